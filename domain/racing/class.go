@@ -1,0 +1,100 @@
+package racing
+
+import "slices"
+
+// Class is the level that a creature has reached.
+type Class int8
+
+// The classes, lowest first. A creature has none until it is homologated.
+const (
+	NoClass Class = iota
+	ClassI
+	ClassII
+	ClassIII
+	ClassIV
+	ClassV
+)
+
+// Division returns the highest division that c opens.
+func (c Class) Division() Division { return Division(c) }
+
+// String returns a Roman numeral, and "" for NoClass.
+func (c Class) String() string {
+	if c == NoClass {
+		return ""
+	}
+	return c.Division().String()
+}
+
+// Career is what the classes and the gates know of a creature. The zero value
+// is that of one that has never raced. It is stored as JSON.
+type Career struct {
+	Class    Class `json:"class,omitzero"`
+	TopClass Class `json:"topClass,omitzero"`
+	// TopDivision is the highest that a player has ridden it in.
+	TopDivision Division `json:"topDivision,omitzero"`
+	// Finishes counts toward homologation.
+	Finishes int `json:"finishes,omitzero"`
+	// Window holds the latest races in the creature's class, oldest first.
+	Window []Placing `json:"window,omitempty"`
+}
+
+// Ride is one race of a creature under a player.
+type Ride struct {
+	Division    Division
+	Paid, Rated bool
+	Status      Status
+	Placing     Placing
+}
+
+// Advance returns a creature's career after a ride.
+func (r Rules) Advance(c Career, ride Ride) Career {
+	c.TopDivision = max(c.TopDivision, ride.Division)
+	if !ride.Rated {
+		return c
+	}
+
+	class := c.Class
+	switch {
+	case c.Class == NoClass:
+		if !ride.Paid && ride.Status == Finished {
+			c.Finishes++
+		}
+		if c.Finishes >= r.Classes.HomologationFinishes {
+			class = ClassI
+		}
+	case ride.Division == c.Class.Division():
+		c.Window = newest(append(slices.Clip(c.Window), ride.Placing), r.Classes.Window)
+		class = min(ClassV, max(ClassI, c.Class+r.classStep(c.Window)))
+	}
+
+	if class != c.Class {
+		c.Class, c.TopClass, c.Window = class, max(c.TopClass, class), nil
+	}
+	return c
+}
+
+// classStep returns +1 for a window that earns promotion, and −1 for one that
+// costs a class.
+func (r Rules) classStep(window []Placing) Class {
+	// Ten places of 4 in 5 have a mean of 0.8, though their float sum falls short.
+	const rounding = 1e-9
+
+	var podiums int
+	var mean float64
+	for _, p := range window {
+		if r.Podium(p) {
+			podiums++
+		}
+		mean += float64(p.Place) / float64(p.FieldSize) / float64(len(window))
+	}
+
+	full := len(window) == r.Classes.Window
+	switch {
+	case podiums >= r.Classes.PromotionPodiums, full && mean <= r.Classes.PromotionMean+rounding:
+		return +1
+	case full && podiums == 0 && mean >= r.Classes.RelegationMean-rounding:
+		return -1
+	}
+	return 0
+}

@@ -1,0 +1,113 @@
+package racing
+
+import (
+	"fmt"
+	"math"
+)
+
+// Terms are the conditions that a race is run under.
+type Terms struct {
+	// Division is nil when the race states none.
+	Division      *Division `json:"division,omitempty"`
+	Paid          bool      `json:"paid,omitzero"`
+	BeginnersOnly bool      `json:"beginnersOnly,omitzero"`
+}
+
+// Entrant is a player at the gates.
+type Entrant struct {
+	Pilot Pilot
+	// Career is the zero value for an entry without a creature.
+	Career   Career
+	Excluded bool
+}
+
+// Reason names a gate.
+type Reason string
+
+// The gates, in the order in which they are reported.
+const (
+	WrongDivision         Reason = "WRONG_DIVISION"
+	PlacementIncomplete   Reason = "PLACEMENT_INCOMPLETE"
+	RecalibrationRequired Reason = "RECALIBRATION_REQUIRED"
+	NotHomologated        Reason = "NOT_HOMOLOGATED"
+	BelowPaidFloor        Reason = "BELOW_PAID_FLOOR"
+	BeginnersOnly         Reason = "BEGINNERS_ONLY"
+	Excluded              Reason = "EXCLUDED"
+)
+
+// Refusal is a closed gate. Its message says how to get in.
+type Refusal struct {
+	Reason  Reason
+	Message string
+}
+
+// Admit judges a field. It returns the division that the race runs in, and
+// each entrant's refusals. A race that states no division runs in the lowest
+// active division among its entrants.
+func (r Rules) Admit(terms Terms, field []Entrant) (Division, [][]Refusal) {
+	division := T0
+	if terms.Division != nil {
+		division = *terms.Division
+	} else if len(field) > 0 {
+		division = DivisionV
+		for _, e := range field {
+			division = min(division, r.ActiveDivision(e.Pilot, e.Career.Class, terms.Paid))
+		}
+	}
+	if terms.Paid {
+		terms.Division = &division
+	}
+
+	refusals := make([][]Refusal, len(field))
+	for i, e := range field {
+		_, refusals[i] = r.Check(terms, e)
+	}
+	return division, refusals
+}
+
+// Check returns an entrant's active division, and every gate that is closed to
+// them. Terms that state no division take any.
+func (r Rules) Check(terms Terms, e Entrant) (Division, []Refusal) {
+	var refusals []Refusal
+	refuse := func(reason Reason, format string, args ...any) {
+		refusals = append(refusals, Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)})
+	}
+
+	p, active := e.Pilot, r.ActiveDivision(e.Pilot, e.Career.Class, terms.Paid)
+	if d := terms.Division; d != nil && (terms.Paid || *d != T0) && active != *d {
+		refuse(WrongDivision, "this race is in division %v and the entry races in %v, the lower of its license's division and its creature's class; enter a race in %[2]v", *d, active)
+	}
+
+	if terms.Paid {
+		if !p.placed() {
+			refuse(PlacementIncomplete, "paid entry needs placement to be over; run %d more free races in T0 first", r.PlacementRacesLeft(p))
+		} else if p.Deviation > r.Divisions.PaidMaxDeviation {
+			refuse(RecalibrationRequired, "paid entry needs a deviation of %v or less; this pilot has %v, so run free races first", r.Divisions.PaidMaxDeviation, math.Ceil(p.Deviation))
+		}
+		if e.Career.Class == NoClass {
+			refuse(NotHomologated, "paid entry needs a creature with a class; enter one that has a class, or finish %d more free races on this one", max(1, r.Classes.HomologationFinishes-e.Career.Finishes))
+		}
+		if floor := r.PaidFloor(p); active != T0 && active < floor {
+			refuse(BelowPaidFloor, "this pilot's paid races start at division %v and the entry races in %v; ride a creature of class %[1]v or higher, or enter a free race", floor, active)
+		}
+	}
+
+	if terms.BeginnersOnly {
+		if limit := r.Divisions.BeginnersMaxGrade; p.TopGrade > limit {
+			refuse(BeginnersOnly, "a beginners' race is closed to pilots who have ever earned more than %v, and this one has earned %v; enter an open race", limit, p.TopGrade)
+		} else if limit := r.Divisions.BeginnersMaxDivision; e.Career.TopDivision > limit {
+			refuse(BeginnersOnly, "a beginners' race is closed to creatures that have ever raced above division %v, and this one has raced in %v; ride another, or enter an open race", limit, e.Career.TopDivision)
+		}
+	}
+
+	if terms.Paid && e.Excluded {
+		refuse(Excluded, "an excluded player cannot enter paid races; enter a free race, or ask a moderator to lift the exclusion")
+	}
+	return active, refusals
+}
+
+// PaidEntryOpen reports whether some paid race is open to p, given the right creature.
+func (r Rules) PaidEntryOpen(p Pilot, excluded bool) bool {
+	_, refusals := r.Check(Terms{Paid: true}, Entrant{Pilot: p, Career: Career{Class: ClassV}, Excluded: excluded})
+	return len(refusals) == 0
+}

@@ -1,0 +1,79 @@
+package racing
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Grade is the level of a license.
+type Grade int8
+
+// The grades, lowest first. A pilot has none during placement.
+const (
+	NoGrade Grade = iota
+	C1
+	C2
+	C3
+	C4
+	C5
+	C6
+)
+
+var gradeNames = []string{"", "C1", "C2", "C3", "C4", "C5", "C6"}
+
+// String returns "C1" to "C6", and "" for NoGrade.
+func (g Grade) String() string { return gradeNames[g] }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (g Grade) MarshalText() ([]byte, error) { return []byte(g.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (g *Grade) UnmarshalText(text []byte) error {
+	i := slices.Index(gradeNames, string(text))
+	if i < 0 {
+		return fmt.Errorf("%q is not a grade; use C1 to C6", text)
+	}
+	*g = Grade(i)
+	return nil
+}
+
+// division returns the highest division that g opens.
+func (g Grade) division() Division { return min(Division(g), DivisionV) }
+
+// Of returns the rule of a grade, which is empty for NoGrade.
+func (r GradeRules) Of(g Grade) GradeRule {
+	return [...]GradeRule{{}, r.C1, r.C2, r.C3, r.C4, r.C5, r.C6}[g]
+}
+
+// Badge returns the grade that people are shown. The rank is that on the whole
+// board, and zero for a pilot who is not on it.
+func (r Rules) Badge(earned Grade, rank int) Grade {
+	if rank > 0 && rank <= r.Grades.Seats {
+		return C6
+	}
+	return earned
+}
+
+// Designation returns the title on the license of a pilot who wears badge.
+func (r Rules) Designation(p Pilot, badge Grade) string {
+	if r.UnderEvaluation(p) {
+		return "UNDER EVALUATION"
+	}
+	return r.Grades.Of(badge).Designation
+}
+
+// gradeFor returns the highest grade whose conditions hold. The grade already
+// held and those below it are kept a little under their thresholds, so that
+// the badge does not flicker.
+func (r Rules) gradeFor(rating float64, races int, held Grade) Grade {
+	for g := C6; g > C1; g-- {
+		rule := r.Grades.Of(g)
+		if g <= held {
+			rule.MinRating -= r.Grades.DemotionMargin
+		}
+		if races >= rule.MinRaces && rating >= rule.MinRating {
+			return g
+		}
+	}
+	return C1
+}
