@@ -1,0 +1,84 @@
+package quiz
+
+import (
+	"strings"
+	"time"
+)
+
+// Reason says why an answer does not count.
+type Reason string
+
+// The reasons, by their names in the API. An answer gets the first that applies.
+const (
+	Counts             Reason = ""
+	UnratedMode        Reason = "UNRATED_MODE"
+	SeenBefore         Reason = "SEEN_BEFORE"
+	UnverifiedQuestion Reason = "UNVERIFIED_QUESTION"
+	TooFast            Reason = "TOO_FAST"
+	RoundFlagged       Reason = "ROUND_FLAGGED"
+)
+
+// Showing is a question as one player met it. It is a copy, so that editing
+// the bank changes neither a question on show nor a past round.
+type Showing struct {
+	Question string `json:"question"`
+	Prompt   string `json:"prompt"`
+	// Options are in the order shown, and CorrectOption is an index into them.
+	Options       []string `json:"options"`
+	CorrectOption int      `json:"correctOption"`
+	Marque        string   `json:"marque,omitempty"`
+	NotCounted    Reason   `json:"notCounted,omitempty"`
+}
+
+// Answer is a showing with its result.
+type Answer struct {
+	Showing
+	// Chosen is nil for a question left open, and in a round that a studio ran.
+	Chosen  *int `json:"chosen,omitempty"`
+	Correct bool `json:"correct"`
+	// Elapsed is nil for a question left open, and when a studio did not time it.
+	Elapsed *time.Duration `json:"elapsed,omitempty"`
+}
+
+// show copies a question for a round. Seen tells whether the player has met it, or a twin, before.
+func show(q Question, mode Mode, seen bool) Showing {
+	s := Showing{Question: q.ID, Prompt: q.Prompt, Options: q.Options, CorrectOption: q.CorrectOption, Marque: q.Marque}
+	switch {
+	case !mode.Rated():
+		s.NotCounted = UnratedMode
+	case seen:
+		s.NotCounted = SeenBefore
+	case !q.Verified:
+		s.NotCounted = UnverifiedQuestion
+	}
+	return s
+}
+
+func (r FairPlayRules) tooFast(a Answer) bool {
+	words := len(strings.Fields(a.Prompt))
+	return a.Elapsed != nil && *a.Elapsed < r.ReactionTime+time.Duration(words)*r.TimePerWord
+}
+
+// add appends an answer to a round, and flags the round if that answer is one too many that came too fast.
+func (r FairPlayRules) add(round *Round, a Answer) {
+	if a.NotCounted == Counts && r.tooFast(a) {
+		a.NotCounted = TooFast
+	}
+	round.Answers = append(round.Answers, a)
+
+	fast := 0
+	for i := range round.Answers {
+		if round.Answers[i].NotCounted == TooFast {
+			fast++
+		}
+	}
+	if fast < r.FastAnswersToFlag && !round.Flagged {
+		return
+	}
+	round.Flagged = true
+	for i := range round.Answers {
+		if round.Answers[i].NotCounted == Counts {
+			round.Answers[i].NotCounted = RoundFlagged
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package quiz
+
+// Estimate is the writer's guess at how hard a question is.
+type Estimate string
+
+// The estimates, by their names in the API.
+const (
+	Easy   Estimate = "EASY"
+	Medium Estimate = "MEDIUM"
+	Hard   Estimate = "HARD"
+)
+
+// Difficulty is what the answers so far have shown of a question.
+type Difficulty struct {
+	Logits float64
+	// Weight is the total weight of those answers.
+	Weight float64
+}
+
+// StartingDifficulty returns the difficulty of a question that nobody has answered.
+func (r Rules) StartingDifficulty(estimate Estimate) Difficulty {
+	switch estimate {
+	case Easy:
+		return Difficulty{Logits: r.Difficulty.Easy}
+	case Hard:
+		return Difficulty{Logits: r.Difficulty.Hard}
+	default:
+		return Difficulty{Logits: r.Difficulty.Medium}
+	}
+}
+
+// learn moves a difficulty by one answer, from a player who had given so many
+// before it. A newcomer's weighs next to nothing, so that fresh accounts
+// cannot be used to bend a question.
+func (r DifficultyRules) learn(d Difficulty, answers int, surprise float64) Difficulty {
+	share := min(1, float64(answers)/float64(r.FullWeightAnswers))
+	weight := share * share
+	size := max(r.MinStep, r.FirstStep/(1+r.StepDecay*d.Weight))
+	return Difficulty{Logits: d.Logits - weight*size*surprise, Weight: d.Weight + weight}
+}
