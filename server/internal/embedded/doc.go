@@ -1,0 +1,26 @@
+// Package embedded runs a private PostgreSQL and Redis from the installed
+// binaries, for those who bring none.
+//
+// Each server keeps its files in a subfolder of the folder that it is given, so
+// both can be given the same one. It listens only on a Unix socket there, which
+// no other user can reach, and it ends with this process however that ends.
+package embedded
+
+// An Option changes how a server runs.
+type Option func(*options)
+
+type options struct{ throwaway bool }
+
+// Throwaway trades durability for speed, in tests and demos. PostgreSQL's data
+// then survives a restart but not a power cut, and Redis saves nothing.
+func Throwaway() Option {
+	return func(o *options) { o.throwaway = true }
+}
+
+func collect(opts []Option) options {
+	var o options
+	for _, apply := range opts {
+		apply(&o)
+	}
+	return o
+}

@@ -1,0 +1,80 @@
+package embedded
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"path/filepath"
+	"time"
+)
+
+const redisSocket = "redis.sock"
+
+// Redis is a running private Redis.
+type Redis struct{ server }
+
+// StartRedis starts a Redis whose files are in dir/redis, and returns when
+// it has loaded its snapshot and answers. The context bounds only the start.
+func StartRedis(ctx context.Context, dir string, opts ...Option) (*Redis, error) {
+	h, err := claim(ctx, filepath.Join(dir, "redis"))
+	if err != nil {
+		return nil, fmt.Errorf("start Redis: %w", err)
+	}
+	r, err := startRedis(ctx, h, collect(opts))
+	if err != nil {
+		h.release()
+		return nil, fmt.Errorf("start Redis: %w", err)
+	}
+	return r, nil
+}
+
+func startRedis(ctx context.Context, h *home, o options) (*Redis, error) {
+	redis, err := RedisBinary(ctx)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := h.socketDir(h.dir, redisSocket)
+	if err != nil {
+		return nil, err
+	}
+	socket := filepath.Join(dir, redisSocket)
+
+	// A snapshot only spares the next start a rebuild, so the one taken at shutdown is what
+	// counts. Redis takes it only if it has a schedule, and failing to must stop nothing.
+	schedule := "86400 1"
+	if o.throwaway {
+		schedule = ""
+	}
+	p, err := h.start(command{stopSignal: "TERM", args: []string{
+		redis, "--dir", h.dir,
+		"--port", "0", "--unixsocket", redisSocket, "--unixsocketperm", "700",
+		"--maxmemory-policy", "noeviction",
+		"--save", schedule, "--stop-writes-on-bgsave-error", "no", "--shutdown-on-sigterm", "force",
+	}})
+	if err != nil {
+		return nil, err
+	}
+	if err := p.await(ctx, func() bool { return redisIsReady(ctx, socket) }); err != nil {
+		return nil, err
+	}
+	return &Redis{newServer((&url.URL{Scheme: "unix", Path: socket}).String(), h, p)}, nil
+}
+
+func redisIsReady(ctx context.Context, socket string) bool {
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	if err := conn.SetDeadline(time.Now().Add(time.Second)); err != nil {
+		return false
+	}
+	if _, err := io.WriteString(conn, "PING\r\n"); err != nil {
+		return false
+	}
+	reply, err := bufio.NewReader(conn).ReadString('\n')
+	return err == nil && reply == "+PONG\r\n"
+}
