@@ -23,7 +23,7 @@ func (r Rules) MarqueOpen(m Marque) bool { return m.VerifiedQuestions >= r.Marqu
 // alfa-romeo, and "CITROËN" citroen. An id is its own id. The result is empty
 // for a name without a letter or a digit.
 func MarqueID(name string) string {
-	folded := cases.Fold().String(norm.NFKD.String(name))
+	folded := strings.ToLower(cases.Fold().String(norm.NFKD.String(name))) // folding alone swaps Cherokee's cases
 	plain := norm.NFC.String(strings.Map(dropAccent, folded))
 	return strings.Join(strings.FieldsFunc(plain, separatesWords), "-")
 }
