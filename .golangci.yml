@@ -1,0 +1,110 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - exhaustive
+    - exptostd
+    - gocheckcompilerdirectives
+    - gocritic
+    - intrange
+    - makezero
+    - mirror
+    - misspell
+    - modernize
+    - nilnesserr
+    - noctx
+    - nolintlint
+    - nosprintfhostport
+    - reassign
+    - revive
+    - sloglint
+    - unconvert
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+
+  settings:
+    # Imports run one way: server, graph, leaderboard, domain, domain's sub-packages.
+    depguard:
+      rules:
+        domain-is-pure:
+          files: ["${base-path}/domain/**", "!$test"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/server, desc: domain imports no other layer }
+            - { pkg: github.com/pitboard/pitboard/graph, desc: domain imports no other layer }
+            - { pkg: github.com/pitboard/pitboard/leaderboard, desc: domain imports no other layer }
+            - { pkg: github.com/pitboard/pitboard/migrations, desc: domain imports no other layer }
+            - { pkg: os, desc: domain does no I/O }
+            - { pkg: net, desc: domain does no I/O }
+            - { pkg: log, desc: domain does no I/O }
+            - { pkg: database, desc: domain does no I/O }
+        domain-composes-its-parts:
+          files: ["${base-path}/domain/*/**", "!$test"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/domain$, desc: "domain imports its sub-packages, never the reverse" }
+        leaderboard:
+          files: ["${base-path}/leaderboard/**", "!$test"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/graph, desc: graph imports leaderboard }
+            - { pkg: github.com/pitboard/pitboard/server, desc: server imports leaderboard }
+        graph:
+          files: ["${base-path}/graph/**", "!$test"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/server, desc: server imports graph }
+        pgx:
+          files: ["!**/server/internal/postgres/**", "!**/server/bench/**", "!**/server/internal/apitest/**", "!$test"]
+          deny:
+            - { pkg: github.com/jackc/pgx, desc: only the package postgres speaks to PostgreSQL }
+        go-redis:
+          files: ["!${base-path}/leaderboard/**", "!**/server/bench/**", "!**/server/internal/apitest/**", "!$test"]
+          deny:
+            - { pkg: github.com/redis/go-redis, desc: only the package leaderboard speaks to Redis }
+    errcheck:
+      check-type-assertions: true
+    exhaustive:
+      default-signifies-exhaustive: true
+    govet:
+      enable: [nilness, unusedwrite]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: context-as-argument
+          arguments: [{ allowTypesBefore: "*testing.T,testing.TB" }]
+        - name: context-keys-type
+        - name: dot-imports
+        - name: early-return
+        - name: error-return
+        - name: error-strings
+        - name: file-length-limit
+          arguments: [{ max: 400 }]
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: var-naming
+
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # A test that panics on a wrong type fails as it should.
+      - { path: _test\.go, linters: [errcheck], text: "Error return value is not checked" }
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/pitboard/pitboard]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

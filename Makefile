@@ -1,0 +1,76 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+# The tools are pinned here, which keeps their dependencies out of go.mod.
+LINTER := .tools/golangci-lint-v2.15.0/golangci-lint
+SQLC   := .tools/sqlc-v1.31.1/sqlc
+install-tool = CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install -ldflags=-w $(1)@$(lastword $(subst -, ,$(@D)))
+
+MODULES      := . $(patsubst %/go.mod,%,$(wildcard server/bench/go.mod))
+NODE_MODULES := server/e2e/node_modules/.package-lock.json
+CONCURRENT   := ./leaderboard/... ./graph/internal/transport/...
+
+# .scripts/install puts Node.js here when it takes conda-forge's.
+export PATH := /opt/pitboard/node/bin:$(HOME)/.local/opt/pitboard/node/bin:$(PATH)
+
+.PHONY: help run build test race faults bench lint generate fresh check dist servers test-tools tools clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
+
+run: servers build ## Serve a demo league on throwaway data
+	bin/pitboard demo $(ARGS)
+
+build: ## Write bin/pitboard
+	go build -ldflags "-X main.version=$(VERSION)" -o bin/pitboard ./server/cmd/pitboard
+
+test: test-tools ## Run all tests, with the short fault suite
+	go test $(ARGS) ./...
+
+race: servers ## Test the concurrent packages under the race detector
+	CGO_ENABLED=1 go test -race $(ARGS) $(CONCURRENT)
+
+faults: servers ## Run the long fault suite; ARGS=-count=10 repeats it
+	go test -v -count=1 -timeout=0 ./server/e2e/faults -long $(ARGS)
+
+bench: servers build ## Measure each case beside its baseline
+	go -C server/bench run . $(ARGS)
+
+lint: $(LINTER) $(NODE_MODULES) ## Run go vet, golangci-lint and the pages' type check
+	for module in $(MODULES); do (cd $$module && go vet ./... && "$(CURDIR)/$(LINTER)" run ./...) || exit; done
+	server/e2e/node_modules/.bin/tsc --project server/internal/web
+
+generate: $(SQLC) ## Regenerate the code that comes from the schema and the SQL
+	$(SQLC) generate --file server/internal/postgres/sqlc.yaml
+	go tool gqlgen generate
+
+fresh: ## Fail if generating changes any code
+	@sums() { git ls-files -z --cached --others --exclude-standard '*.go' go.mod go.sum | xargs -0 cksum; }; \
+	before=$$(sums) && $(MAKE) --no-print-directory generate && test "$$before" = "$$(sums)" || \
+	{ echo "The generated code is stale. Run make generate and commit the result."; git status --short; exit 1; }
+
+check: test fresh lint race ## Do all that CI does
+
+dist: ## Write static archives for Linux and macOS to dist/
+	@.scripts/dist $(VERSION) $(PLATFORMS)
+
+servers: ## Install PostgreSQL and Redis if they are missing
+	@.scripts/install postgres redis
+
+clean: ## Remove what the other targets wrote
+	rm -rf bin dist .tools server/e2e/node_modules
+
+test-tools: servers $(NODE_MODULES)
+	@.scripts/install chromium
+
+tools: $(LINTER) $(SQLC)
+
+$(NODE_MODULES): server/e2e/package-lock.json
+	@.scripts/install node
+	cd server/e2e && npm ci --no-audit --no-fund
+
+$(LINTER):
+	$(call install-tool,github.com/golangci/golangci-lint/v2/cmd/golangci-lint)
+
+$(SQLC):
+	$(call install-tool,github.com/sqlc-dev/sqlc/cmd/sqlc)
