@@ -1,0 +1,34 @@
+package domain
+
+import "time"
+
+// Registration asks for the account of one of a studio's players.
+type Registration struct {
+	ExternalID string
+	// Profile applies to a new account only.
+	Profile ProfileChange
+	// Rejoin gives a player who deleted their account a new one.
+	Rejoin bool
+}
+
+// NewPlayer returns the account that a registration would create. Its
+// pseudonym is empty unless one was chosen.
+func (r Registration) NewPlayer() (Player, error) {
+	if err := CheckID("externalId", r.ExternalID); err != nil {
+		return Player{}, err
+	}
+	return r.Profile.Apply(Player{ID: NewPlayerID(), ExternalID: r.ExternalID})
+}
+
+// Session is a newly minted token, which is not stored and cannot be read again.
+type Session struct {
+	Token string
+	// ExpiresAt is nil for a token that lasts until it is revoked.
+	ExpiresAt *time.Time
+	Player    Player
+}
+
+// PseudonymTaken returns the error for a pseudonym that another player has.
+func PseudonymTaken(pseudonym string) error {
+	return Errorf(CodeConflict, "pseudonym", "the pseudonym %q is taken; choose another", pseudonym)
+}

@@ -1,0 +1,75 @@
+package domain
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/domain/specimen"
+)
+
+// Creature is what a pilot rides. Its career and record stay with it through a sale.
+type Creature struct {
+	// ID is the studio's own, and is public.
+	ID   string
+	Name string
+	// Owner is zero when there is none.
+	Owner PlayerID
+	// Genome is nil for a creature registered without one, and Morphology
+	// unless the studio sent its own.
+	Genome     *specimen.Genome
+	Morphology *specimen.Morphology
+
+	Career racing.Career
+	Record racing.Record
+}
+
+// Checked returns a creature that is ready to be registered. One without a
+// name is called by its id.
+func (c Creature) Checked() (Creature, error) {
+	c.Name = cmp.Or(strings.TrimSpace(c.Name), c.ID)
+	if err := cmp.Or(CheckID("id", c.ID), CheckText("name", c.Name, MaxIDLength)); err != nil {
+		return c, err
+	}
+	if c.Genome == nil && c.Morphology != nil {
+		return c, Invalid("genome", "a morphology needs a genome, since the stats are computed from both")
+	}
+	_, err := c.Specimen()
+	return c, err
+}
+
+// Specimen returns what follows from the creature's genome, and nil if it has none.
+func (c Creature) Specimen() (*specimen.Specimen, error) {
+	if c.Genome == nil {
+		return nil, nil
+	}
+	s, err := specimen.New(*c.Genome, c.Morphology)
+	if fault, ok := errors.AsType[*specimen.FieldError](err); ok {
+		return nil, Invalid(fault.Field, "%s", fault.Message)
+	}
+	return &s, err
+}
+
+// Transfer is a change of a creature's owner.
+type Transfer struct {
+	Creature string
+	// To is zero for nobody.
+	To PlayerID
+	// From, unless zero, is who the caller takes the owner to be.
+	From PlayerID
+}
+
+// Apply returns c under its new owner.
+func (t Transfer) Apply(c Creature) (Creature, error) {
+	if t.From != 0 && c.Owner != t.From && c.Owner != t.To {
+		return c, Errorf(CodeConflict, "from", "creature %q no longer belongs to player %v; ask creatureOwner who has it", c.ID, t.From)
+	}
+	c.Owner = t.To
+	return c, nil
+}
+
+// NoSuchCreature returns the error for a creature's id that names none.
+func NoSuchCreature(field, id string) error {
+	return Errorf(CodeNotFound, field, "no creature has the id %q; register it with registerCreatures first", id)
+}

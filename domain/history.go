@@ -1,0 +1,73 @@
+package domain
+
+import (
+	"time"
+
+	"github.com/pitboard/pitboard/domain/quiz"
+	"github.com/pitboard/pitboard/domain/racing"
+)
+
+// Discipline is one of the two games.
+type Discipline string
+
+// The disciplines, by their names in the API.
+const (
+	Racing Discipline = "RACING"
+	Quiz   Discipline = "QUIZ"
+)
+
+// RatingChange is one step in a player's history.
+type RatingChange struct {
+	Player PlayerID
+	// Sequence counts a player's changes from 1, over both disciplines.
+	Sequence      int32
+	Discipline    Discipline
+	Before, After float64
+	At            time.Time
+
+	Race                    string
+	GradeBefore, GradeAfter racing.Grade
+
+	// Marque is empty for a change of the overall quiz rating.
+	Marque                string
+	TierBefore, TierAfter quiz.Tier
+	// Private marks a change from the provisional time, which others never see.
+	Private bool
+}
+
+// ChangeID identifies a [RatingChange].
+type ChangeID struct {
+	Player   PlayerID
+	Sequence int32
+}
+
+// History selects the changes of one of a player's ratings.
+type History struct {
+	Player     PlayerID
+	Discipline Discipline
+	Marque     string
+	// Public leaves out what only the player may see.
+	Public bool
+}
+
+// Feed selects the changes that a subscriber follows.
+type Feed struct {
+	Player PlayerID
+	// Discipline is empty for both.
+	Discipline Discipline
+	// Public leaves out what only the player may see.
+	Public bool
+}
+
+// Page asks for up to Limit items of the list Of, past the item whose cursor
+// is After. The zero cursor is the start.
+type Page[List, Cursor comparable] struct {
+	Of    List
+	After Cursor
+	Limit int32
+}
+
+// PublicChangesSince returns the time before which quiz changes are no longer public.
+func (r Rules) PublicChangesSince(now time.Time) time.Time {
+	return now.AddDate(0, 0, -r.Quiz.PublicDays)
+}

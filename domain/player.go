@@ -1,0 +1,66 @@
+package domain
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"encoding/hex"
+
+	"github.com/pitboard/pitboard/domain/quiz"
+	"github.com/pitboard/pitboard/domain/racing"
+)
+
+// PlayerID identifies a player. It is random, so it tells nothing of when an
+// account was made. Zero is nobody: a bot, or the owner of an unowned creature.
+type PlayerID int64
+
+// NewPlayerID returns a random, positive id.
+func NewPlayerID() PlayerID {
+	var b [8]byte
+	rand.Read(b[:])
+	return max(1, PlayerID(binary.BigEndian.Uint64(b[:])>>1))
+}
+
+// ParsePlayerID is the inverse of [PlayerID.String]. It reports false for text
+// that is no player's id.
+func ParsePlayerID(text string) (PlayerID, bool) {
+	b, err := hex.DecodeString(text)
+	if err != nil || len(b) != 8 {
+		return 0, false
+	}
+	id := PlayerID(binary.BigEndian.Uint64(b))
+	return max(0, id), id > 0
+}
+
+// String returns the id as the API shows it: 16 hex digits.
+func (id PlayerID) String() string {
+	var b [8]byte
+	binary.BigEndian.PutUint64(b[:], uint64(id))
+	return hex.EncodeToString(b[:])
+}
+
+// Player is one account, in both games. Of a deleted player only ID and
+// Deleted are left.
+type Player struct {
+	ID PlayerID
+	// ExternalID is the studio's own id, if the studio registered the player.
+	ExternalID string
+	// Country and Club may be empty.
+	Pseudonym, Country, Club string
+
+	Guest, Hidden, Excluded, Deleted bool
+
+	License racing.License
+	Quiz    quiz.Progress
+	// Sequence numbers the player's latest rating change.
+	Sequence int32
+}
+
+// Public reports whether anyone may find the player, and see them on boards.
+func (p Player) Public() bool {
+	return !p.Guest && !p.Hidden && !p.Excluded && !p.Deleted
+}
+
+// NoSuchPlayer returns the error for a player's id that names nobody.
+func NoSuchPlayer(field, id string) error {
+	return Errorf(CodeNotFound, field, "no player has the id %.*q; registerPlayers turns the studio's ids into Pitboard's", MaxIDLength, id)
+}

@@ -1,0 +1,61 @@
+package domain
+
+import (
+	"slices"
+	"time"
+
+	"github.com/pitboard/pitboard/domain/racing"
+)
+
+// repeatsLineup refuses a lineup that differs from the one stored under its id.
+func (d *draft) repeatsLineup(stored, sent Lineup) error {
+	switch {
+	case !samePointee(stored.Terms.Division, sent.Terms.Division):
+		return contradiction(stored.ID, "another division")
+	case stored.Terms.Paid != sent.Terms.Paid, stored.Terms.BeginnersOnly != sent.Terms.BeginnersOnly:
+		return contradiction(stored.ID, "another value of paid or beginnersOnly")
+	case stored.Track != sent.Track:
+		return contradiction(stored.ID, "another track")
+	case !slices.EqualFunc(stored.Entries, sent.Entries, d.sameEntry):
+		return contradiction(stored.ID, "other entries")
+	}
+	return nil
+}
+
+// sameEntry lets a bot stand in for a player who has been deleted since, which
+// is how a repeated import sends them.
+func (d *draft) sameEntry(stored, sent Entry) bool {
+	if p, _ := d.player(stored.Player); p.Deleted && sent.Player == 0 {
+		stored.Player = 0
+	}
+	return stored == sent
+}
+
+// repeatsOutcome refuses an outcome that differs from that of a finished race.
+func repeatsOutcome(stored Race, sent Outcome) error {
+	switch {
+	case !sameInstant(stored.StatedAt, sent.StatedAt):
+		return contradiction(stored.ID, "another finishedAt")
+	case stored.Replay != sent.Replay:
+		return contradiction(stored.ID, "another replay")
+	case !slices.EqualFunc(stored.Results, sent.Results, sameResult):
+		return contradiction(stored.ID, "other results")
+	}
+	return nil
+}
+
+func contradiction(id, difference string) error {
+	return Errorf(CodeConflict, "id", "race %q was sent before with %s; a race cannot be changed, so give a new race a new id", id, difference)
+}
+
+func sameResult(a, b racing.Result) bool {
+	return a.Status == b.Status && a.Position == b.Position && samePointee(a.TimeMs, b.TimeMs)
+}
+
+func samePointee[T comparable](a, b *T) bool {
+	return a == b || a != nil && b != nil && *a == *b
+}
+
+func sameInstant(a, b *time.Time) bool {
+	return a == b || a != nil && b != nil && a.Equal(*b)
+}
