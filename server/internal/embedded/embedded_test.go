@@ -68,7 +68,7 @@ func TestServersAreDurablePrivateAndUTF8(t *testing.T) {
 	check(t, pg.Stop())
 	pg, err := StartPostgres(t.Context(), dir)
 	check(t, err)
-	defer pg.Stop()
+	defer func() { check(t, pg.Stop()) }()
 
 	for setting, want := range map[string]string{"fsync": "on", "server_encoding": "UTF8", "listen_addresses": ""} {
 		if got := queryText(t, pg.URL(), "SHOW "+setting); got != want {
