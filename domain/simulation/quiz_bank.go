@@ -1,0 +1,79 @@
+package simulation
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/pitboard/pitboard/domain/quiz"
+)
+
+const (
+	// bankSize leaves unseen questions for the longest-playing contestant.
+	bankSize    = 4000
+	roundLength = 10
+	// quizSkillSpread is the standard deviation of true skill, in rating points.
+	quizSkillSpread = 200
+	// writerError is that of a true difficulty around the writer's estimate, in logits.
+	writerError = 0.5
+)
+
+// quizBank is a bank whose true difficulties are known, though not to the rules.
+type quizBank struct {
+	rules     quiz.Rules
+	chance    *rand.Rand
+	questions []quiz.Question
+	truth     []float64
+	learned   map[string]quiz.Difficulty
+}
+
+func newQuizBank(rules quiz.Rules, chance *rand.Rand) *quizBank {
+	b := &quizBank{rules: rules, chance: chance, learned: make(map[string]quiz.Difficulty, bankSize)}
+	estimates, options := []quiz.Estimate{quiz.Easy, quiz.Medium, quiz.Hard}, make([]string, 4)
+	for i := range bankSize {
+		id, start := strconv.Itoa(i), rules.StartingDifficulty(estimates[i%len(estimates)])
+		b.questions = append(b.questions, quiz.Question{ID: id, Fact: id, Options: options, Verified: true, Difficulty: start})
+		b.truth = append(b.truth, start.Logits+writerError*chance.NormFloat64())
+		b.learned[id] = start
+	}
+	return b
+}
+
+// contestant is a quiz player of constant skill.
+type contestant struct {
+	skill    float64
+	progress quiz.Progress
+	seen     [bankSize]bool
+}
+
+func (b *quizBank) newContestant() *contestant {
+	return &contestant{skill: b.rules.StartRating + quizSkillSpread*b.chance.NormFloat64()}
+}
+
+// unseen draws a round's worth of questions that are new to the contestant.
+func (c *contestant) unseen(b *quizBank) []int {
+	drawn := make([]int, 0, roundLength)
+	for len(drawn) < roundLength {
+		if i := b.chance.IntN(bankSize); !c.seen[i] {
+			c.seen[i], drawn = true, append(drawn, i)
+		}
+	}
+	return drawn
+}
+
+// honest returns how a contestant who tries their best answers a question.
+func (b *quizBank) honest(c *contestant) func(question int) bool {
+	return func(i int) bool {
+		return b.chance.Float64() < b.rules.Expected(c.skill, b.truth[i], len(b.questions[i].Options))
+	}
+}
+
+// play rates one round. All rounds close at one instant, so nobody is ever absent.
+func (b *quizBank) play(c *contestant, questions []int, correct func(question int) bool) {
+	results := make([]quiz.Result, len(questions))
+	for n, i := range questions {
+		results[n] = quiz.Result{Question: b.questions[i], Correct: correct(i)}
+	}
+	round := b.rules.Record(quiz.Practice, results, time.Unix(0, 0))
+	c.progress, _ = b.rules.Rate(c.progress, &round, b.learned, true)
+}

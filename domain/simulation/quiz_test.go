@@ -1,0 +1,41 @@
+package simulation_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/pitboard/pitboard/domain/quiz"
+	"github.com/pitboard/pitboard/domain/simulation"
+)
+
+func TestQuizMeetsThePublishedFigures(t *testing.T) {
+	t.Parallel()
+	r := simulation.Quiz(quiz.DefaultRules(), simulation.QuizOptions{Seed: 1})
+	t.Log("\n", r)
+	for figure, met := range map[string]bool{
+		"mean error after 100 answers":       r.Early.MeanError <= 70,
+		"rank correlation after 100 answers": r.Early.RankCorrelation >= 0.95,
+		"mean error after 500 answers":       r.Late.MeanError <= 40,
+		"rank correlation after 500 answers": r.Late.RankCorrelation >= 0.985,
+		"drift over 3,000 answers":           math.Abs(r.Drift) < 10 && r.Newcomers > r.Players,
+		"difficulty moved":                   r.Sabotage > 0 && r.Sabotage <= 0.06,
+	} {
+		if !met || !strings.Contains(r.String(), figure) {
+			t.Errorf("%s misses its target, or is not reported", figure)
+		}
+	}
+}
+
+func TestQuizFiguresFollowTheSeedAndTheRules(t *testing.T) {
+	t.Parallel()
+	rules, options := quiz.DefaultRules(), simulation.QuizOptions{Seed: 7, Players: 20}
+	sound := simulation.Quiz(rules, options)
+	if again := simulation.Quiz(rules, options); again != sound {
+		t.Errorf("one seed gave %+v and %+v", sound, again)
+	}
+	rules.MinStep, rules.Difficulty.FullWeightAnswers = 1, 1
+	if jumpy := simulation.Quiz(rules, options); jumpy.Late.MeanError < 2*sound.Late.MeanError || jumpy.Sabotage < 0.5 {
+		t.Errorf("rules that never settle and trust newcomers measure %+v", jumpy)
+	}
+}
