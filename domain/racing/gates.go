@@ -75,17 +75,21 @@ func (r Rules) Check(terms Terms, e Entrant) (Division, []Refusal) {
 
 	p, active := e.Pilot, r.ActiveDivision(e.Pilot, e.Career.Class, terms.Paid)
 	if d := terms.Division; d != nil && (terms.Paid || *d != T0) && active != *d {
-		refuse(WrongDivision, "this race is in division %v and the entry races in %v, the lower of its license's division and its creature's class; enter a race in %[2]v", *d, active)
+		why := "the lower of its license's division and its creature's class"
+		if active > p.Division() {
+			why = "to which the pilot's paid floor lifts it"
+		}
+		refuse(WrongDivision, "this race is in division %v and the entry races in %v, %s; enter a race in %[2]v", *d, active, why)
 	}
 
 	if terms.Paid {
 		if !p.placed() {
-			refuse(PlacementIncomplete, "paid entry needs placement to be over; run %d more free races in T0 first", r.PlacementRacesLeft(p))
+			refuse(PlacementIncomplete, "paid entry needs placement to be over; run %s in T0 first", moreFreeRaces(r.PlacementRacesLeft(p)))
 		} else if p.Deviation > r.Divisions.PaidMaxDeviation {
 			refuse(RecalibrationRequired, "paid entry needs a deviation of %v or less; this pilot has %v, so run free races first", r.Divisions.PaidMaxDeviation, math.Ceil(p.Deviation))
 		}
 		if e.Career.Class == NoClass {
-			refuse(NotHomologated, "paid entry needs a creature with a class; enter one that has a class, or finish %d more free races on this one", max(1, r.Classes.HomologationFinishes-e.Career.Finishes))
+			refuse(NotHomologated, "paid entry needs a creature with a class; enter one that has a class, or finish %s on this one", moreFreeRaces(r.Classes.HomologationFinishes-e.Career.Finishes))
 		}
 		if floor := r.PaidFloor(p); active != T0 && active < floor {
 			refuse(BelowPaidFloor, "this pilot's paid races start at division %v and the entry races in %v; ride a creature of class %[1]v or higher, or enter a free race", floor, active)
@@ -104,6 +108,13 @@ func (r Rules) Check(terms Terms, e Entrant) (Division, []Refusal) {
 		refuse(Excluded, "an excluded player cannot enter paid races; enter a free race, or ask a moderator to lift the exclusion")
 	}
 	return active, refusals
+}
+
+func moreFreeRaces(n int) string {
+	if n <= 1 {
+		return "1 more free race"
+	}
+	return fmt.Sprintf("%d more free races", n)
 }
 
 // PaidEntryOpen reports whether some paid race is open to p, given the right creature.
