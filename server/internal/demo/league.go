@@ -1,0 +1,187 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+const (
+	heatSize = 5
+	// settlingWaves is enough races to settle a newcomer. In a wave, each pilot races once.
+	settlingWaves = 14
+	// historySpan is under a day, so that nobody has been idle when play begins.
+	historySpan = 20 * time.Hour
+	// queueSize is how many pilots queue for a heat further down the league.
+	queueSize = 25
+)
+
+// careers says how much of the league, best first, has raced how many times
+// once it has caught up. The counts pass those of the grades C2 to C5, so that
+// every division is open to someone.
+var careers = []struct {
+	percent, waves int
+}{{100, 20}, {40, 62}, {15, 152}, {5, 302}}
+
+// A league is the demo's pilots. Only one goroutine plays it.
+type league struct {
+	api    *client.Client
+	o      Options
+	chance *rand.Rand
+	// pilots has the most skilled first.
+	pilots   []*pilot
+	byPlayer map[string]*pilot
+	// historyFrom and historyTo bound the dates of this season's seeded races.
+	historyFrom, historyTo time.Time
+	races, turns           int
+}
+
+func newLeague(api *client.Client, o Options) *league {
+	return &league{api: api, o: o, chance: newChance(1), byPlayer: map[string]*pilot{}}
+}
+
+// open registers the league, runs a past season for a third of it, and settles everyone in this one.
+func (l *league) open(ctx context.Context) (err error) {
+	if l.pilots, err = recruit(ctx, l.api, l.chance, l.o.Pilots); err != nil {
+		return err
+	}
+	for _, p := range l.pilots {
+		l.byPlayer[p.Player] = p
+	}
+	seasonStart, err := l.api.SeasonStart(ctx)
+	if err != nil {
+		return err
+	}
+	l.historyTo = l.o.Now()
+	l.historyFrom = slices.MaxFunc([]time.Time{seasonStart, l.historyTo.Add(-historySpan)}, time.Time.Compare)
+
+	if !seasonStart.IsZero() {
+		veterans := sample(l.chance, l.pilots[:len(l.pilots)*2/3], len(l.pilots)/3)
+		for left := settlingWaves; left > 0; left-- {
+			if err := l.wave(ctx, veterans, seasonStart.Add(-time.Duration(left)*time.Hour)); err != nil {
+				return err
+			}
+		}
+	}
+	return l.history(ctx, 0, settlingWaves)
+}
+
+// catchUp runs the rest of the careers, as fast as the server takes them.
+func (l *league) catchUp(ctx context.Context) error {
+	return l.history(ctx, settlingWaves, careers[len(careers)-1].waves)
+}
+
+func (l *league) history(ctx context.Context, from, to int) error {
+	step := l.historyTo.Sub(l.historyFrom) / time.Duration(careers[len(careers)-1].waves)
+	for _, career := range careers {
+		for ; from < min(to, career.waves); from++ {
+			racing := l.pilots[:len(l.pilots)*career.percent/100]
+			if err := l.wave(ctx, racing, l.historyFrom.Add(time.Duration(from)*step)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// wave has the server match pilots into heats, and records them. Those left
+// waiting, often the very best, race one another across divisions.
+func (l *league) wave(ctx context.Context, pilots []*pilot, at time.Time) error {
+	for queue := range slices.Chunk(sample(l.chance, pilots, len(pilots)), client.MaxBatch) {
+		matched, err := l.api.Matchmake(ctx, entries(queue), false)
+		if err != nil {
+			return err
+		}
+		var races []client.RecordedRace
+		for _, heat := range matched.Heats {
+			races = append(races, l.freeRace(indexed(queue, heat.Entries), at))
+		}
+		if len(matched.Waiting) > 1 {
+			races = append(races, l.freeRace(indexed(queue, matched.Waiting), at))
+		}
+		if len(races) == 0 {
+			continue
+		}
+		if err := l.api.RecordRaces(ctx, races); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// play runs a heat among the leaders, and every other turn one further down.
+func (l *league) play(ctx context.Context) error {
+	l.turns++
+	if err := l.leadersHeat(ctx); err != nil || l.turns%2 == 1 {
+		return err
+	}
+	return l.divisionHeat(ctx, l.turns%4 == 0)
+}
+
+func (l *league) leadersHeat(ctx context.Context) error {
+	top, err := l.api.TopPilots(ctx, 2*heatSize)
+	if err != nil {
+		return err
+	}
+	var leaders []*pilot
+	for _, id := range top {
+		if p := l.byPlayer[id]; p != nil {
+			leaders = append(leaders, p)
+		}
+	}
+	if len(leaders) < heatSize { // as when a season has just begun
+		leaders = l.pilots[:min(2*heatSize, len(l.pilots))]
+	}
+	return l.api.RecordRaces(ctx, []client.RecordedRace{l.freeRace(sample(l.chance, leaders, heatSize), time.Time{})})
+}
+
+// divisionHeat takes one heat through the gates, as a game server would.
+func (l *league) divisionHeat(ctx context.Context, paid bool) error {
+	queue := sample(l.chance, l.pilots, queueSize)
+	matched, err := l.api.Matchmake(ctx, entries(queue), paid)
+	if err != nil || len(matched.Heats) == 0 {
+		return err
+	}
+	heat, on := pick(l.chance, matched.Heats), pick(l.chance, tracks)
+	field := indexed(queue, heat.Entries)
+	race := client.NewRace{ID: l.nextRaceID(), Division: heat.Division, Paid: paid, Track: on.name, Entries: entries(field)}
+	if err := l.api.OpenRace(ctx, race); err != nil {
+		return err
+	}
+	return l.api.FinishRace(ctx, race.ID, runRace(l.chance, on, field))
+}
+
+// freeRace runs a race that states no division. The zero time is now.
+func (l *league) freeRace(field []*pilot, at time.Time) client.RecordedRace {
+	on := pick(l.chance, tracks)
+	race := client.RecordedRace{ID: l.nextRaceID(), Track: on.name, FinishedAt: at}
+	for i, result := range runRace(l.chance, on, field) {
+		race.Entries = append(race.Entries, client.RecordedEntry{Entry: field[i].Entry, Result: result})
+	}
+	return race
+}
+
+func (l *league) nextRaceID() string {
+	l.races++
+	return fmt.Sprintf("heat-%d", l.races)
+}
+
+func entries(pilots []*pilot) []client.Entry {
+	all := make([]client.Entry, len(pilots))
+	for i, p := range pilots {
+		all[i] = p.Entry
+	}
+	return all
+}
+
+func indexed(queue []*pilot, indexes []int) []*pilot {
+	field := make([]*pilot, len(indexes))
+	for i, index := range indexes {
+		field[i] = queue[index]
+	}
+	return field
+}

@@ -1,0 +1,118 @@
+package demo
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+const (
+	meanSkill, skillSpread = 1500, 230
+	// pointsPerLogit is the scale of a rating: a lead of this much wins e duels to 1.
+	pointsPerLogit = 173.72
+	// pointsPerCardPoint makes a mount that is 12 card points better win about 57% of even duels.
+	pointsPerCardPoint = 4
+	retirementChance   = 0.015
+)
+
+var (
+	creatureHeads = strings.Fields(`Ash Bramble Cinder Dune Ember Fen Gale Haze Iron Jade Kelp Loam Moss Night Onyx Quill Reed Slate Thorn`)
+	creatureTails = strings.Fields(`strider hopper skitter loper bounder scuttle dasher prowler vaulter glider trotter stalker darter wader creeper runner`)
+	feet          = []string{"HOOF", "PAD", "CLAW", "WEB"}
+)
+
+type track struct {
+	name    string
+	usualMs float64
+}
+
+var tracks = []track{
+	{"Salt Flats", 48_000}, {"Glacier Switchbacks", 96_000}, {"Mangrove Crossing", 83_000},
+	{"Basalt Steps", 121_000}, {"Canyon Gaps", 67_000}, {"The Long Moor", 174_000},
+}
+
+// A pilot is a player of known skill, with the one creature that they ride.
+type pilot struct {
+	client.Entry
+	// skill is the rating that the pilot deserves, and mount the points that the creature adds.
+	skill, mount float64
+}
+
+// recruit registers n pilots and their creatures, and returns the best first.
+func recruit(ctx context.Context, api *client.Client, chance *rand.Rand, n int) ([]*pilot, error) {
+	players, err := registerPeople(ctx, api, 0, n)
+	if err != nil {
+		return nil, err
+	}
+	creatures, ids := make([]client.NewCreature, n), make([]string, n)
+	for i, owner := range players {
+		ids[i] = fmt.Sprintf("specimen-%d", i+1)
+		name := creatureHeads[i%len(creatureHeads)] + creatureTails[i%len(creatureTails)]
+		creatures[i] = client.NewCreature{ID: ids[i], Name: name, Owner: owner, Genome: newGenome(chance)}
+	}
+	for batch := range slices.Chunk(creatures, client.MaxBatch) {
+		if err := api.RegisterCreatures(ctx, batch); err != nil {
+			return nil, err
+		}
+	}
+	registered, err := api.Creatures(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	pilots := make([]*pilot, n)
+	for i, c := range registered {
+		pilots[i] = &pilot{
+			Entry: client.Entry{Player: players[i], Creature: ids[i]},
+			skill: meanSkill + skillSpread*chance.NormFloat64(),
+			mount: pointsPerCardPoint * meanCard(c),
+		}
+	}
+	slices.SortFunc(pilots, func(a, b *pilot) int { return cmp.Compare(b.skill, a.skill) })
+	return pilots, nil
+}
+
+func newGenome(chance *rand.Rand) *client.Genome {
+	gene := func() float64 { return math.Round(100*chance.Float64()) / 100 }
+	return &client.Genome{
+		Len: gene(), Fib: gene(), Met: gene(), Sta: gene(), Tor: gene(), Jnt: gene(), Gir: gene(), Ten: gene(), Mas: gene(),
+		Legs: 2 + chance.IntN(5), Foot: pick(chance, feet),
+	}
+}
+
+func meanCard(c *client.Creature) (mean float64) {
+	if c == nil || c.Specimen == nil {
+		return 0
+	}
+	for _, stat := range c.Specimen.Card {
+		mean += stat / float64(len(c.Specimen.Card))
+	}
+	return mean
+}
+
+// runRace returns a result for each pilot. Luck follows Gumbel's distribution,
+// which makes every duel's odds those that the rating system assumes.
+func runRace(chance *rand.Rand, on track, field []*pilot) []client.Result {
+	results := make([]client.Result, len(field))
+	showing := make([]float64, len(field))
+	var finishers []int
+	for i, p := range field {
+		results[i].Status = client.DidNotFinish
+		showing[i] = p.skill + p.mount - pointsPerLogit*math.Log(chance.ExpFloat64())
+		if chance.Float64() >= retirementChance {
+			finishers = append(finishers, i)
+		}
+	}
+	slices.SortFunc(finishers, func(a, b int) int { return cmp.Compare(showing[b], showing[a]) })
+	for ahead, i := range finishers {
+		// A hundred points take about 1% off the time. Adding the place keeps two times apart.
+		ms := int(on.usualMs*math.Exp((meanSkill-showing[i])/10_000)) + ahead
+		results[i] = client.Result{Status: client.Finished, Position: ahead + 1, TimeMs: ms}
+	}
+	return results
+}
