@@ -1,0 +1,163 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+var answerLayout = layout{
+	required: []column{"player", "question", "correct"},
+	optional: []column{"round_id", "closed_at", "elapsed_ms", "options"},
+	aliases: map[column][]string{
+		"player":    {"player_id"},
+		"question":  {"question_id"},
+		"round_id":  {"round"},
+		"closed_at": {"date"},
+	},
+}
+
+// practiceLength is the number of answers in a round that the importer makes
+// up. It is part of those rounds' ids, and so cannot change.
+const practiceLength = 10
+
+type round struct {
+	unit
+	// id is empty at first for a round that the file does not name.
+	id       string
+	player   agreed[*player]
+	closedAt agreed[time.Time]
+	answers  []answer
+	rowCount int
+}
+
+type answer struct {
+	client.RecordedAnswer
+	line int
+	// options is zero where the file does not say.
+	options int
+}
+
+// An answerReader gathers a table's rows into rounds.
+type answerReader struct {
+	parseTime func(string) (time.Time, error)
+	elapsed   numberStyle
+	players   *roster
+	rounds    []*round
+	named     map[string]*round
+	// filling holds the latest unnamed round of each player and date.
+	filling map[[2]string]*round
+}
+
+// readAnswers returns a file's rounds in date order, faulty ones included.
+func (j *job) readAnswers(text string) ([]*round, error) {
+	t, err := j.readTable(text, answerLayout)
+	if err != nil {
+		return nil, err
+	}
+	reader := answerReader{
+		elapsed: t.numberStyle("elapsed_ms"),
+		players: j.newRoster("player"),
+		named:   map[string]*round{},
+		filling: map[[2]string]*round{},
+	}
+	if reader.parseTime, err = j.timeParser(t, "closed_at"); err != nil {
+		return nil, err
+	}
+	for _, r := range t.rows {
+		reader.addAnswer(reader.roundOf(r), r)
+	}
+	copies := map[string]int{}
+	for _, round := range reader.rounds {
+		round.complete(copies)
+	}
+	slices.SortStableFunc(reader.rounds, byClosingTime)
+	return reader.rounds, nil
+}
+
+// byClosingTime puts a round without a date last, since it closes now.
+func byClosingTime(a, b *round) int {
+	if a.closedAt.value.IsZero() || b.closedAt.value.IsZero() {
+		return b.closedAt.value.Compare(a.closedAt.value)
+	}
+	return a.closedAt.value.Compare(b.closedAt.value)
+}
+
+func (ar *answerReader) roundOf(r row) *round {
+	begin := func(id, name string) *round {
+		ar.rounds = append(ar.rounds, &round{unit: unit{name: name, line: r.line}, id: id})
+		return ar.rounds[len(ar.rounds)-1]
+	}
+	if id := r.text("round_id"); id != "" {
+		if ar.named[id] == nil {
+			ar.named[id] = begin(id, "round "+quote(id))
+			read(&ar.named[id].unit, r, "round_id", parseID)
+		}
+		return ar.named[id]
+	}
+	key := [2]string{r.text("player"), r.text("closed_at")}
+	if ar.filling[key] == nil || ar.filling[key].rowCount == practiceLength {
+		ar.filling[key] = begin("", "a round of "+quote(r.text("player")))
+	}
+	return ar.filling[key]
+}
+
+func (ar *answerReader) addAnswer(round *round, r row) {
+	u := &round.unit
+	round.rowCount++
+	if !r.checkWidth(u) {
+		return
+	}
+	if p := ar.players.enter(u, r); p != nil {
+		round.player.offer(u, r, "player", p)
+	}
+	if !blank(r.text("closed_at")) {
+		if at, ok := read(u, r, "closed_at", ar.parseTime); ok {
+			round.closedAt.offer(u, r, "closed_at", at)
+		}
+	}
+	a := answer{line: r.line}
+	a.Question, _ = read(u, r, "question", parseID)
+	a.Correct, _ = read(u, r, "correct", parseYesNo)
+	if !blank(r.text("elapsed_ms")) {
+		ms, _ := read(u, r, "elapsed_ms", ar.elapsed.milliseconds)
+		a.ElapsedMs = &ms
+	}
+	if !blank(r.text("options")) {
+		a.options, _ = read(u, r, "options", parseOptionCount)
+	}
+	round.answers = append(round.answers, a)
+}
+
+func parseOptionCount(cell string) (int, error) {
+	n, err := numberStyle{}.whole(cell)
+	if err != nil || n < minOptions || n > maxOptions {
+		return 0, fmt.Errorf("is not a number of options from %d to %d", minOptions, maxOptions)
+	}
+	return n, nil
+}
+
+// complete checks a round's size, and names it by its content if the file does
+// not. copies counts the rounds of each content so far.
+func (r *round) complete(copies map[string]int) {
+	if r.rowCount > maxAnswers {
+		r.fault(r.line, "%s has %d answers, and the limit is %d", r.name, r.rowCount, maxAnswers)
+	}
+	if r.spoiled || r.id != "" {
+		return
+	}
+	content := []string{r.player.value.externalID, r.closedAt.value.Format(time.RFC3339Nano)}
+	for _, a := range r.answers {
+		elapsed := ""
+		if a.ElapsedMs != nil {
+			elapsed = strconv.Itoa(*a.ElapsedMs)
+		}
+		content = append(content, a.Question, strconv.FormatBool(a.Correct), elapsed)
+	}
+	id := derivedID("import", content...)
+	copies[id]++
+	r.id = fmt.Sprintf("%s-%d", id, copies[id])
+}

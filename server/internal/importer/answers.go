@@ -1,0 +1,98 @@
+package importer
+
+import (
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+// Answers imports a CSV file with a row for each answer to a quiz question. A
+// file with faults gives a [*RefusedError].
+func Answers(ctx context.Context, api *client.Client, file io.Reader, o Options) (Summary, error) {
+	j := newJob(api, "round", o)
+	err := j.importAnswers(ctx, file)
+	return j.summary, err
+}
+
+func (j *job) importAnswers(ctx context.Context, file io.Reader) error {
+	text, err := readText(file)
+	if err != nil {
+		return err
+	}
+	rounds, err := j.readAnswers(text)
+	if err != nil {
+		return err
+	}
+	bank, err := j.checkAgainstBank(ctx, rounds)
+	if rounds, err = sift(j, rounds, err); err != nil {
+		return err
+	}
+	if err := j.prepareBank(ctx, bank, rounds); err != nil {
+		return j.interrupted(err)
+	}
+	if rounds, err = j.registerAnswerers(ctx, rounds); err != nil {
+		return j.interrupted(err)
+	}
+	return send(ctx, j, rounds, j.api.RecordRounds)
+}
+
+// registerAnswerers returns the rounds whose players have not deleted their accounts.
+func (j *job) registerAnswerers(ctx context.Context, rounds []*round) ([]*round, error) {
+	var players []*player
+	dates := map[*player][]time.Time{}
+	for _, r := range rounds {
+		p := r.player.value
+		if _, ok := dates[p]; !ok {
+			players = append(players, p)
+			dates[p] = nil
+		}
+		if !r.closedAt.value.IsZero() {
+			dates[p] = append(dates[p], r.closedAt.value)
+		}
+	}
+	if err := j.register(ctx, players); err != nil {
+		return nil, err
+	}
+	kept := slices.DeleteFunc(slices.Clone(rounds), func(r *round) bool { return r.player.value.deleted() })
+	if deleted := externalIDs(players, (*player).deleted); len(deleted) > 0 {
+		j.summary.LeftOut += len(rounds) - len(kept)
+		j.warn("%s deleted their account, so their rounds are left out: %s", count(len(deleted), "player"), some(deleted))
+	}
+	dated := slices.DeleteFunc(players, func(p *player) bool { return p.deleted() || len(dates[p]) == 0 })
+	return kept, j.warnOfLateRounds(ctx, dated, dates)
+}
+
+// warnOfLateRounds takes each player's closing times in rising order.
+func (j *job) warnOfLateRounds(ctx context.Context, players []*player, dates map[*player][]time.Time) error {
+	last, err := j.api.LastRounds(ctx, mapped(players, func(p *player) string { return p.account.ID }))
+	if err != nil {
+		return err
+	}
+	var late []string
+	for i, p := range players {
+		// A last result on one of the file's own dates is from an earlier run.
+		if dates[p][0].Before(last[i]) && !slices.ContainsFunc(dates[p], last[i].Equal) {
+			late = append(late, p.externalID)
+		}
+	}
+	if len(late) > 0 {
+		j.warn("for %s, the file has rounds older than their last result, and any that are new are rated as of that result: %s",
+			count(len(late), "player"), some(late))
+	}
+	return nil
+}
+
+func (r *round) rows() int { return len(r.answers) }
+
+func (r *round) input() client.RecordedRound {
+	return client.RecordedRound{
+		ID:       r.id,
+		Player:   r.player.value.account.ID,
+		Mode:     client.Practice,
+		ClosedAt: r.closedAt.value,
+		Answers:  mapped(r.answers, func(a answer) client.RecordedAnswer { return a.RecordedAnswer }),
+	}
+}

@@ -1,0 +1,117 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+const (
+	// placeholderPrompt is one word, since each word of a prompt adds to the
+	// time under which an answer is too fast.
+	placeholderPrompt  = "(placeholder)"
+	placeholderOptions = 4
+)
+
+// An askedQuestion is a question that a file of answers refers to.
+type askedQuestion struct {
+	// stored is nil if the server has no such question.
+	stored *client.Question
+	// options is the count that the file first gives, on optionsLine.
+	options, optionsLine int
+	reported             bool
+}
+
+// checkAgainstBank faults the answers that the server's questions contradict.
+func (j *job) checkAgainstBank(ctx context.Context, rounds []*round) (map[string]*askedQuestion, error) {
+	bank := map[string]*askedQuestion{}
+	for _, r := range rounds {
+		for _, a := range r.answers {
+			if a.Question != "" && bank[a.Question] == nil {
+				bank[a.Question] = &askedQuestion{}
+			}
+		}
+	}
+	ids := slices.Sorted(maps.Keys(bank))
+	stored, err := j.api.Questions(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	for i, id := range ids {
+		bank[id].stored = stored[i]
+	}
+	for _, r := range rounds {
+		for _, a := range r.answers {
+			if q := bank[a.Question]; q != nil {
+				j.checkAnswer(r, a, q)
+			}
+		}
+	}
+	return bank, nil
+}
+
+func (j *job) checkAnswer(r *round, a answer, q *askedQuestion) {
+	switch {
+	case q.stored == nil && !j.CreateQuestions:
+		r.spoiled = true
+		if !q.reported { // Once is enough for a question that thousands have answered.
+			q.reported = true
+			r.fault(a.line, "question %s is not on the server; import it first, or pass --create-questions", quote(a.Question))
+		}
+	case a.options == 0:
+	case q.stored != nil && len(q.stored.Options) != a.options:
+		r.fault(a.line, "options is %d, but question %s has %d on the server", a.options, quote(a.Question), len(q.stored.Options))
+	case q.options == 0:
+		q.options, q.optionsLine = a.options, a.line
+	case q.options != a.options:
+		r.fault(a.line, "options is %d, but question %s has %d on line %d", a.options, quote(a.Question), q.options, q.optionsLine)
+	}
+}
+
+// prepareBank creates the unknown questions that the rounds answer.
+func (j *job) prepareBank(ctx context.Context, bank map[string]*askedQuestion, rounds []*round) error {
+	var (
+		placeholders []client.Question
+		unverified   []string
+		seen         = map[string]bool{}
+	)
+	for _, r := range rounds {
+		for _, a := range r.answers {
+			switch q := bank[a.Question]; {
+			case seen[a.Question]:
+			case q.stored == nil:
+				placeholders = append(placeholders, placeholder(a.Question, cmp.Or(q.options, placeholderOptions)))
+			case !q.stored.Verified:
+				unverified = append(unverified, a.Question)
+			}
+			seen[a.Question] = true
+		}
+	}
+	if len(unverified) > 0 {
+		j.warn("answers to %s will not count: %s", count(len(unverified), "unverified question"), some(unverified))
+	}
+	for batch := range slices.Chunk(placeholders, client.MaxBatch) {
+		if err := j.api.UpsertQuestions(ctx, batch); err != nil {
+			return err
+		}
+	}
+	if len(placeholders) > 0 {
+		j.say("created %s", count(len(placeholders), "placeholder question"))
+	}
+	return nil
+}
+
+// placeholder is verified so that answers to it count, and retired so that nobody is asked it.
+func placeholder(id string, options int) client.Question {
+	q := client.Question{ID: id, Prompt: placeholderPrompt, Estimate: client.Medium, Verified: true, Retired: true}
+	for i := range options {
+		q.Options = append(q.Options, "Option "+strconv.Itoa(i+1))
+	}
+	return q
+}
+
+func isPlaceholder(q *client.Question) bool { return q.Prompt == placeholderPrompt }

@@ -1,0 +1,128 @@
+package importer
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+var wrongColumns = []column{"wrong_1", "wrong_2", "wrong_3", "wrong_4", "wrong_5", "wrong_6", "wrong_7"}
+
+var questionLayout = layout{
+	required: []column{"prompt", "correct", "wrong_1", "difficulty"},
+	optional: slices.Concat(wrongColumns[1:], []column{"id", "marque", "fact", "chapter", "verified"}),
+	aliases: map[column][]string{
+		"prompt":  {"question"},
+		"correct": {"correct_answer", "answer"},
+		"id":      {"question_id"},
+	},
+}
+
+type question struct {
+	unit
+	client.Question
+	// states reports whether the file has a say on an optional column.
+	states func(column) bool
+}
+
+// readQuestions returns a file's questions, faulty ones included, and each only once.
+func (j *job) readQuestions(text string) ([]*question, error) {
+	t, err := j.questionTable(text)
+	if err != nil {
+		return nil, err
+	}
+	var questions []*question
+	byID := map[string]*question{}
+	for _, r := range t.rows {
+		q := j.readQuestion(r)
+		switch first := byID[q.ID]; {
+		case q.spoiled:
+		case first == nil:
+			byID[q.ID] = q
+		case reflect.DeepEqual(q.Question, first.Question):
+			j.warn("line %d repeats the question on line %d", q.line, first.line)
+			continue
+		case r.text("id") != "":
+			q.fault(q.line, "id %s is also on line %d; each question needs its own", quote(q.ID), first.line)
+		default:
+			q.fault(q.line, "line %d has the same prompt and right answer, and differs otherwise; keep one, or give each an id", first.line)
+		}
+		questions = append(questions, q)
+	}
+	return questions, nil
+}
+
+func (j *job) questionTable(text string) (*table, error) {
+	if looksLikeJSON(text) {
+		return readTrivia(text)
+	}
+	return j.readTable(text, questionLayout)
+}
+
+func (j *job) readQuestion(r row) *question {
+	q := &question{unit: unit{name: "question " + quote(r.text("prompt")), line: r.line}}
+	u := &q.unit
+	if r.unreadable != "" {
+		u.fault(r.line, "%s", r.unreadable)
+		return q
+	}
+	if !r.checkWidth(u) {
+		return q
+	}
+	q.Prompt, _ = read(u, r, "prompt", parseText)
+	correct, _ := read(u, r, "correct", parseText)
+	q.Options = []string{correct}
+	for _, c := range wrongColumns {
+		if option := r.text(c); option != "" {
+			q.Options = append(q.Options, option)
+		}
+	}
+	q.Estimate, _ = read(u, r, "difficulty", parseDifficulty)
+	q.Marque, q.Fact, q.Chapter = r.text("marque"), r.text("fact"), r.text("chapter")
+	if q.ID = r.text("id"); q.ID == "" {
+		q.ID = derivedID("q", strings.Join(strings.Fields(q.Prompt), " "), correct)
+	}
+	q.Verified = j.Verified
+	if r.text("verified") != "" {
+		q.Verified, _ = read(u, r, "verified", parseYesNo)
+	}
+	q.states = func(c column) bool {
+		if c == "verified" {
+			return j.Verified || r.text(c) != ""
+		}
+		return r.table.has(c)
+	}
+	if !q.spoiled {
+		if err := checkQuestion(q.Question); err != nil {
+			u.fault(r.line, "%v", err)
+		}
+	}
+	return q
+}
+
+func parseText(cell string) (string, error) {
+	if cell == "" {
+		return "", errors.New("is empty")
+	}
+	return cell, nil
+}
+
+func parseDifficulty(cell string) (string, error) {
+	switch word := strings.ToUpper(keyword(cell)); word {
+	case client.Easy, client.Medium, client.Hard:
+		return word, nil
+	}
+	return "", errors.New("is not easy, medium or hard")
+}
+
+// derivedID names a thing by its content, so that it has the same id in every
+// run. Changing how would make a repeated import add everything again.
+func derivedID(prefix string, content ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(content, "\x00")))
+	return fmt.Sprintf("%s-%x", prefix, sum[:12])
+}

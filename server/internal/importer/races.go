@@ -1,0 +1,114 @@
+package importer
+
+import (
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+// Races imports a CSV file with a row for each entry of each race. A file with
+// faults gives a [*RefusedError].
+func Races(ctx context.Context, api *client.Client, file io.Reader, o Options) (Summary, error) {
+	j := newJob(api, "race", o)
+	err := j.importRaces(ctx, file)
+	return j.summary, err
+}
+
+func (j *job) importRaces(ctx context.Context, file io.Reader) error {
+	text, err := readText(file)
+	if err != nil {
+		return err
+	}
+	races, err := j.readRaces(text)
+	if err != nil {
+		return err
+	}
+	recorded, err := j.compareRecorded(ctx, sound(races))
+	if races, err = sift(j, races, err); err != nil {
+		return err
+	}
+	races = slices.DeleteFunc(races, func(r *race) bool { return recorded[r] })
+	j.summary.Unchanged = len(recorded)
+
+	if err := j.registerPilots(ctx, races); err != nil {
+		return j.interrupted(err)
+	}
+	if err := j.registerCreatures(ctx, races); err != nil {
+		return j.interrupted(err)
+	}
+	return send(ctx, j, races, j.api.RecordRaces)
+}
+
+func (j *job) registerPilots(ctx context.Context, races []*race) error {
+	var pilots []*player
+	firstRace := map[*player]time.Time{}
+	for _, r := range races {
+		for _, e := range r.entries {
+			if _, ok := firstRace[e.pilot]; !ok {
+				firstRace[e.pilot] = r.finishedAt.value
+				pilots = append(pilots, e.pilot)
+			}
+		}
+	}
+	if err := j.register(ctx, pilots); err != nil {
+		return err
+	}
+	if deleted := externalIDs(pilots, (*player).deleted); len(deleted) > 0 {
+		j.warn("%s deleted their account, and will race as a bot: %s", count(len(deleted), "pilot"), some(deleted))
+	}
+	late := externalIDs(pilots, func(p *player) bool { return firstRace[p].Before(p.account.Pilot.LastRaceAt) })
+	if len(late) > 0 {
+		j.warn("for %s, the file has races older than their last result, and these are rated as of that result: %s",
+			count(len(late), "pilot"), some(late))
+	}
+	return nil
+}
+
+func (j *job) registerCreatures(ctx context.Context, races []*race) error {
+	var ids []string
+	for _, r := range races {
+		for _, e := range r.entries {
+			if e.creature != "" {
+				ids = append(ids, e.creature)
+			}
+		}
+	}
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	known, err := j.api.Creatures(ctx, ids)
+	if err != nil {
+		return err
+	}
+	var unknown []client.NewCreature
+	for i, id := range ids {
+		if known[i] == nil {
+			unknown = append(unknown, client.NewCreature{ID: id})
+		}
+	}
+	for batch := range slices.Chunk(unknown, client.MaxBatch) {
+		if err := j.api.RegisterCreatures(ctx, batch); err != nil {
+			return err
+		}
+	}
+	if len(unknown) > 0 {
+		j.say("registered %s, with no owner or genome", count(len(unknown), "new creature"))
+	}
+	return nil
+}
+
+func (r *race) rows() int { return len(r.entries) }
+
+func (r *race) input() client.RecordedRace {
+	in := client.RecordedRace{ID: r.id, Track: r.track.value, FinishedAt: r.finishedAt.value}
+	for _, e := range r.entries {
+		// A deleted player has no id, which makes the entry a bot.
+		in.Entries = append(in.Entries, client.RecordedEntry{
+			Entry:  client.Entry{Player: e.pilot.account.ID, Creature: e.creature},
+			Result: e.result,
+		})
+	}
+	return in
+}

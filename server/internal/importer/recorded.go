@@ -1,0 +1,94 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+// compareRecorded returns the races that the server holds already, and faults
+// those whose id it holds with other content.
+//
+// Sending a race again would not do in its place: once a pilot has deleted
+// their account, the same rows make another input, with a bot in it.
+func (j *job) compareRecorded(ctx context.Context, races []*race) (map[*race]bool, error) {
+	recorded := map[*race]bool{}
+	for batch := range slices.Chunk(races, client.MaxBatch) {
+		stored, err := j.api.Races(ctx, mapped(batch, func(r *race) string { return r.id }))
+		if err != nil {
+			return nil, err
+		}
+		var held []int
+		for i := range batch {
+			if stored[i] != nil {
+				held = append(held, i)
+			}
+		}
+		riders, err := j.api.Riders(ctx, mapped(held, func(i int) string { return batch[i].id }))
+		if err != nil {
+			return nil, err
+		}
+		for k, i := range held {
+			r := batch[i]
+			if line, difference := r.differenceFrom(stored[i], riders[k]); difference != "" {
+				r.fault(line, "%s is already on the server, %s; a recorded race cannot be changed, and another race needs another race_id", r.name, difference)
+			} else if stored[i].FinishedAt.Equal(r.finishedAt.value) { // Otherwise the server is the judge.
+				recorded[r] = true
+			}
+		}
+	}
+	return recorded, nil
+}
+
+// differenceFrom describes the first difference, if any. The order of rows is none.
+func (r *race) differenceFrom(stored *client.Race, riders []*client.Rider) (line int, difference string) {
+	// A date that was a little ahead of the server's clock is stored as earlier.
+	switch ahead := r.finishedAt.value.Sub(stored.FinishedAt); {
+	case stored.Status != client.Finished:
+		return r.line, "where it is " + strings.ToLower(stored.Status)
+	case ahead < 0 || ahead > domain.MaxClockSkew:
+		return r.line, "dated " + stored.FinishedAt.Format(time.RFC3339Nano)
+	case stored.Track != r.track.value:
+		return r.line, "with the track " + quote(stored.Track)
+	case len(stored.Entries) != len(r.entries) || len(riders) != len(r.entries):
+		return r.line, fmt.Sprintf("with %d entries", len(stored.Entries))
+	}
+
+	// A deleted player's entry has no rider, and matches any pilot with its result.
+	type outcome struct {
+		pilot, creature string
+		result          client.Result
+	}
+	unmatched := map[outcome]int{}
+	for i, e := range stored.Entries {
+		o := outcome{creature: e.Creature.ID, result: e.Result}
+		if riders[i] != nil {
+			o.pilot = riders[i].ExternalID
+		}
+		unmatched[o]++
+	}
+	for _, e := range r.entries {
+		o := outcome{e.pilot.externalID, e.creature, e.result}
+		if unmatched[o] == 0 {
+			o.pilot = ""
+		}
+		if unmatched[o] == 0 {
+			return e.line, "without this entry of " + quote(e.pilot.externalID)
+		}
+		unmatched[o]--
+	}
+	return 0, ""
+}
+
+func mapped[T, U any](items []T, f func(T) U) []U {
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = f(item)
+	}
+	return out
+}

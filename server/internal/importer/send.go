@@ -1,0 +1,83 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+// maxBatchRows bounds the entries or answers of a batch, and with them how
+// long the server holds its locks.
+const maxBatchRows = 1000
+
+// A parcel is an item that can be sent as an In.
+type parcel[In any] interface {
+	item
+	input() In
+	// rows is the number of entries or answers.
+	rows() int
+}
+
+// send writes items in order, a batch at a time.
+func send[In any, T parcel[In]](ctx context.Context, j *job, items []T, write func(context.Context, []In) error) error {
+	progress := j.startProgress(len(items))
+	defer progress.end()
+	for len(items) > 0 {
+		batch := nextBatch(items)
+		err := write(ctx, batch)
+		if err == nil {
+			j.summary.Imported += len(batch)
+			progress.add(len(batch))
+			items = items[len(batch):]
+			continue
+		}
+		// The check has passed, so a refusal means that the server's data changed since.
+		i, reason := blamed(err, j.summary.noun+"s")
+		if reason == "" || i >= len(batch) {
+			return j.interrupted(err)
+		}
+		u := items[i].head()
+		fault := Fault{u.line, fmt.Sprintf("the server refused %s: %s", u.name, reason)}
+		if !j.SkipInvalid {
+			return fmt.Errorf("stopped after %s: %s", count(j.summary.Imported, j.summary.noun), fault)
+		}
+		j.say("%s", fault)
+		j.leaveOut(u)
+		progress.add(1)
+		items = slices.Delete(items, i, i+1)
+	}
+	return nil
+}
+
+func nextBatch[In any, T parcel[In]](items []T) []In {
+	var batch []In
+	rows := 0
+	for _, i := range items[:min(len(items), client.MaxBatch)] {
+		if rows += i.rows(); rows > maxBatchRows && len(batch) > 0 {
+			break
+		}
+		batch = append(batch, i.input())
+	}
+	return batch
+}
+
+// blamed returns the item of a list that the server refused, and why. The
+// reason is empty for any other error.
+func blamed(err error, list string) (index int, reason string) {
+	refusal, ok := errors.AsType[*client.Error](err)
+	if !ok || refusal.Code == domain.CodeInternal {
+		return 0, ""
+	}
+	if index, ok = client.ItemAtFault(refusal, list); !ok {
+		return 0, ""
+	}
+	return index, refusal.Message
+}
+
+func (j *job) interrupted(err error) error {
+	return fmt.Errorf("stopped after %s; run the same import again to finish it: %w", count(j.summary.Imported, j.summary.noun), err)
+}
