@@ -1,0 +1,38 @@
+// Small public look-ups that several pages make.
+
+import { request } from './request.js';
+
+/** @import { Connection, Marque } from './types.js' */
+
+const BY_PSEUDONYM = /* GraphQL */ `
+  query ByPseudonym($pseudonym: String!) { playerByPseudonym(pseudonym: $pseudonym) { id pseudonym } }`;
+
+const BY_ID = /* GraphQL */ `query ById($id: ID!) { player(id: $id) { id pseudonym } }`;
+
+const MARQUES = /* GraphQL */ `
+  query Marques($after: String) {
+    marques(after: $after) { nodes { id name } pageInfo { hasNextPage endCursor } }
+  }`;
+
+/**
+ * Finds a public player. The id is tried first, so that nobody can pose as another by taking their id for a name.
+ * @param {string} text An id or a pseudonym.
+ * @returns {Promise<{id: string, pseudonym: string} | null>}
+ */
+export async function findPlayer(text) {
+  const byId = /^[0-7][0-9a-f]{15}$/.test(text) ? (await request(BY_ID, { id: text })).player : null;
+  return byId ?? (await request(BY_PSEUDONYM, { pseudonym: text })).playerByPseudonym;
+}
+
+/** @returns {Promise<Marque[]>} */
+export async function allMarques() {
+  /** @type {Marque[]} */
+  const marques = [];
+  for (let after = null; ; ) {
+    /** @type {Connection<Marque>} */
+    const page = (await request(MARQUES, { after })).marques;
+    marques.push(...page.nodes);
+    if (!page.pageInfo.hasNextPage) return marques;
+    after = page.pageInfo.endCursor;
+  }
+}

@@ -1,0 +1,21 @@
+// The app at `/`.
+
+import { settingsPage } from './account/settings.js';
+import { boardPage } from './board/page.js';
+import { creaturePage } from './creature/page.js';
+import { lobbyPage } from './play/lobby.js';
+import { roundPage } from './play/round.js';
+import { playerPage } from './player/page.js';
+import { startRouter } from './router.js';
+import { seasonPage } from './seasons.js';
+
+startRouter({
+  pilots: boardPage,
+  quiz: boardPage,
+  month: boardPage,
+  seasons: seasonPage,
+  players: playerPage,
+  creatures: creaturePage,
+  play: (route) => (route.id ? roundPage(route) : lobbyPage()),
+  settings: settingsPage,
+});

@@ -1,0 +1,159 @@
+// The timing tower: rows that glide to their new places and show their move.
+
+import { gradeBadge, tierBadge } from '../ui/badge.js';
+import { flag } from '../ui/country.js';
+import { fill, h, spoken, userText } from '../ui/dom.js';
+import { signed, trend } from '../ui/format.js';
+
+/** @import { Entry } from '../api/types.js' */
+
+const GLIDE = { duration: 700, easing: 'cubic-bezier(0.2, 0.8, 0.2, 1)' };
+const MOVE_SHOWN_MS = 12_000;
+const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
+
+/**
+ * @typedef {object} TowerOptions
+ * @property {(score: number) => string} format
+ * @property {(playerId: string) => string} [link] Without it, names are plain text.
+ * @property {string | null} [followed] The player whose row stands out.
+ * @property {{rank: number, label: string} | null} [cut] A line under the last row of this rank or better.
+ */
+
+export class Tower {
+  element = h('ol', { class: 'tower', 'aria-label': 'Standings' });
+  /** @type {Map<string, Row>} */
+  #rows = new Map();
+  #options;
+
+  /** @param {TowerOptions} options */
+  constructor(options) {
+    this.#options = options;
+  }
+
+  /** @param {Entry[]} entries */
+  show(entries) {
+    const before = new Map([...this.#rows.values()].map((row) => [row, this.#top(row)]));
+    const rows = entries.map((entry) => this.#rows.get(entry.playerId) ?? new Row(entry, this.#options));
+    this.#rows = new Map(rows.map((row, i) => [entries[i].playerId, row]));
+
+    const { cut } = this.#options;
+    rows.forEach((row, i) => {
+      row.show(entries[i]);
+      const nextRank = entries[i + 1]?.rank ?? entries[i].rank + 1;
+      if (cut && entries[i].rank <= cut.rank && nextRank > cut.rank) row.element.dataset.cut = cut.label;
+      else delete row.element.dataset.cut;
+    });
+    this.#arrange(rows);
+    if (before.size > 0 && !reducedMotion.matches) this.#glide(rows, before);
+  }
+
+  /**
+   * Moves only the rows that are out of place, since moving one restarts its flash and drops its focus.
+   * @param {Row[]} rows
+   */
+  #arrange(rows) {
+    const focused = document.activeElement;
+    const wanted = rows.map((row) => /** @type {Element} */ (row.element));
+    for (const child of [...this.element.children]) if (!wanted.includes(child)) child.remove();
+    wanted.forEach((element, i) => {
+      if (this.element.children[i] !== element) this.element.insertBefore(element, this.element.children[i] ?? null);
+    });
+    if (focused instanceof HTMLElement && this.element.contains(focused)) focused.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {Row[]} rows
+   * @param {Map<Row, number>} before Where each row was seen, which may be in the middle of a glide.
+   */
+  #glide(rows, before) {
+    for (const row of rows) row.glide?.cancel();
+    const after = rows.map((row) => this.#top(row));
+    rows.forEach((row, i) => {
+      const from = before.get(row);
+      if (from === undefined) {
+        row.element.animate({ opacity: [0, 1] }, GLIDE);
+      } else if (Math.abs(from - after[i]) >= 1) {
+        const zIndex = from > after[i] ? 2 : 1;
+        row.glide = row.element.animate({ transform: [`translateY(${from - after[i]}px)`, 'none'], zIndex: [zIndex, zIndex] }, GLIDE);
+      }
+    });
+  }
+
+  /** @param {Row} row */
+  #top(row) {
+    return row.element.getBoundingClientRect().top - this.element.getBoundingClientRect().top;
+  }
+}
+
+class Row {
+  /** @type {Animation | undefined} */
+  glide;
+  #rank = h('span', { class: 'rank' });
+  #standing = h('span', { class: 'standing' });
+  #club = h('span', { class: 'club' });
+  #score = h('span', { class: 'score' });
+  #places = new Move('places');
+  #points = new Move('points');
+  #name;
+  #format;
+  /** @type {Entry | undefined} */
+  #shown;
+
+  /**
+   * @param {Entry} entry
+   * @param {TowerOptions} options
+   */
+  constructor({ playerId }, { format, link, followed }) {
+    this.#format = format;
+    this.#name = link ? h('a', { class: 'name', href: link(playerId) }) : h('span', { class: 'name' });
+    this.element = h('li', { 'aria-current': playerId === followed && 'true' },
+      this.#rank, this.#places.element, this.#standing, this.#name, this.#club, this.#points.element, this.#score);
+  }
+
+  /** @param {Entry} entry */
+  show(entry) {
+    const was = this.#shown ?? entry;
+    if (JSON.stringify(this.#shown) === JSON.stringify(entry)) return;
+    this.#shown = entry;
+    this.element.dataset.rank = String(entry.rank);
+    fill(this.#rank, entry.rank);
+    fill(this.#standing, gradeBadge(entry.grade) ?? tierBadge(entry.tier));
+    fill(this.#name, flag(entry.country) ?? h('span', { class: 'flag' }), userText(entry.pseudonym));
+    fill(this.#club, entry.club && userText(entry.club));
+    fill(this.#score, this.#format(entry.score));
+
+    const places = was.rank - entry.rank;
+    if (places !== 0) this.#places.show(places, spoken(`${trend(places)} `), Math.abs(places));
+    const points = entry.score - was.score;
+    if (points !== 0) {
+      this.#points.show(points, signed(points));
+      if (!reducedMotion.matches) this.#flash(trend(points));
+    }
+  }
+
+  /** @param {string} direction */
+  #flash(direction) {
+    const color = getComputedStyle(this.element).getPropertyValue(`--${direction}-wash`);
+    this.element.animate([{ backgroundColor: color, offset: 0 }], { duration: 2_500, easing: 'ease-in' });
+  }
+}
+
+/** A figure that stays for a while after a change. */
+class Move {
+  #timer = 0;
+
+  /** @param {string} name */
+  constructor(name) {
+    this.element = h('span', { class: name });
+  }
+
+  /**
+   * @param {number} change
+   * @param {...import('../ui/dom.js').Child} text
+   */
+  show(change, ...text) {
+    fill(this.element, h('span', { class: trend(change) }, ...text));
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => fill(this.element), MOVE_SHOWN_MS);
+  }
+}

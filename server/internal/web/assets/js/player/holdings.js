@@ -1,0 +1,76 @@
+// What a player has gathered: creatures, trophies and marque ratings.
+
+import { request } from '../api/request.js';
+import { classBadge, gradeBadge, tierBadge } from '../ui/badge.js';
+import { h, userText } from '../ui/dom.js';
+import { rating } from '../ui/format.js';
+import { panel } from '../ui/layout.js';
+import { boardLink, creatureLink } from '../ui/links.js';
+import { pagedTable } from '../ui/table.js';
+
+/** @import { Connection, Grade, Marque, Tier } from '../api/types.js' */
+/** @import { Column } from '../ui/table.js' */
+
+const CREATURES = /* GraphQL */ `
+  query PlayerCreatures($id: ID!, $after: String) {
+    player(id: $id) {
+      creatures(first: 10, after: $after) { nodes { id name class } pageInfo { hasNextPage endCursor } }
+    }
+  }`;
+
+const TROPHIES = /* GraphQL */ `
+  query PlayerTrophies($id: ID!, $after: String) {
+    player(id: $id) {
+      pilot { trophies(first: 10, after: $after) { nodes { seasonNumber rank rating grade } pageInfo { hasNextPage endCursor } } }
+    }
+  }`;
+
+const MARQUES = /* GraphQL */ `
+  query PlayerMarques($id: ID!, $after: String) {
+    player(id: $id) {
+      quiz { marques(first: 10, after: $after) { nodes { marque { id name } rating tier } pageInfo { hasNextPage endCursor } } }
+    }
+  }`;
+
+/** @type {Column<{id: string, name: string, class: string | null}>[]} */
+const CREATURE_COLUMNS = [
+  { title: 'Name', kind: 'main', cell: ({ id, name }) => h('a', { href: creatureLink(id) }, userText(name)) },
+  { title: 'Class', kind: 'number', cell: (creature) => classBadge(creature.class) },
+];
+
+/** @type {Column<{seasonNumber: number, rank: number, rating: number, grade: Grade}>[]} */
+const TROPHY_COLUMNS = [
+  { title: 'Season', kind: 'main', cell: ({ seasonNumber }) => h('a', { href: `#/seasons/${seasonNumber}` }, `Season ${seasonNumber}`) },
+  { title: 'Pos', cell: ({ rank }) => `P${rank}` },
+  { title: 'Grade', cell: ({ grade }) => gradeBadge(grade) },
+  { title: 'Rating', kind: 'number', cell: (trophy) => rating(trophy.rating) },
+];
+
+/**
+ * A panel for each list that is not empty.
+ * @param {string} id
+ */
+export function holdings(id) {
+  /** @type {Column<{marque: Marque, rating: number, tier: Tier | null}>[]} */
+  const marqueColumns = [
+    { title: 'Marque', kind: 'main', cell: ({ marque }) => h('a', { href: boardLink('quiz', { marque: marque.id, around: id }) }, userText(marque.name)) },
+    { title: 'Tier', cell: ({ tier }) => tierBadge(tier) },
+    { title: 'Rating', kind: 'number', cell: (node) => rating(node.rating) },
+  ];
+  return Promise.all([
+    list('Creatures', CREATURE_COLUMNS, async (after) => (await request(CREATURES, { id, after })).player?.creatures),
+    list('Trophies', TROPHY_COLUMNS, async (after) => (await request(TROPHIES, { id, after })).player?.pilot?.trophies),
+    list('Marques', marqueColumns, async (after) => (await request(MARQUES, { id, after })).player?.quiz?.marques),
+  ]);
+}
+
+/**
+ * @template T
+ * @param {string} title
+ * @param {Column<T>[]} columns
+ * @param {(after: string | null) => Promise<Connection<T> | undefined>} fetchPage
+ */
+async function list(title, columns, fetchPage) {
+  const first = await fetchPage(null);
+  return first?.nodes.length ? panel(title, pagedTable(columns, first, fetchPage)) : null;
+}

@@ -1,0 +1,93 @@
+// The two halves of a player's page that move with each result: the license and the quiz.
+
+import { gradeBadge, tierBadge } from '../ui/badge.js';
+import { h, userText } from '../ui/dom.js';
+import { counted, day, moment, rating, signed, trend, words } from '../ui/format.js';
+import { figures, hint, panel } from '../ui/layout.js';
+import { boardLink } from '../ui/links.js';
+import { table } from '../ui/table.js';
+import { ratingChart } from './chart.js';
+
+/** @import { Grade, Tier } from '../api/types.js' */
+/** @import { Change } from './chart.js' */
+
+export const RATINGS = /* GraphQL */ `
+  query PlayerRatings($id: ID!) {
+    player(id: $id) {
+      id pseudonym country club
+      pilot { rating deviation raceCount placementRacesLeft grade designation division rank }
+      quiz { rating tier peak roundCount monthlyGain rank daysPlayed }
+      racing: ratingHistory(discipline: RACING, first: 100) { nodes { before after at } }
+      quizzing: ratingHistory(discipline: QUIZ, first: 100) { nodes { before after at } }
+      races: ratingHistory(discipline: RACING, first: 5) { nodes { before after at race { track division } } }
+    }
+  }`;
+
+/**
+ * @typedef {object} Ratings
+ * @property {string} id
+ * @property {string} pseudonym
+ * @property {string | null} country
+ * @property {string | null} club
+ * @property {{rating: number, deviation: number, raceCount: number, placementRacesLeft: number,
+ *   grade: Grade | null, designation: string, division: string, rank: number | null} | null} pilot
+ * @property {{rating: number, tier: Tier, peak: number, roundCount: number, monthlyGain: number,
+ *   rank: number | null, daysPlayed: string[]} | null} quiz
+ * @property {{nodes: Change[]}} racing
+ * @property {{nodes: Change[]}} quizzing
+ * @property {{nodes: (Change & {race: {track: string | null, division: string} | null})[]}} races
+ */
+
+/** @param {Ratings} player */
+export function licensePanel({ id, pilot, racing, races }) {
+  return pilot && panel('Pilot’s license',
+    h('p', { class: 'headline' }, gradeBadge(pilot.grade), words(pilot.designation)),
+    pilot.placementRacesLeft > 0 && hint(`${counted(pilot.placementRacesLeft, 'placement race')} to go.`),
+    figures([
+      ['Rank', rankLink('pilots', id, pilot.rank)],
+      ['Rating', rating(pilot.rating)],
+      ['Deviation', `±${Math.round(pilot.deviation)}`],
+      ['Division', pilot.division],
+      ['Races', pilot.raceCount],
+    ]),
+    racing.nodes.length > 0 && [
+      ratingChart(racing.nodes),
+      table([
+        { title: 'Latest races', kind: 'main', cell: ({ race }) => userText(race?.track ?? 'Race') },
+        { title: 'Division', cell: ({ race }) => race?.division },
+        { title: 'Finished', kind: 'extra', cell: ({ at }) => moment(at) },
+        { title: 'Change', kind: 'number', cell: ({ before, after }) => change(after - before) },
+      ], races.nodes),
+    ]);
+}
+
+/** @param {Ratings} player */
+export function quizPanel({ id, quiz, quizzing }) {
+  return quiz && panel('Quiz',
+    h('p', { class: 'headline' }, tierBadge(quiz.tier)),
+    figures([
+      ['Rank', rankLink('quiz', id, quiz.rank)],
+      ['Rating', rating(quiz.rating)],
+      ['Peak', rating(quiz.peak)],
+      ['This month', change(quiz.monthlyGain)],
+      ['Rounds', quiz.roundCount],
+    ]),
+    quizzing.nodes.length > 0 && ratingChart(quizzing.nodes),
+    hint(quiz.daysPlayed.length > 0
+      ? `Played on ${counted(quiz.daysPlayed.length, 'day')} in the last week: ${quiz.daysPlayed.map(day).join(', ')}.`
+      : 'No round in the last week.'));
+}
+
+/**
+ * @param {string} board
+ * @param {string} player
+ * @param {number | null} rank
+ */
+function rankLink(board, player, rank) {
+  return rank === null ? '–' : h('a', { href: boardLink(board, { around: player }) }, `P${rank}`);
+}
+
+/** @param {number} points */
+function change(points) {
+  return h('span', { class: trend(points) }, signed(points));
+}

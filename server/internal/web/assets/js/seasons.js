@@ -1,0 +1,88 @@
+// The final standings of a past season.
+
+import { request } from './api/request.js';
+import { gradeBadge } from './ui/badge.js';
+import { flag } from './ui/country.js';
+import { h, userText } from './ui/dom.js';
+import { select } from './ui/form.js';
+import { day, rating } from './ui/format.js';
+import { hero, notice, noticePage, panel, pitBoard } from './ui/layout.js';
+import { playerLink } from './ui/links.js';
+import { pagedTable } from './ui/table.js';
+
+/** @import { Grade } from './api/types.js' */
+
+const CURRENT = /* GraphQL */ `query CurrentSeason { season { number } }`;
+
+const SEASON = /* GraphQL */ `
+  query SeasonTrophies($number: Int!, $after: String) {
+    season(number: $number) {
+      startsAt endsAt
+      trophies(first: 25, after: $after) {
+        nodes { rank rating grade player { id pseudonym country } }
+        pageInfo { hasNextPage endCursor }
+      }
+    }
+  }`;
+
+/** @typedef {{rank: number, rating: number, grade: Grade, player: {id: string, pseudonym: string, country: string | null} | null}} Trophy */
+
+const UNNAMED = 'Private pilot';
+
+/** @type {import('./ui/table.js').Column<Trophy>[]} */
+const COLUMNS = [
+  { title: 'Pos', cell: ({ rank }) => h('span', { class: 'position', 'data-rank': rank }, rank) },
+  { title: 'Grade', cell: ({ grade }) => gradeBadge(grade) },
+  {
+    title: 'Pilot',
+    kind: 'main',
+    cell: ({ player }) => (player ? [flag(player.country), ' ', h('a', { href: playerLink(player.id) }, userText(player.pseudonym))] : UNNAMED),
+  },
+  { title: 'Rating', kind: 'number', cell: (trophy) => rating(trophy.rating) },
+];
+
+/** @type {import('./router.js').Page} */
+export async function seasonPage({ id }) {
+  const current = (await request(CURRENT)).season.number;
+  const number = id ? Number(id) : Math.max(current - 1, Math.min(current, 1));
+  if (!Number.isInteger(number) || number < 0 || number > current) return noticePage('No such season', `The current season is number ${current}.`);
+
+  const { season } = await request(SEASON, { number });
+  /** @type {Trophy | undefined} */
+  const best = season.trophies.nodes[0];
+  const title = `Season ${number}`;
+  return {
+    title,
+    content: [
+      hero({
+        eyebrow: number === current ? 'Under way' : 'Final standings',
+        title,
+        detail: season.startsAt ? `${day(season.startsAt)} to ${day(season.endsAt)}` : `Until ${day(season.endsAt)}`,
+        aside: best && pitBoard([[`P${best.rank}`, userText(best.player?.pseudonym ?? UNNAMED)], ['Grade', best.grade], ['Rating', rating(best.rating)]]),
+      }),
+      seasonPicker(number, current),
+      best
+        ? panel('Trophies', pagedTable(COLUMNS, season.trophies, async (after) => (await request(SEASON, { number, after })).season.trophies))
+        : noTrophies(number === current),
+    ],
+  };
+}
+
+/** @param {boolean} running */
+function noTrophies(running) {
+  return running
+    ? notice('This season is still running', 'Its trophies are archived when it ends.', h('a', { class: 'button', href: '#/pilots' }, 'See the live board'))
+    : notice('No trophies', 'No pilot was ranked when this season ended.');
+}
+
+/**
+ * @param {number} number
+ * @param {number} current
+ */
+function seasonPicker(number, current) {
+  const options = Array.from({ length: current + 1 }, (_, i) => ({ id: String(current - i), name: `Season ${current - i}` }));
+  return h('nav', { class: 'filters', 'aria-label': 'Seasons' },
+    select({ id: 'season', 'aria-label': 'Season', onchange: (event) => (location.hash = `#/seasons/${event.target.value}`) }, options, String(number)),
+    number > 0 && h('a', { id: 'earlier', class: 'button', href: `#/seasons/${number - 1}` }, 'Earlier'),
+    number < current && h('a', { id: 'later', class: 'button', href: `#/seasons/${number + 1}` }, 'Later'));
+}

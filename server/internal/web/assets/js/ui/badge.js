@@ -1,0 +1,43 @@
+// The marks of standing: a pilot's badge, a quiz tier and a creature's class.
+
+import { h } from './dom.js';
+import { words } from './format.js';
+
+/** @import { Grade, Tier } from '../api/types.js' */
+
+/** @type {(Grade | Tier)[][]} Lowest first. */
+const LADDERS = [
+  ['C1', 'C2', 'C3', 'C4', 'C5', 'C6'],
+  ['ROOKIE', 'CLUB_DRIVER', 'GENTLEMAN_DRIVER', 'PRO', 'WORKS_DRIVER', 'GRAND_MASTER'],
+];
+
+const CLASSES = ['I', 'II', 'III', 'IV', 'V'];
+
+/**
+ * From 1 to 6, or 0 for someone who has no grade or tier yet.
+ * @param {Grade | Tier | null} standing
+ */
+export function level(standing) {
+  return standing ? Math.max(...LADDERS.map((ladder) => ladder.indexOf(standing))) + 1 : 0;
+}
+
+/** @param {Grade | null} grade */
+export function gradeBadge(grade) {
+  return grade && h('span', { class: 'badge', 'data-level': level(grade) }, grade);
+}
+
+/**
+ * A narrow row has room for the tier's first word alone, so the second is set apart.
+ * @param {Tier | null} tier
+ */
+export function tierBadge(tier) {
+  if (!tier) return null;
+  const [first, second] = words(tier).split(' ');
+  return h('span', { class: 'badge tier', 'data-level': level(tier) }, first, second && h('span', {}, ` ${second}`));
+}
+
+/** @param {string | null} name */
+export function classBadge(name) {
+  const attributes = { class: 'badge', 'data-level': CLASSES.indexOf(name ?? '') + 1 };
+  return h('span', attributes, name ? `Class ${name}` : 'No class');
+}

@@ -1,0 +1,32 @@
+// Countries by their ISO 3166-1 code, named by the browser.
+
+import { h } from './dom.js';
+
+const NAMES = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
+const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
+const FLAG_LETTER_A = 0x1f1e6;
+
+/** Regions that browsers name and ISO 3166-1 does not assign. */
+const NOT_COUNTRIES = ['AC', 'CP', 'CQ', 'DG', 'EA', 'EU', 'EZ', 'IC', 'QO', 'TA', 'UN', 'XA', 'XB', 'XK', 'ZZ'];
+
+/** @param {string} code */
+export function countryName(code) {
+  return (/^[A-Z]{2}$/.test(code) && NAMES.of(code)) || code;
+}
+
+/** @param {string | null} code */
+export function flag(code) {
+  if (!code) return null;
+  const name = countryName(code);
+  const emoji = String.fromCodePoint(...[...code].map((letter) => FLAG_LETTER_A + LETTERS.indexOf(letter)));
+  return h('span', { class: 'flag', role: 'img', 'aria-label': name, title: name }, emoji);
+}
+
+/** Every country, in the order of their names. */
+export function countries() {
+  const current = (/** @type {string} */ code) => new Intl.Locale(`und-${code}`).region === code;
+  return LETTERS.flatMap((first) => LETTERS.map((second) => first + second))
+    .filter((code) => NAMES.of(code) && current(code) && !NOT_COUNTRIES.includes(code))
+    .map((code) => ({ id: code, name: countryName(code) }))
+    .sort((a, b) => a.name.localeCompare(b.name, 'en'));
+}

@@ -1,0 +1,73 @@
+// Numbers, dates and enum values as people read them.
+
+const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
+const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+
+/** @param {number} value */
+export function rating(value) {
+  return value.toFixed(1);
+}
+
+/**
+ * A change with its sign, such as +5.1 or −0.4.
+ * @param {number} value
+ */
+export function signed(value) {
+  const size = rating(Math.abs(value));
+  if (Number(size) === 0) return size;
+  return (value > 0 ? '+' : '−') + size;
+}
+
+/**
+ * The class that colors a change.
+ * @param {number} value
+ */
+export function trend(value) {
+  if (value === 0) return 'level';
+  return value > 0 ? 'up' : 'down';
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun Its plural must end in a plain "s".
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** @param {number} share From 0 to 1. */
+export function percent(share) {
+  return `${Math.round(share * 100)}%`;
+}
+
+/**
+ * The day in UTC, which is what seasons and daily rounds go by.
+ * @param {string | number} time
+ */
+export function day(time) {
+  return DAY.format(new Date(time));
+}
+
+/**
+ * The date and time where the reader is.
+ * @param {string} time
+ */
+export function moment(time) {
+  return MOMENT.format(new Date(time));
+}
+
+/**
+ * A race time, such as 1:23.456.
+ * @param {number} ms
+ */
+export function raceTime(ms) {
+  return `${Math.floor(ms / 60_000)}:${((ms % 60_000) / 1000).toFixed(3).padStart(6, '0')}`;
+}
+
+/**
+ * An enum value or a title in capitals as words: CLUB_DRIVER reads Club Driver.
+ * @param {string} value
+ */
+export function words(value) {
+  return value.toLowerCase().replaceAll('_', ' ').replace(/(^| )\p{L}/gu, (start) => start.toUpperCase());
+}
