@@ -1,0 +1,142 @@
+package transport
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/munnerz/goautoneg"
+
+	"github.com/pitboard/pitboard/domain"
+)
+
+const (
+	mediaJSON        = "application/json"
+	mediaGraphQL     = "application/graphql-response+json"
+	mediaEventStream = "text/event-stream"
+
+	// compressFrom is the size below which compression costs more than the packets that it saves.
+	compressFrom = 2 << 10
+)
+
+var (
+	contentTypeJSON    = []string{mediaJSON + "; charset=utf-8"}
+	contentTypeGraphQL = []string{mediaGraphQL + "; charset=utf-8"}
+)
+
+// exchange is one HTTP request and the writing of its answer.
+type exchange struct {
+	h     *Handler
+	w     http.ResponseWriter
+	r     *http.Request
+	media string // that the client prefers; empty if it accepts none of ours
+}
+
+func negotiate(accept string) string {
+	switch accept {
+	case "", "*/*", mediaJSON:
+		return mediaJSON
+	}
+	return goautoneg.Negotiate(accept, []string{mediaJSON, mediaGraphQL, mediaEventStream})
+}
+
+// status returns the status for the result of a well-formed request. Clients of
+// plain JSON read errors only from a 200, so they get another just to slow down.
+func (x *exchange) status(r result) int {
+	switch {
+	case !r.failed():
+		return http.StatusOK
+	case r.has(domain.CodeRateLimited):
+		return http.StatusTooManyRequests
+	case x.media == mediaJSON, r.has(errNotPersisted.Code):
+		return http.StatusOK
+	}
+	return failureStatus(r)
+}
+
+func failureStatus(r result) int {
+	switch {
+	case r.has(domain.CodeRateLimited):
+		return http.StatusTooManyRequests
+	case r.has(domain.CodeUnauthenticated):
+		return http.StatusUnauthorized
+	case r.has(domain.CodeUnavailable):
+		return http.StatusServiceUnavailable
+	case r.has(domain.CodeInternal):
+		return http.StatusInternalServerError
+	}
+	return http.StatusBadRequest
+}
+
+// fail answers a well-formed request that cannot run.
+func (x *exchange) fail(err error) {
+	r := x.h.failure(x.r.Context(), err)
+	status := x.status(r)
+	// An EventSource shows its page nothing of an answer that is not a stream.
+	if x.media == mediaEventStream && status < http.StatusInternalServerError && status != http.StatusTooManyRequests {
+		x.openEvents().fail(r)
+		return
+	}
+	x.send(status, r.encode())
+}
+
+// refuse answers a request that is not GraphQL over HTTP as we take it.
+func (x *exchange) refuse(status int, err error) {
+	x.send(status, x.h.failure(x.r.Context(), err).encode())
+}
+
+func (x *exchange) send(status int, body []byte) {
+	x.begin(status)
+	if len(body) < compressFrom {
+		write(x.w, status, body)
+		return
+	}
+	x.h.writeCompressed(x.w, x.r, status, body)
+}
+
+// sendShared waits for an answer that several requests share, and sends it.
+func (x *exchange) sendShared(a *answer) {
+	<-a.ready
+	status := x.status(a.outcome)
+	if len(a.body) < compressFrom || status != http.StatusOK {
+		x.send(status, a.body)
+		return
+	}
+	x.begin(status)
+	form := a.compressed(x.h, x.r)
+	header := x.w.Header()
+	header["Vary"] = append(header["Vary"], "Accept-Encoding")
+	if encoding := form.header["Content-Encoding"]; encoding != nil {
+		header["Content-Encoding"] = encoding
+	}
+	write(x.w, status, form.Bytes())
+}
+
+func (x *exchange) begin(status int) {
+	_ = http.NewResponseController(x.w).SetWriteDeadline(time.Now().Add(x.h.timing.write)) // not every writer has deadlines
+	header := x.w.Header()
+	header["Content-Type"] = contentTypeJSON
+	if x.media == mediaGraphQL {
+		header["Content-Type"] = contentTypeGraphQL
+	}
+	if x.r.Method == http.MethodGet {
+		header.Set("Cache-Control", "no-store")
+		header.Set("X-Content-Type-Options", "nosniff")
+	}
+	switch status {
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		header.Set("Retry-After", "1")
+	case http.StatusUnauthorized:
+		header.Set("WWW-Authenticate", "Bearer")
+	}
+}
+
+func (h *Handler) writeCompressed(w http.ResponseWriter, r *http.Request, status int, body []byte) {
+	h.compress(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { write(w, status, body) }))(w, r)
+}
+
+func write(w http.ResponseWriter, status int, body []byte) {
+	w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // a client that left has nobody to tell
+}

@@ -1,0 +1,119 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+)
+
+// eventStream sends one operation's results as server-sent events, by the
+// "distinct connections" mode of the GraphQL over SSE protocol.
+type eventStream struct {
+	h    *Handler
+	done chan struct{}
+
+	mu sync.Mutex
+	w  http.ResponseWriter // nil once the stream has ended
+}
+
+// stream serves op until it ends, the client leaves or the server shuts down.
+// The last two end the response without "complete", so that a client reconnects.
+func (x *exchange) stream(ctx context.Context, op *operation) {
+	h := x.h
+	if err := h.openSocket(op.caller); err != nil {
+		x.fail(err)
+		return
+	}
+	defer h.closeSocket(op.caller)
+
+	events := x.openEvents()
+	defer events.end()
+	stop, err := h.start(ctx, op, events)
+	if err != nil {
+		events.fail(h.failure(ctx, err))
+		return
+	}
+	defer stop()
+
+	pings := time.NewTicker(h.timing.ping)
+	defer pings.Stop()
+	for {
+		select {
+		case <-pings.C:
+			events.write(":\n\n", nil, "")
+		case <-events.done:
+			return
+		case <-ctx.Done():
+			return
+		case <-h.life.Done():
+			return
+		}
+	}
+}
+
+func (x *exchange) openEvents() *eventStream {
+	header := x.w.Header()
+	header.Set("Content-Type", mediaEventStream+"; charset=utf-8")
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Accel-Buffering", "no") // or nginx holds events back
+	events := &eventStream{h: x.h, w: x.w, done: make(chan struct{})}
+	events.write(":\n\n", nil, "")
+	return events
+}
+
+func (s *eventStream) next(payload []byte) { s.write("event: next\ndata: ", payload, "\n\n") }
+
+func (s *eventStream) fail(r result) {
+	s.next(r.encode())
+	s.complete()
+}
+
+func (s *eventStream) complete() {
+	s.write("event: complete\ndata:\n\n", nil, "")
+	s.end()
+}
+
+func (s *eventStream) write(before string, payload []byte, after string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.w == nil {
+		return
+	}
+	buffer := takeBuffer()
+	defer returnBuffer(buffer)
+	buffer.WriteString(before)
+	buffer.Write(payload)
+	buffer.WriteString(after)
+
+	control := http.NewResponseController(s.w)
+	_ = control.SetWriteDeadline(time.Now().Add(s.h.timing.write)) // not every writer has deadlines
+	_, err := s.w.Write(buffer.Bytes())
+	if err == nil {
+		err = control.Flush()
+	}
+	if err == nil {
+		_ = control.SetWriteDeadline(time.Time{}) // on HTTP/2 it would end an idle stream
+		return
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		s.h.metrics.dropped.WithLabelValues(droppedSlow).Inc()
+	}
+	s.endLocked()
+}
+
+// end waits for a write under way, since none may outlive the HTTP handler.
+func (s *eventStream) end() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.endLocked()
+}
+
+func (s *eventStream) endLocked() {
+	if s.w != nil {
+		s.w = nil
+		close(s.done)
+	}
+}
