@@ -52,9 +52,7 @@ func TestWorkedExamplesHold(t *testing.T) {
 		for _, a := range want.Answers {
 			q := bank[a[0].(string)]
 			results = append(results, quiz.Result{Question: q, Seen: seen[q.Fact], Correct: a[1].(bool)})
-		}
-		for _, result := range results {
-			seen[result.Question.Fact] = true
+			seen[q.Fact] = true
 		}
 		round := rules.Record(want.Mode, results, want.ClosedAt)
 		p, _ = rules.Rate(p, &round, difficulties, true)

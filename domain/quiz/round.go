@@ -3,7 +3,6 @@ package quiz
 import (
 	"errors"
 	"math/rand/v2"
-	"slices"
 	"time"
 )
 
@@ -136,10 +135,20 @@ func (r Rules) Close(round *Round, now time.Time) {
 // ExpiresAt returns when an open round closes by itself.
 func (r Rules) ExpiresAt(round *Round) time.Time { return round.ActiveAt.Add(r.Rounds.IdleLimit) }
 
+// Expire closes a round that has been idle for too long, as of the instant
+// when it ran out, and reports whether it did.
+func (r Rules) Expire(round *Round, now time.Time) bool {
+	if round.Closed() || now.Before(r.ExpiresAt(round)) {
+		return false
+	}
+	r.Close(round, r.ExpiresAt(round))
+	return true
+}
+
 // Result is one answer of a round that a studio ran itself.
 type Result struct {
 	Question Question
-	// Seen tells whether the player had met the question, or a twin, before the round.
+	// Seen tells whether the player had met the question, or a twin, before this answer.
 	Seen    bool
 	Correct bool
 	// Elapsed is nil if the answer's speed is not to be checked.
@@ -149,11 +158,8 @@ type Result struct {
 // Record returns the closed round that a studio's results amount to.
 func (r Rules) Record(mode Mode, results []Result, closedAt time.Time) Round {
 	round := Round{Mode: mode, Answers: make([]Answer, 0, len(results)), ClosedAt: closedAt}
-	for i, result := range results {
-		seen := result.Seen || slices.ContainsFunc(results[:i], func(earlier Result) bool {
-			return earlier.Question.Fact == result.Question.Fact
-		})
-		r.FairPlay.add(&round, Answer{Showing: show(result.Question, mode, seen), Correct: result.Correct, Elapsed: result.Elapsed})
+	for _, result := range results {
+		r.FairPlay.add(&round, Answer{Showing: show(result.Question, mode, result.Seen), Correct: result.Correct, Elapsed: result.Elapsed})
 	}
 	return round
 }

@@ -39,7 +39,7 @@ func TestAnAnswerGetsTheFirstReasonThatApplies(t *testing.T) {
 	}
 	answers[0].Seen, answers[0].Question.Verified = true, false
 	answers[1].Question.Verified = false
-	answers[2].Question.Fact = answers[1].Question.Fact
+	answers[2].Seen = true
 	answers[4].Elapsed = new(450 * time.Millisecond)
 	answers[5].Question.Retired = true
 

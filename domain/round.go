@@ -1,0 +1,94 @@
+package domain
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/pitboard/pitboard/domain/quiz"
+)
+
+// Round is a quiz round in the record, played here or run by a studio.
+type Round struct {
+	quiz.Round
+	// ID is random for a played round, and the studio's own for a recorded one.
+	ID     string
+	Player PlayerID
+	// RatingDelta is the overall rating's move, once the round is closed.
+	RatingDelta float64
+
+	// RequestID is the client's name for the request that started the round, if it gave one.
+	RequestID string
+	// Digest sums up that request, or the studio's report, as it was sent, so
+	// that a repeat can be told from a contradiction.
+	Digest []byte
+	// Day is set on a daily round that was played here.
+	Day *time.Time
+}
+
+// CurrentRounds is the two rounds that an account shows. Either may be nil.
+type CurrentRounds struct {
+	Open, Daily *Round
+}
+
+// RoundAnswer is a player's answer to a question on show.
+type RoundAnswer struct {
+	Round string
+	// Number counts from 1, and Option from 0.
+	Number, Option int
+}
+
+// Answer commits an answer to a round.
+func (r Rules) Answer(round *Round, a RoundAnswer, now time.Time) error {
+	err := r.Quiz.Answer(&round.Round, a.Number, a.Option, now)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, quiz.ErrNoSuchNumber):
+		return Invalid("number", "%v; it has %d, numbered from 1", err, round.Length())
+	case errors.Is(err, quiz.ErrNoSuchOption):
+		return Invalid("option", "%v", err)
+	case errors.Is(err, quiz.ErrAnswered):
+		return Errorf(CodeConflict, "option", "%v", err)
+	case errors.Is(err, quiz.ErrNotShown):
+		return Errorf(CodeConflict, "number", "%v", err)
+	default:
+		return Errorf(CodeConflict, "round", "%v", err)
+	}
+}
+
+// RateRound applies a round that has just closed to its player and to the
+// difficulties, and returns the changes for the player's history.
+func (r Rules) RateRound(player *Player, round *Round, difficulties map[string]quiz.Difficulty) []RatingChange {
+	var moves []quiz.Change
+	player.Quiz, moves = r.Quiz.Rate(player.Quiz, &round.Round, difficulties, player.MovesDifficulty())
+
+	changes := make([]RatingChange, len(moves))
+	for i, m := range moves {
+		if m.Marque == "" {
+			round.RatingDelta = m.After - m.Before
+		}
+		player.Sequence++
+		changes[i] = RatingChange{
+			Player: player.ID, Sequence: player.Sequence, Discipline: Quiz, Marque: m.Marque, At: m.At,
+			Before: m.Before, After: m.After, TierBefore: m.TierBefore, TierAfter: m.TierAfter, Private: !m.Public(),
+		}
+	}
+	return changes
+}
+
+// MovesDifficulty reports whether the player's answers teach the bank anything.
+func (p Player) MovesDifficulty() bool { return !p.Guest && !p.Excluded }
+
+// NoSuchRound returns the error for a round's id that names none of the caller's.
+func NoSuchRound(field, id string) error {
+	return Errorf(CodeNotFound, field, "no round has the id %.*q; startRound returns a round's id", MaxIDLength, id)
+}
+
+// digest sums up a request by its JSON form, whose field names are therefore fixed for good.
+func digest(request any) []byte {
+	h := sha256.New()
+	_ = json.NewEncoder(h).Encode(request) // fails only for a year that the checks refuse
+	return h.Sum(nil)
+}

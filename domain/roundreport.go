@@ -1,0 +1,138 @@
+package domain
+
+import (
+	"bytes"
+	"cmp"
+	"time"
+
+	"github.com/pitboard/pitboard/domain/quiz"
+)
+
+// RoundReport is what a studio says of a round that it ran itself.
+type RoundReport struct {
+	ID     string    `json:"id"`
+	Player PlayerID  `json:"player"`
+	Mode   quiz.Mode `json:"mode"`
+	// StatedAt is the closing time as it was sent, if it was.
+	StatedAt *time.Time       `json:"closedAt,omitempty"`
+	Answers  []ReportedAnswer `json:"answers"`
+}
+
+// ReportedAnswer is one answer of a [RoundReport].
+type ReportedAnswer struct {
+	Question string `json:"question"`
+	Correct  bool   `json:"correct"`
+	// Elapsed is nil if the answer was not timed.
+	Elapsed *time.Duration `json:"elapsed,omitempty"`
+}
+
+// CheckRoundReports refuses what is wrong with reports whatever the record holds.
+func CheckRoundReports(reports []RoundReport) error {
+	if err := CheckCount("rounds", len(reports), MaxBatch, "rounds in a batch"); err != nil {
+		return err
+	}
+	for i, report := range reports {
+		if err := report.check(); err != nil {
+			return Under(err, "rounds[%d]", i)
+		}
+	}
+	return nil
+}
+
+func (report RoundReport) check() error {
+	if err := cmp.Or(CheckID("id", report.ID), checkRoundLength("answers", len(report.Answers))); err != nil {
+		return err
+	}
+	for i, a := range report.Answers {
+		err := CheckID("question", a.Question)
+		if a.Elapsed != nil && *a.Elapsed < 0 {
+			err = Invalid("elapsedMs", "a time cannot be negative; leave it out for an answer that was not timed")
+		}
+		if err != nil {
+			return Under(err, "answers[%d]", i)
+		}
+	}
+	return nil
+}
+
+// SeenFact says that a player has been shown a question about a fact.
+type SeenFact struct {
+	Player PlayerID
+	Fact   string
+}
+
+// Scorebook turns checked reports into rounds, from what the record holds of
+// the players, questions and rounds that they name.
+type Scorebook struct {
+	Rules quiz.Rules
+	Now   time.Time
+
+	Players   map[PlayerID]Player
+	Questions map[string]quiz.Question
+	Rounds    map[string]*Round
+	Seen      map[SeenFact]bool
+}
+
+// Record returns the round of each report, and those of them that are new and
+// are still to be rated and stored, both in the order given.
+func (b *Scorebook) Record(reports []RoundReport) (all, fresh []*Round, err error) {
+	for i, report := range reports {
+		round, isNew, err := b.record(report)
+		if err != nil {
+			return nil, nil, Under(err, "rounds[%d]", i)
+		}
+		if all = append(all, round); isNew {
+			fresh = append(fresh, round)
+		}
+	}
+	return all, fresh, nil
+}
+
+func (b *Scorebook) record(report RoundReport) (round *Round, isNew bool, err error) {
+	closedAt, err := ResultTime("closedAt", report.StatedAt, b.Now)
+	if err != nil {
+		return nil, false, err
+	}
+	if report.StatedAt != nil {
+		report.StatedAt = new(report.StatedAt.UTC())
+	}
+	round = &Round{ID: report.ID, Player: report.Player, Digest: digest(report)}
+
+	if stored, found := b.Rounds[report.ID]; found {
+		if !bytes.Equal(stored.Digest, round.Digest) {
+			err = Errorf(CodeConflict, "id", "round %q was sent before with other content; a round cannot be changed, so give a new round a new id", report.ID)
+		}
+		return stored, false, err
+	}
+	switch player, known := b.Players[report.Player]; {
+	case !known:
+		return nil, false, NoSuchPlayer("player", report.Player.String())
+	case player.Deleted:
+		// A late result must neither bring the player back nor hold up the rest of its batch.
+		round.Round = b.Rules.Record(report.Mode, nil, closedAt)
+		return round, false, nil
+	}
+
+	results, err := b.results(report)
+	if err != nil {
+		return nil, false, err
+	}
+	round.Round = b.Rules.Record(report.Mode, results, closedAt)
+	put(&b.Rounds, round.ID, round)
+	return round, true, nil
+}
+
+func (b *Scorebook) results(report RoundReport) ([]quiz.Result, error) {
+	results := make([]quiz.Result, len(report.Answers))
+	for i, a := range report.Answers {
+		q, found := b.Questions[a.Question]
+		if !found {
+			err := Errorf(CodeNotFound, "question", "no question has the id %q; add it with upsertQuestions first", a.Question)
+			return nil, Under(err, "answers[%d]", i)
+		}
+		fact := SeenFact{Player: report.Player, Fact: q.Fact}
+		results[i] = quiz.Result{Question: q, Seen: b.Seen[fact], Correct: a.Correct, Elapsed: a.Elapsed}
+		put(&b.Seen, fact, true)
+	}
+	return results, nil
+}
