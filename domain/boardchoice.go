@@ -1,0 +1,78 @@
+package domain
+
+import (
+	"slices"
+	"time"
+
+	"github.com/pitboard/pitboard/domain/quiz"
+	"github.com/pitboard/pitboard/domain/racing"
+)
+
+// BoardChoice is a board as a caller asks for it. Nil fields were left out.
+type BoardChoice struct {
+	Kind                  BoardKind
+	Division              *racing.Division
+	Marque, Country, Club *string
+}
+
+// Board returns the board that a choice means at t. A marque is given by its id
+// or its name, and need not exist.
+func (r Rules) Board(c BoardChoice, t time.Time) (Board, error) {
+	takes, known := boardFilters[c.Kind]
+	if !known {
+		return Board{}, Invalid("kind", "%.32q is not a kind of board", c.Kind)
+	}
+	board := r.wholeBoard(c.Kind, t)
+	for _, f := range []struct {
+		filter BoardFilter
+		given  bool
+		value  func() (string, error)
+	}{
+		{ByDivision, c.Division != nil, c.division},
+		{ByMarque, c.Marque != nil, c.marque},
+		{ByCountry, c.Country != nil, c.country},
+		{ByClub, c.Club != nil, c.club},
+	} {
+		field := string(f.filter)
+		switch {
+		case !f.given:
+			continue
+		case !slices.Contains(takes, f.filter):
+			return Board{}, Invalid(field, "a %s board cannot be narrowed by %s", c.Kind, field)
+		case board.Filter != "":
+			return Board{}, Invalid(field, "a board takes one filter at most, and this one has a %s already", board.Filter)
+		}
+		value, err := f.value()
+		if err != nil {
+			return Board{}, err
+		}
+		if value == "" {
+			return Board{}, Invalid(field, "this names no %s; leave it out for the whole board", field)
+		}
+		board = board.narrowed(f.filter, value)
+	}
+	return board, nil
+}
+
+func (c BoardChoice) division() (string, error) {
+	if *c.Division == racing.T0 {
+		return "", Invalid("division", "T0 is the free tier, and has no board; the divisions with one are I to V")
+	}
+	return c.Division.String(), nil
+}
+
+func (c BoardChoice) marque() (string, error) {
+	if err := CheckID("marque", *c.Marque); err != nil {
+		return "", err
+	}
+	return quiz.MarqueID(*c.Marque), nil
+}
+
+func (c BoardChoice) country() (string, error) {
+	return CleanCountry(*c.Country)
+}
+
+func (c BoardChoice) club() (string, error) {
+	name, err := CleanClub(*c.Club)
+	return FoldName(name), err
+}
