@@ -1,0 +1,37 @@
+-- Applies one batch, if the copy is at the batch before it.
+--
+-- KEYS[1]   the state
+-- ARGV[1]   the batch that the copy must be at; 0 for an empty Redis
+-- ARGV[2]   this batch
+-- ARGV[3]   the live generation from now on
+-- ARGV[4]   the generation being built from now on
+-- ARGV[5]   the rules' fingerprint
+-- ARGV[6]   the channel for notices
+-- ARGV[7]   the notice, or nothing
+-- ARGV[8…]  commands, each after its length
+--
+-- Returns 1 if the batch is in the copy, and 0 if it is refused.
+
+local stored = redis.call('HGET', KEYS[1], 'batch') or '0'
+if stored == ARGV[2] then
+  return 1 -- The client retried after a lost reply.
+end
+if stored ~= ARGV[1] then
+  return 0
+end
+
+-- Redis does not undo a script that fails midway. This leaves such a copy lost.
+redis.call('HSET', KEYS[1], 'batch', '0', 'live', '0')
+
+local i = 8
+while i <= #ARGV do
+  local last = i + ARGV[i]
+  redis.call(unpack(ARGV, i + 1, last))
+  i = last + 1
+end
+
+redis.call('HSET', KEYS[1], 'batch', ARGV[2], 'live', ARGV[3], 'building', ARGV[4], 'rules', ARGV[5])
+if ARGV[7] ~= '' then
+  redis.call('PUBLISH', ARGV[6], ARGV[7])
+end
+return 1

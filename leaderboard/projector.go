@@ -1,0 +1,151 @@
+package leaderboard
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+)
+
+const (
+	// leadInterval is how often a node tries to become the projector.
+	leadInterval = 250 * time.Millisecond
+	// batchInterval is the pause between batches when nothing is waiting. It
+	// also gathers a burst of writes into one batch and one notice.
+	batchInterval = 25 * time.Millisecond
+	// stepTimeout bounds one batch, against a record that has stopped answering.
+	stepTimeout = 10 * time.Second
+)
+
+// projector writes the copy for as long as its lease lasts. Any error ends it,
+// so that all recovery is one path: a new projector's [projector.claim].
+type projector struct {
+	*Boards
+	lease Lease
+	// state is what Redis holds, as long as nothing has gone wrong.
+	state state
+	// scanned is the last player whom the running rebuild has copied.
+	scanned domain.PlayerID
+	sweeper sweeper
+}
+
+// project competes for the lease, and projects while it has it.
+func (b *Boards) project(ctx context.Context) {
+	var lastLogged time.Time
+	for {
+		err := b.lead(ctx)
+		if err != nil && ctx.Err() == nil {
+			b.metrics.failures.Inc()
+			if time.Since(lastLogged) > 10*time.Second {
+				lastLogged = time.Now()
+				b.log.Warn("the projector stopped, and will start again", "error", err)
+			}
+		}
+		if !pause(ctx, leadInterval) {
+			return
+		}
+	}
+}
+
+func (b *Boards) lead(ctx context.Context) error {
+	claiming, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	// A node that cannot use Redis leaves the lease to one that can.
+	if err := b.requireNoEviction(claiming); err != nil {
+		return err
+	}
+	lease, ok, err := b.record.Lead(claiming)
+	if !ok {
+		return err
+	}
+	defer lease.Release()
+	b.metrics.leading.Set(1)
+	defer b.metrics.leading.Set(0)
+	defer b.metrics.rebuilding.Set(0)
+
+	p := projector{Boards: b, lease: lease}
+	if err := p.claim(claiming); err != nil {
+		return fmt.Errorf("claiming the copy: %w", err)
+	}
+	for ctx.Err() == nil {
+		more, err := p.step(ctx)
+		if err != nil {
+			return err
+		}
+		if !more {
+			pause(ctx, batchInterval)
+		}
+	}
+	return nil
+}
+
+// claim judges the copy, and moves it to a batch number that shuts out any
+// former projector.
+func (p *projector) claim(ctx context.Context) error {
+	// Redis is read first. The lease then proves itself by answering, so a node
+	// that was paused in between cannot condemn its successor's work.
+	found, _, err := p.inspect(ctx)
+	if err != nil {
+		return err
+	}
+	committed, err := p.lease.Batch(ctx)
+	if err != nil {
+		return err
+	}
+	rules, err := fingerprint(p.rules)
+	if err != nil {
+		return err
+	}
+
+	// The number is past the one that a former projector may be writing, and
+	// the clock keeps it unused even if both stores were restored from backups.
+	next := state{
+		batch: max(committed, found.batch, time.Now().UnixMicro()) + 2,
+		live:  found.live,
+		rules: rules,
+	}
+	reason := judge(found, committed, rules)
+	if reason == reasonLost {
+		next.live = 0
+	}
+	if reason != "" {
+		p.beginRebuild(&next, reason)
+	}
+	p.state = found
+	return p.commit(ctx, next, formatNotice(next.batch, nil), nil, nil)
+}
+
+// commit writes a batch to Redis and then to the record, so that the record's
+// number is one that Redis must have. Once begun it outlasts a shutdown, which
+// would otherwise cost the next projector a rebuild.
+func (p *projector) commit(ctx context.Context, next state, notice string, commands []command, rows []int64) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*redisTimeout)
+	defer cancel()
+	if err := p.apply(ctx, p.state.batch, next, notice, commands); err != nil {
+		return err
+	}
+	p.state = next
+	return p.lease.Commit(ctx, next.batch, rows)
+}
+
+// look is [Boards.inspect] for a projector, which must find its own last batch.
+func (p *projector) look(ctx context.Context, commands ...command) (reply, error) {
+	found, replies, err := p.inspect(ctx, commands...)
+	if err == nil && found.batch != p.state.batch {
+		err = errSuperseded
+	}
+	p.state.condemned = found.condemned
+	return replies, err
+}
+
+// fingerprint tells one set of rules from another.
+func fingerprint(rules domain.Rules) (string, error) {
+	rules.Racing.Season.FirstStartsAt = rules.Racing.Season.FirstStartsAt.UTC()
+	encoded, err := json.Marshal(rules)
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:8]), err
+}

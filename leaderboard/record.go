@@ -1,0 +1,66 @@
+package leaderboard
+
+import (
+	"context"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+)
+
+// Record is the store that the boards are a copy of. Each write to it appends
+// to an outbox the players that it touched. A row without players only wakes
+// subscribers, as a marque's opening must.
+//
+// Record, [Roster] and [Lease] wire Pitboard's packages together, and may gain
+// methods.
+type Record interface {
+	Roster
+	// Progress tells how far the projector has come.
+	Progress(ctx context.Context) (Progress, error)
+	// Lead takes the right to project. It reports false while another has it.
+	Lead(ctx context.Context) (Lease, bool, error)
+}
+
+// Roster reads players as they are now.
+type Roster interface {
+	// PlayersByID returns those of the players that exist, in any order.
+	PlayersByID(ctx context.Context, ids []domain.PlayerID) ([]domain.Player, error)
+	// PlayersAfter returns up to limit players with greater ids, in id order.
+	PlayersAfter(ctx context.Context, after domain.PlayerID, limit int) ([]domain.Player, error)
+}
+
+// Lease is the right to project. It lapses when left unused for a few seconds,
+// and from then on all its methods fail. It serves one goroutine.
+type Lease interface {
+	Roster
+	// Batch returns the number of the last batch committed.
+	Batch(ctx context.Context) (int64, error)
+	// Pending returns outbox rows, the urgent ones first and then the oldest,
+	// that together name at most the given number of players.
+	Pending(ctx context.Context, players int) (Pending, error)
+	// Commit stores a batch's number and deletes the outbox rows that it covers.
+	Commit(ctx context.Context, batch int64, rows []int64) error
+	// Release gives the right up.
+	Release()
+}
+
+// Pending is a part of the outbox.
+type Pending struct {
+	Rows []int64
+	// Players may name a player more than once.
+	Players []domain.PlayerID
+	// More reports that rows may have been left out.
+	More bool
+}
+
+// Progress is the state of the projection, as the record sees it.
+type Progress struct {
+	// Batch is the number of the last batch committed.
+	Batch int64
+	// Oldest and Newest are the outbox's least and greatest ids, or 0 without rows.
+	Oldest, Newest int64
+	// Lag is the age of the oldest outbox row.
+	Lag time.Duration
+	// UrgentLag is the age of the oldest row that takes a player off the boards.
+	UrgentLag time.Duration
+}
