@@ -16,8 +16,11 @@ import (
 
 const (
 	trackedAddresses = 100_000
-	// costPerRequest is how much of an operation's cost counts as one more request.
-	costPerRequest = 2000
+
+	// Dear work counts as more requests: one for so much of an operation's
+	// cost, and one for so many tokens of a document that must be validated.
+	costPerRequest   = 2000
+	tokensPerRequest = 100
 )
 
 // addresses applies the limits on each client address. All of them follow from

@@ -27,14 +27,16 @@ type document struct {
 }
 
 // document parses and validates text, or remembers having done so.
-func (h *Handler) document(text string) (*document, error) {
+func (h *Handler) document(c caller, text string) (*document, error) {
 	if doc, ok := h.documents.get(text); ok {
 		return doc, nil
 	}
 	source := &ast.Source{Input: text}
-	if err := checkTokens(source); err != nil {
+	tokens, err := countTokens(source)
+	if err != nil {
 		return nil, err
 	}
+	h.addresses.charge(c, tokens/tokensPerRequest)
 	parsed, err := parser.ParseQuery(source)
 	if err != nil {
 		return nil, documentErrors(errcode.ParseFailed, gqlerror.WrapIfUnwrapped(err))
@@ -50,23 +52,33 @@ func (h *Handler) document(text string) (*document, error) {
 	return doc, nil
 }
 
-// checkTokens applies the limits that must hold before parsing and validation
+// countTokens applies the limits that must hold before parsing and validation
 // are safe to run. A syntax error is left for the parser to describe.
-func checkTokens(source *ast.Source) error {
+func countTokens(source *ast.Source) (count int, _ error) {
 	if !utf8.ValidString(source.Input) {
-		return domain.Invalid("query", "is not valid UTF-8")
+		return 0, domain.Invalid("query", "is not valid UTF-8")
 	}
 	tokens := lexer.New(source)
-	for count := 1; ; count++ {
+	repeats := map[string]int{}
+	var previous lexer.Type
+	for inArguments := false; ; count++ {
 		token, _ := tokens.ReadToken()
 		switch {
 		case token.Kind == lexer.EOF || token.Kind == lexer.Invalid:
-			return nil
-		case count > maxTokens:
-			return exceeded("the document is past the limit of %d tokens; send large inputs as variables", maxTokens)
-		case token.Kind == lexer.Name && len(token.Value) > maxNameLength:
-			return exceeded("a name on line %d is past the limit of %d characters", token.Pos.Line, maxNameLength)
+			return count, nil
+		case count == maxTokens:
+			return count, exceeded("the document is past the limit of %d tokens; send large inputs as variables", maxTokens)
+		case token.Kind == lexer.ParenL || token.Kind == lexer.ParenR:
+			inArguments = token.Kind == lexer.ParenL
+		case token.Kind != lexer.Name:
+		case len(token.Value) > maxNameLength:
+			return count, exceeded("a name on line %d is past the limit of %d characters", token.Pos.Line, maxNameLength)
+		case !inArguments && previous != lexer.Colon: // after a colon, it is the alias that counted
+			if repeats[token.Value]++; repeats[token.Value] > maxRepeats {
+				return count, exceeded("the document repeats %s past the limit of %d times", token.Value, maxRepeats)
+			}
 		}
+		previous = token.Kind
 	}
 }
 

@@ -17,6 +17,8 @@ const (
 	maxDepth  = 12
 	// An alias is repeated in every row of the answer.
 	maxNameLength = 128
+	// Validation compares every two fields of one name, and every two fragments.
+	maxRepeats = 200
 
 	maxCost        = 20_000
 	maxServiceCost = 1_000_000

@@ -76,7 +76,7 @@ func (h *Handler) prepare(c caller, p *params) (*operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := h.document(text)
+	doc, err := h.document(c, text)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,223 @@
+package transport
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// repeat joins n copies of a format, which takes the copy's number.
+func repeat(n int, format string) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, format+" ", i)
+	}
+	return b.String()
+}
+
+func padded(text string, size int) string { return text + strings.Repeat(" ", size-len(text)) }
+
+func TestEachLimitHoldsAtItsValueAndRefusesJustPast(t *testing.T) {
+	f := start(t)
+	for _, c := range []struct {
+		named, token string
+		limit        int
+		body         func(n int) string
+	}{
+		{"1 MiB", "", 1 << 20, func(n int) string { return padded(queryBody("{whoami}"), n) }},
+		{"16 MiB", "service", 16 << 20, func(n int) string { return padded(queryBody("{whoami}"), n) }},
+		{"5000 tokens", "", 5000, func(n int) string { return queryBody(`{echo(input:{tags:[` + strings.Repeat(`"a" `, n-13) + `]})}`) }},
+		{"128 characters", "", 128, func(n int) string { return queryBody("{" + strings.Repeat("a", n) + ":whoami}") }},
+		{"200 times", "", 200, func(n int) string { return queryBody("{" + strings.Repeat("whoami ", n) + "}") }},
+		{"depth limit of 12", "", 12, func(n int) string {
+			return queryBody("{page{...F}} fragment F on Page{" + strings.Repeat("next{", n-2) + "size" + strings.Repeat("}", n-1))
+		}},
+		{"cost limit of 20000", "", 20_000, pageOfCost},
+		{"cost limit of 1000000", "service", 1_000_000, pageOfCost},
+		{"far past the cost limit", "", 40_000, func(n int) string { return queryBody(fmt.Sprintf("{wide(fields:%d)}", n)) }},
+	} {
+		equal(t, "at "+c.named, f.post(c.body(c.limit), "Authorization", c.token).code(), "")
+		past := f.post(c.body(c.limit+1), "Authorization", c.token)
+		equal(t, "past "+c.named, past.code(), "LIMIT_EXCEEDED")
+		contains(t, past.body, c.named)
+	}
+}
+
+func pageOfCost(cost int) string {
+	return queryBody(fmt.Sprintf("{page{entries(first:%d){nodes{size}}}}", cost-27))
+}
+
+func TestBodyOfUnknownLengthIsCutOffAtTheLimit(t *testing.T) {
+	f := start(t)
+	r := f.request(http.MethodPost, "", padded(queryBody("{whoami}"), maxBody+1))
+	r.ContentLength = -1
+	equal(t, "status", f.do(r).status, http.StatusRequestEntityTooLarge)
+}
+
+func (f *fixture) cost(query string, variables map[string]any) int {
+	f.t.Helper()
+	op, err := f.prepare(caller{service: true}, &params{Query: query, Variables: variables})
+	if err != nil {
+		f.t.Fatalf("%s: %v", query, err)
+	}
+	return op.cost
+}
+
+func TestCostCountsPagesAliasesFragmentsAndNesting(t *testing.T) {
+	f := start(t)
+	for query, want := range map[string]int{
+		`{page{size}}`:                                                         2,
+		`{a:page{size} b:page{size}}`:                                          4,
+		`{page{pages{size}}}`:                                                  2 + 10,
+		`{page{entries(first:7){total nodes{size}}}}`:                          28 + 7,
+		`{page{entries(last:7){a:nodes{size} b:nodes{size}}}}`:                 28 + 14,
+		`{page{entries{nodes{size}}}}`:                                         27 + 100,
+		`{page{entries(first:-9){nodes{size}}}}`:                               27 + 1,
+		`{page{history(first:null){nodes{size}}}}`:                             27 + 25,
+		`{page{around(radius:3){size}}}`:                                       26 + 7,
+		`{page{among(players:[1,2,3]){size}}}`:                                 26 + 3,
+		`{page{distribution(width:10){size}}}`:                                 26 + 300,
+		`{page{around{around{size}}}}`:                                         26 + 11*(25+11),
+		`{page{entries(first:7){...C}}} fragment C on Connection{nodes{size}}`: 27 + 7,
+		`mutation{record(items:[{},{}]){nodes{size}}}`:                         501 + 2,
+	} {
+		equal(t, query, f.cost(query, nil), want)
+	}
+}
+
+func TestCostIsTheSameInlineAsByVariable(t *testing.T) {
+	f := start(t)
+	const selection = `{page{entries(first:%v){nodes{around(radius:%v){size}}} among(players:%v){size}}}`
+	rapid.Check(t, func(rt *rapid.T) {
+		first, radius := rapid.IntRange(-5, 200).Draw(rt, "first"), rapid.IntRange(-5, 60).Draw(rt, "radius")
+		players := rapid.SliceOf(rapid.Just[any](1)).Draw(rt, "players")
+		inline := f.cost(fmt.Sprintf(selection, first, radius, players), nil)
+		byVariable := f.cost("query($f:Int $r:Int $p:[ID!]!)"+fmt.Sprintf(selection, "$f", "$r", "$p"),
+			map[string]any{"f": first, "r": fmt.Sprint(radius), "p": append([]any{}, players...)})
+		if inline != byVariable {
+			rt.Fatalf("inline %d, by variable %d", inline, byVariable)
+		}
+	})
+}
+
+// doubling is a document whose fragments expand to 2^levels fields.
+func doubling(levels int) string {
+	text := "{page{...F0}}"
+	for i := range levels {
+		text += fmt.Sprintf(" fragment F%d on Page{...F%d ...F%d}", i, i+1, i+1)
+	}
+	return text + fmt.Sprintf(" fragment F%d on Page{size}", levels)
+}
+
+func TestFragmentsThatDoubleAreRefusedWithoutBeingExpanded(t *testing.T) {
+	equal(t, "code", start(t).query(doubling(90)).code(), "LIMIT_EXCEEDED")
+}
+
+func TestErrorsAreFewAndShort(t *testing.T) {
+	f := start(t)
+	equal(t, "of validation", len(f.query("{"+repeat(100, "f%d")+"}").Errors), maxErrors)
+	equal(t, "of fields", len(f.query("{"+repeat(100, `f%d:fail(how:"")`)+"}").Errors), maxErrors)
+	if got := f.query(`{wide(fields:"` + strings.Repeat("é", 100_000) + `")}`); len(got.body) > 2*maxMessageLength {
+		t.Errorf("an error of %d bytes", len(got.body))
+	}
+}
+
+// exhaust sends requests until one is refused, and returns how many passed.
+func (f *fixture) exhaust(query string, headers ...string) int {
+	f.t.Helper()
+	for passed := range 10_000 {
+		if got := f.query(query, headers...); got.code() == "RATE_LIMITED" {
+			equal(f.t, "status", got.status, http.StatusTooManyRequests)
+			equal(f.t, "Retry-After", got.header.Get("Retry-After"), "1")
+			return passed
+		}
+	}
+	f.t.Fatal("never refused")
+	return 0
+}
+
+func TestRateLimitAllowsABurstAndSparesTheServiceKey(t *testing.T) {
+	f := start(t, rateLimit(1))
+	for range 10 {
+		equal(t, "the service key", f.query("{whoami}", "Authorization", "Bearer service").code(), "")
+	}
+	if passed := f.exhaust("{whoami}", "Authorization", "Bearer made-up"); passed < 2 || f.lookups.Load() != int64(passed) {
+		t.Errorf("%d requests passed, with %d look-ups; want at least 2, and none for the refused one", passed, f.lookups.Load())
+	}
+	equal(t, "the service key, from a spent address", f.query("{whoami}", "Authorization", "Bearer service").code(), "")
+}
+
+func TestDearOperationCountsAsSeveralRequests(t *testing.T) {
+	f := start(t, rateLimit(5))
+	f.post(pageOfCost(maxCost))
+	if left := f.addresses.allowance(f.addresses.of(f.request(http.MethodGet, "", ""))).requests.Tokens(); left > 8 {
+		t.Errorf("%.1f of 10 requests are left", left)
+	}
+}
+
+func TestSignUpsAreCountedByFieldUnlessLimitsAreOff(t *testing.T) {
+	signUps := func(n int) string { return "mutation{signUp ...{" + repeat(n-1, "g%d:signInAsGuest") + "}}" }
+	f := start(t, rateLimit(100))
+	equal(t, "21 at once", f.query(signUps(21)).code(), "RATE_LIMITED")
+	equal(t, "20 at once", f.query(signUps(20)).code(), "")
+	equal(t, "20 more", f.query(signUps(20)).code(), "RATE_LIMITED")
+	equal(t, "with limits off", start(t).query(signUps(21)).code(), "")
+}
+
+func TestForwardedAddressIsBelievedOnlyFromATrustedProxy(t *testing.T) {
+	a, err := newAddresses(1, []string{"10.0.0.0/8", "192.0.2.1"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ peer, forwarded, want string }{
+		{"198.51.100.7:1", "203.0.113.9", "198.51.100.7"},
+		{"10.1.2.3:1", "203.0.113.9", "203.0.113.9"},
+		{"192.0.2.1:1", "198.51.100.1, 203.0.113.9, 10.0.0.2", "203.0.113.9"},
+		{"10.1.2.3:1", "nonsense", "10.1.2.3"},
+		{"[::ffff:10.1.2.3]:1", "203.0.113.9", "203.0.113.9"},
+		{"[2001:db8:0:1:2:3:4:5]:1", "", "2001:db8:0:1::"},
+	} {
+		r := &http.Request{RemoteAddr: c.peer, Header: http.Header{"X-Forwarded-For": {c.forwarded}}}
+		equal(t, c.peer+" for "+c.forwarded, a.of(r).String(), c.want)
+	}
+	if _, err := newAddresses(1, []string{"proxy.example"}); err == nil {
+		t.Error("a host name was taken as a trusted proxy")
+	}
+}
+
+func TestTextCacheStaysWithinItsBytes(t *testing.T) {
+	c := newTextCache[int](1600)
+	for i := range 17 {
+		c.add(fmt.Sprint(i), i, 100)
+	}
+	c.add("huge", 0, 101)
+	for key, want := range map[string]bool{"0": false, "1": true, "16": true, "huge": false} {
+		_, kept := c.get(key)
+		equal(t, key, kept, want)
+	}
+}
+
+// BenchmarkPrepare measures the documents that are dearest to check, none of them cached.
+func BenchmarkPrepare(b *testing.B) {
+	f := start(b)
+	for name, query := range map[string]string{
+		"fields repeated":    "{" + strings.Repeat(repeat(8, "a%d:whoami"), 200) + "}",
+		"objects repeated":   "{" + strings.Repeat(repeat(2, "a%d:page{b%[1]d:next{c%[1]d:size}}"), 190) + "}",
+		"conflicts":          "{" + repeat(200, `a:board(name:"%d")`) + "}",
+		"aliases":            "{" + repeat(1660, "a%d:whoami") + "}",
+		"doubling fragments": doubling(198),
+		"sibling fragments":  "{" + repeat(199, "...F%d") + "}" + repeat(199, "fragment F%d on Query{"+repeat(5, "a%d:whoami")+"}"),
+		"many operations":    repeat(199, "query Q%d{...F}") + "fragment F on Query{" + repeat(1200, "a%d:whoami") + "}",
+		"nested lists":       `{echo(notes:` + strings.Repeat("[", 990) + strings.Repeat("{} ", 1400) + strings.Repeat("]", 990) + ")}",
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				_, _ = f.prepare(caller{}, &params{Query: fmt.Sprintf("%s # %d", query, i)}) // some are refused
+			}
+		})
+	}
+}
