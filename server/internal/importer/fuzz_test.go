@@ -1,0 +1,71 @@
+package importer
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+// fuzzFile checks that every fault lies on a line of the file, and that what
+// has none is fit to send.
+func fuzzFile[T item](f *testing.F, read func(*job, string) ([]T, error), fit func(T) bool, seeds ...string) {
+	f.Helper()
+	for _, seed := range seeds {
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, file string, option bool) {
+		text, err := readText(strings.NewReader(file))
+		if err != nil {
+			return
+		}
+		items, err := read(testJob(Options{IDsAsPseudonyms: option, Verified: option}), text)
+		if err != nil {
+			return
+		}
+		for _, fault := range faultsOf(items) {
+			if fault.Line < 1 || fault.Line > 1+strings.Count(text, "\n") || !utf8.ValidString(fault.Message) || strings.ContainsAny(fault.Message, "\n\x1b") {
+				t.Errorf("fault %q", fault)
+			}
+		}
+		for _, i := range sound(items) {
+			if !fit(i) {
+				t.Errorf("%s passed the check: %+v", i.head().name, i)
+			}
+		}
+	})
+}
+
+func validID(id string) bool { return domain.CheckID("", id) == nil }
+
+func FuzzRaces(f *testing.F) {
+	fuzzFile(f, (*job).readRaces, func(r *race) bool {
+		pilots := map[string]bool{}
+		for _, e := range r.entries {
+			if !validID(e.pilot.externalID) || (e.result.Status == client.Finished) != (e.result.Position > 0) || e.result.TimeMs < 0 {
+				return false
+			}
+			pilots[e.pilot.externalID] = true
+		}
+		return validID(r.id) && len(pilots) == r.rows() && r.rows() >= 2 && r.finishedAt.value.Year() >= 1800
+	}, cleanRaces, "Title\nrace;date;pilot;pos;time_ms\na;3.9.2024 3:04 PM +1;\"Ann\";=1;1:33.6\na;3 Sep 2024 14:04;Bob;Ret;1.234\n")
+}
+
+func FuzzQuestions(f *testing.F) {
+	fuzzFile(f, (*job).readQuestions, func(q *question) bool {
+		return validID(q.ID) && q.Prompt != "" && len(q.Options) >= 2 && len(q.Options) <= 8 && q.Estimate != ""
+	}, cleanQuestions, "["+triviaItem+"]", `{"results": [`+triviaItem+"]}")
+}
+
+func FuzzAnswers(f *testing.F) {
+	fuzzFile(f, (*job).readAnswers, func(r *round) bool {
+		for _, a := range r.answers {
+			if !validID(a.Question) || (a.ElapsedMs != nil && *a.ElapsedMs < 0) {
+				return false
+			}
+		}
+		return validID(r.id) && validID(r.player.value.externalID) && r.rows() >= 1
+	}, cleanAnswers, strings.ReplaceAll(cleanAnswers, "al,", "alma,"))
+}
