@@ -25,9 +25,36 @@ type Creature struct {
 	Record racing.Record
 }
 
-// Checked returns a creature that is ready to be registered. One without a
-// name is called by its id.
-func (c Creature) Checked() (Creature, error) {
+// CheckCreatures returns creatures that are ready to be registered. One
+// without a name is called by its id.
+func CheckCreatures(sent []Creature) ([]Creature, error) {
+	creatures, seen := make([]Creature, len(sent)), map[string]int{}
+	for i, c := range sent {
+		var err error
+		if creatures[i], err = c.checked(); err != nil {
+			return nil, Under(err, "creatures[%d]", i)
+		}
+		if first, again := seen[c.ID]; again {
+			return nil, Under(Invalid("id", "creature %q is also item %d of this batch; send each once", c.ID, first), "creatures[%d]", i)
+		}
+		seen[c.ID] = i
+	}
+	return creatures, nil
+}
+
+// CheckOwner refuses an owner who is not an account among players. Zero is nobody.
+func CheckOwner(field string, owner PlayerID, players map[PlayerID]Player) error {
+	p, found := players[owner]
+	switch {
+	case owner != 0 && (!found || p.Deleted):
+		return NoSuchPlayer(field, owner.String())
+	case p.Guest:
+		return Invalid(field, "a guest cannot own a creature; this one must sign up first")
+	}
+	return nil
+}
+
+func (c Creature) checked() (Creature, error) {
 	c.Name = cmp.Or(strings.TrimSpace(c.Name), c.ID)
 	if err := cmp.Or(CheckID("id", c.ID), CheckText("name", c.Name, MaxIDLength)); err != nil {
 		return c, err
@@ -60,10 +87,22 @@ type Transfer struct {
 	From PlayerID
 }
 
-// Apply returns c under its new owner.
-func (t Transfer) Apply(c Creature) (Creature, error) {
-	if t.From != 0 && c.Owner != t.From && c.Owner != t.To {
-		return c, Errorf(CodeConflict, "from", "creature %q no longer belongs to player %v; ask creatureOwner who has it", c.ID, t.From)
+// Apply returns the creature under its new owner.
+func (t Transfer) Apply(roster Roster) (Creature, error) {
+	c, registered := roster.Creatures[t.Creature]
+	if !registered {
+		return c, NoSuchCreature("creature", t.Creature)
+	}
+	if err := CheckOwner("to", t.To, roster.Players); err != nil {
+		return c, err
+	}
+	if t.From != 0 && c.Owner != t.From {
+		if _, known := roster.Players[t.From]; !known {
+			return c, NoSuchPlayer("from", t.From.String())
+		}
+		if c.Owner != t.To {
+			return c, Errorf(CodeConflict, "from", "creature %q does not belong to player %v; ask creatureOwner who has it", c.ID, t.From)
+		}
 	}
 	c.Owner = t.To
 	return c, nil

@@ -39,6 +39,9 @@ type Statement struct {
 	Replay     *string   `json:"replay"`
 }
 
+// Timed reports whether the entry can be a best time.
+func (s Statement) Timed() bool { return s.Status == Finished && s.Track != nil && s.TimeMs != nil }
+
 // SignedEntry is an entry of a Race Record. Its payload is kept as the very
 // text that was signed, and is never encoded again.
 type SignedEntry struct {

@@ -1,0 +1,93 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/quiz"
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/server/internal/postgres/queries"
+)
+
+type historyPage = domain.Page[domain.History, int32]
+
+// RatingChanges returns those of the changes that exist.
+func (s *Store) RatingChanges(ctx context.Context, ids []domain.ChangeID) (map[domain.ChangeID]domain.RatingChange, error) {
+	rows, err := s.read.RatingChanges(ctx, queries.RatingChangesParams{
+		Players:   column(ids, func(id domain.ChangeID) int64 { return int64(id.Player) }),
+		Sequences: column(ids, func(id domain.ChangeID) int32 { return id.Sequence }),
+	})
+	changes := make(map[domain.ChangeID]domain.RatingChange, len(rows))
+	for _, c := range column(rows, decodeChange) {
+		changes[domain.ChangeID{Player: c.Player, Sequence: c.Sequence}] = c
+	}
+	return changes, err
+}
+
+// Histories returns pages of rating changes, newest first. A cursor is a sequence.
+func (s *Store) Histories(ctx context.Context, pages []historyPage) ([][]domain.RatingChange, error) {
+	rows, err := s.read.HistoryPages(ctx, queries.HistoryPagesParams{
+		Players:     column(pages, func(p historyPage) int64 { return int64(p.Of.Player) }),
+		Disciplines: column(pages, func(p historyPage) string { return string(p.Of.Discipline) }),
+		Marques:     column(pages, func(p historyPage) string { return p.Of.Marque }),
+		Publics:     column(pages, func(p historyPage) bool { return p.Of.Public }),
+		Belows:      column(pages, func(p historyPage) int32 { return cmp.Or(p.After, math.MaxInt32) }),
+		Limits:      limits(pages),
+		PublicSince: s.rules.PublicChangesSince(s.now()),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return paged(len(pages), rows, func(row queries.HistoryPagesRow) (int32, domain.RatingChange, error) {
+		return row.Page, decodeChange(row.RatingChange), nil
+	})
+}
+
+// ChangesBetween returns the first changes of a feed past one sequence, up to
+// and including another, oldest first.
+func (s *Store) ChangesBetween(ctx context.Context, feed domain.Feed, after, through, limit int32) ([]domain.RatingChange, error) {
+	rows, err := s.read.ChangesBetween(ctx, queries.ChangesBetweenParams{
+		Player: int64(feed.Player), Discipline: string(feed.Discipline), Public: feed.Public,
+		PublicSince:   s.rules.PublicChangesSince(s.now()),
+		AfterSequence: after, ThroughSequence: through, MaxRows: limit,
+	})
+	return column(rows, decodeChange), err
+}
+
+// addChanges appends to the histories of locked players.
+func (tx *txn) addChanges(ctx context.Context, changes []domain.RatingChange) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	type change = domain.RatingChange
+	return tx.AddRatingChanges(ctx, queries.AddRatingChangesParams{
+		Players:     column(changes, func(c change) int64 { return int64(c.Player) }),
+		Sequences:   column(changes, func(c change) int32 { return c.Sequence }),
+		Disciplines: column(changes, func(c change) string { return string(c.Discipline) }),
+		Ats:         column(changes, func(c change) time.Time { return c.At }),
+		Befores:     column(changes, func(c change) float64 { return c.Before }),
+		Afters:      column(changes, func(c change) float64 { return c.After }),
+		// A change has grades or tiers, and never both.
+		LevelsBefore: column(changes, func(c change) int16 { return cmp.Or(int16(c.GradeBefore), int16(c.TierBefore)) }),
+		LevelsAfter:  column(changes, func(c change) int16 { return cmp.Or(int16(c.GradeAfter), int16(c.TierAfter)) }),
+		Privates:     column(changes, func(c change) bool { return c.Private }),
+		Races:        column(changes, func(c change) string { return c.Race }),
+		Marques:      column(changes, func(c change) string { return c.Marque }),
+	})
+}
+
+func decodeChange(row queries.RatingChange) domain.RatingChange {
+	c := domain.RatingChange{
+		Player: domain.PlayerID(row.Player), Sequence: row.Sequence, Discipline: domain.Discipline(row.Discipline),
+		Before: row.Before, After: row.After, At: row.At, Race: row.Race, Marque: row.Marque, Private: row.Private,
+	}
+	if c.Discipline == domain.Racing {
+		c.GradeBefore, c.GradeAfter = racing.Grade(row.LevelBefore), racing.Grade(row.LevelAfter)
+	} else {
+		c.TierBefore, c.TierAfter = quiz.Tier(row.LevelBefore), quiz.Tier(row.LevelAfter)
+	}
+	return c
+}

@@ -1,0 +1,25 @@
+-- name: Tombstone :exec
+UPDATE players
+SET deleted = true, last_race_at = DEFAULT, guest_seen_at = DEFAULT, rating = DEFAULT, deviation = DEFAULT,
+    volatility = DEFAULT, high_water = DEFAULT, races = DEFAULT, license_season = DEFAULT, sequence = DEFAULT,
+    grade = DEFAULT, top_grade = DEFAULT, promoted_to = DEFAULT, hidden = DEFAULT, excluded = DEFAULT,
+    external_id = DEFAULT, pseudonym = DEFAULT, pseudonym_key = DEFAULT, country = DEFAULT, club = DEFAULT,
+    form = DEFAULT, quiz = DEFAULT
+WHERE id = @id;
+
+-- name: EraseBelongings :exec
+WITH
+    no_tokens AS (DELETE FROM tokens WHERE tokens.player = ANY(@players::bigint[])),
+    no_changes AS (DELETE FROM rating_changes WHERE rating_changes.player = ANY(@players::bigint[])),
+    no_licenses AS (DELETE FROM season_licenses WHERE season_licenses.player = ANY(@players::bigint[])),
+    no_trophies AS (DELETE FROM trophies WHERE trophies.player = ANY(@players::bigint[]))
+UPDATE creatures SET owner = NULL
+WHERE id IN (SELECT id FROM creatures AS owned WHERE owned.owner = ANY(@players::bigint[]) ORDER BY id FOR NO KEY UPDATE);
+
+-- name: DeleteAbsentGuests :many
+DELETE FROM players
+WHERE id IN (
+    SELECT id FROM players AS guests WHERE guests.guest_seen_at < @seen_before::timestamptz
+    LIMIT @max_rows FOR UPDATE SKIP LOCKED
+)
+RETURNING id;

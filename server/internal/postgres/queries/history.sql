@@ -1,0 +1,40 @@
+-- name: AddRatingChanges :exec
+INSERT INTO rating_changes (player, sequence, discipline, at, before, after, level_before, level_after, private, race, marque)
+SELECT unnest(@players::bigint[]), unnest(@sequences::integer[]), unnest(@disciplines::text[]),
+       unnest(@ats::timestamptz[]), unnest(@befores::float8[]), unnest(@afters::float8[]),
+       unnest(@levels_before::smallint[]), unnest(@levels_after::smallint[]), unnest(@privates::boolean[]),
+       unnest(@races::text[]), unnest(@marques::text[]);
+
+-- name: RatingChanges :many
+SELECT c.*
+FROM (SELECT unnest(@players::bigint[]) AS player, unnest(@sequences::integer[]) AS sequence) AS wanted
+JOIN rating_changes AS c ON c.player = wanted.player AND c.sequence = wanted.sequence;
+
+-- The two disciplines have a branch each, so that the quiz's can use its partial index.
+-- name: HistoryPages :many
+SELECT page.n::integer AS page, sqlc.embed(rating_changes)
+FROM (
+    SELECT generate_series(0, cardinality(@players::bigint[]) - 1) AS n, unnest(@players::bigint[]) AS player,
+           unnest(@disciplines::text[]) AS discipline, unnest(@marques::text[]) AS marque,
+           unnest(@publics::boolean[]) AS public, unnest(@belows::integer[]) AS below, unnest(@limits::integer[]) AS size
+) AS page
+CROSS JOIN LATERAL (
+    (
+        SELECT * FROM rating_changes AS c
+        WHERE page.discipline = 'RACING' AND c.discipline = 'RACING' AND c.player = page.player AND c.sequence < page.below
+        ORDER BY c.sequence DESC LIMIT page.size
+    ) UNION ALL (
+        SELECT * FROM rating_changes AS c
+        WHERE page.discipline = 'QUIZ' AND c.discipline = 'QUIZ' AND c.player = page.player AND c.sequence < page.below
+          AND c.marque = page.marque AND (NOT page.public OR NOT c.private AND c.at > @public_since::timestamptz)
+        ORDER BY c.sequence DESC LIMIT page.size
+    )
+) AS rating_changes
+ORDER BY page.n, rating_changes.sequence DESC;
+
+-- name: ChangesBetween :many
+SELECT * FROM rating_changes
+WHERE player = @player AND sequence > @after_sequence AND sequence <= @through_sequence
+  AND (@discipline::text = '' OR discipline = @discipline::text)
+  AND (NOT @public::boolean OR discipline = 'RACING' OR NOT private AND at > @public_since::timestamptz)
+ORDER BY sequence LIMIT @max_rows;

@@ -1,0 +1,39 @@
+-- name: AddRecordEntries :exec
+INSERT INTO record_entries (creature, sequence, payload, signature, key_id)
+SELECT unnest(@creatures::text[]), unnest(@sequences::integer[]), unnest(@payloads::text[]),
+       unnest(@signatures::bytea[]), unnest(@key_ids::text[]);
+
+-- Of two equal times, the one set first stands.
+-- name: KeepBestTimes :exec
+INSERT INTO best_times (creature, track, time_ms, sequence)
+SELECT DISTINCT ON (creature, track) creature, track, time_ms, sequence
+FROM (
+    SELECT unnest(@creatures::text[]) AS creature, unnest(@tracks::text[]) AS track,
+           unnest(@times_ms::integer[]) AS time_ms, unnest(@sequences::integer[]) AS sequence
+) AS new
+ORDER BY creature, track, time_ms, sequence
+ON CONFLICT (creature, track) DO UPDATE SET time_ms = excluded.time_ms, sequence = excluded.sequence
+WHERE excluded.time_ms < best_times.time_ms;
+
+-- name: RecordPages :many
+SELECT page.n::integer AS page, sqlc.embed(record_entries)
+FROM (
+    SELECT generate_series(0, cardinality(@creatures::text[]) - 1) AS n, unnest(@creatures::text[]) AS creature,
+           unnest(@afters::integer[]) AS after, unnest(@limits::integer[]) AS size
+) AS page
+CROSS JOIN LATERAL (
+    SELECT * FROM record_entries AS e WHERE e.creature = page.creature AND e.sequence > page.after ORDER BY e.sequence LIMIT page.size
+) AS record_entries
+ORDER BY page.n, record_entries.sequence;
+
+-- name: BestTimePages :many
+SELECT page.n::integer AS page, sqlc.embed(record_entries)
+FROM (
+    SELECT generate_series(0, cardinality(@creatures::text[]) - 1) AS n, unnest(@creatures::text[]) AS creature,
+           unnest(@afters::text[]) AS after, unnest(@limits::integer[]) AS size
+) AS page
+CROSS JOIN LATERAL (
+    SELECT * FROM best_times AS b WHERE b.creature = page.creature AND b.track > page.after ORDER BY b.track LIMIT page.size
+) AS best
+JOIN record_entries ON record_entries.creature = best.creature AND record_entries.sequence = best.sequence
+ORDER BY page.n, best.track;

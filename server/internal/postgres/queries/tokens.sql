@@ -1,0 +1,19 @@
+-- name: CreateToken :exec
+INSERT INTO tokens (hash, player, expires_at) VALUES (@hash, @player, @expires_at);
+
+-- name: TokenHolder :one
+SELECT players.id, players.guest_seen_at
+FROM tokens JOIN players ON players.id = tokens.player
+WHERE hash = @hash AND (expires_at IS NULL OR expires_at > @now::timestamptz);
+
+-- name: GuestSeen :exec
+UPDATE players SET guest_seen_at = @now::timestamptz WHERE id = @id AND guest_seen_at IS NOT NULL;
+
+-- name: DeleteToken :exec
+DELETE FROM tokens WHERE hash = @hash;
+
+-- name: DeleteTokensOf :exec
+DELETE FROM tokens WHERE player = @player;
+
+-- name: DeleteExpiredTokens :exec
+DELETE FROM tokens WHERE expires_at <= @now::timestamptz;
