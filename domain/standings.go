@@ -42,7 +42,7 @@ func (r Rules) Standings(p *Player, t time.Time) Standings {
 	if pilot := r.Racing.Pilot(p.License, t); r.Racing.Ranked(pilot) {
 		s.enter(r.PilotsBoard(pilot.AsOf), pilot.Rating, p)
 		s.Places = append(s.Places, Place{r.DivisionBoard(pilot.Division(), pilot.AsOf), pilot.Rating})
-		s.lastUntil(r.pilotLapses(pilot))
+		s.lastUntil(r.pilotLapses(p.License, pilot.Season))
 	}
 
 	if absent, on := r.Quiz.OnBoard(p.Quiz, t); on {
@@ -70,12 +70,12 @@ func (r Rules) Standings(p *Player, t time.Time) Standings {
 // pilotLapses returns when a ranked pilot who races no more needs a new look.
 // Those who last until the season's end need one only to be forgotten, so
 // theirs are spread over the next season and do not all fall on its first instant.
-func (r Rules) pilotLapses(p racing.Pilot) time.Time {
-	until := r.Racing.RankedUntil(p.License)
-	if until.Before(r.Racing.Season.End(p.Season)) {
+func (r Rules) pilotLapses(l racing.License, season int) time.Time {
+	until := r.Racing.RankedUntil(l)
+	if until.Before(r.Racing.Season.End(season)) {
 		return until
 	}
-	return latest(until, p.LastRaceAt.Add(r.Racing.Season.Length))
+	return latest(until, l.LastRaceAt.Add(r.Racing.Season.Length))
 }
 
 // enter puts a player on a whole board, and on those of their country and club.

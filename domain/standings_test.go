@@ -1,0 +1,113 @@
+package domain_test
+
+import (
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/quiz"
+	"github.com/pitboard/pitboard/domain/racing"
+)
+
+// rankedInBoth last raced, and last answered, on the given days.
+func rankedInBoth(raced, answered int) domain.Player {
+	return domain.Player{
+		ID: 1, Pseudonym: "Ada", Country: "FR", Club: "Les BLEUS",
+		License: racing.License{Rating: 1600, Deviation: 60, Races: 70, Grade: racing.C3, LastRaceAt: boardDay(raced)},
+		Quiz: quiz.Progress{
+			Overall:      quiz.Rating{Value: 1750, Answers: 300},
+			Marques:      map[string]quiz.Rating{"saab": {Value: 1400, Answers: 100}, "fiat": {Value: 1900, Answers: 99}},
+			MonthBase:    1760,
+			LastAnswerAt: boardDay(answered),
+		},
+	}
+}
+
+func scoresByKey(s domain.Standings) map[string]float64 {
+	scores := map[string]float64{}
+	for _, place := range s.Places {
+		scores[place.Board.Key()] = place.Score
+	}
+	return scores
+}
+
+func TestAPlayerStandsOnEveryBoardThatTheyEarnedOrChose(t *testing.T) {
+	s := boardRules().Standings(new(rankedInBoth(0, 0)), boardDay(1))
+
+	want := map[string]float64{
+		"PILOTS:1": 1600, "PILOTS:1:division:III": 1600, "PILOTS:1:country:FR": 1600, "PILOTS:1:club:les bleus": 1600,
+		"QUIZ:0": 1750, "QUIZ:0:country:FR": 1750, "QUIZ:0:club:les bleus": 1750, "QUIZ:0:marque:saab": 1400,
+		"QUIZ_MONTHLY_GAIN:202601": -10,
+	}
+	if got := scoresByKey(s); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	row := domain.BoardRow{Pseudonym: "Ada", Country: "FR", Club: "Les BLEUS", EarnedGrade: racing.C3, Tier: quiz.Pro}
+	if s.Row != row {
+		t.Errorf("got %+v, want %+v", s.Row, row)
+	}
+	// 60² + 666·17 is the first to pass 120².
+	if !s.Until.Equal(boardDay(17)) {
+		t.Errorf("lasts until %v, want day 17", s.Until)
+	}
+}
+
+func TestPlayersWhoAreNotPublicLeaveNothingOnTheBoards(t *testing.T) {
+	for name, change := range map[string]func(*domain.Player){
+		"guest":    func(p *domain.Player) { p.Guest = true },
+		"hidden":   func(p *domain.Player) { p.Hidden = true },
+		"excluded": func(p *domain.Player) { p.Excluded = true },
+		"deleted":  func(p *domain.Player) { p.Deleted = true },
+		"new":      func(p *domain.Player) { p.License, p.Quiz = racing.License{}, quiz.Progress{} },
+	} {
+		p := rankedInBoth(0, 0)
+		change(&p)
+		if s := boardRules().Standings(&p, boardDay(1)); s.Places != nil || s.Row != (domain.BoardRow{}) || !s.Until.IsZero() {
+			t.Errorf("%s: got %+v", name, s)
+		}
+	}
+}
+
+func TestNoLookFallsDueAtASeasonsEnd(t *testing.T) {
+	if s := boardRules().Standings(new(rankedInBoth(50, 50)), boardDay(51)); !s.Until.Equal(boardDay(50 + 56)) {
+		t.Errorf("lasts until %v, want one season after the last race", s.Until)
+	}
+}
+
+func TestAResultFromAClockThatIsAheadLandsInItsOwnPeriod(t *testing.T) {
+	// Day 55 is March 1, and day 56 starts season 2.
+	scores := scoresByKey(boardRules().Standings(new(rankedInBoth(56, 55)), boardDay(55).Add(-time.Second)))
+	for _, key := range []string{"PILOTS:2", "QUIZ_MONTHLY_GAIN:202603"} {
+		if _, ok := scores[key]; !ok {
+			t.Errorf("not on %s, but on %v", key, scores)
+		}
+	}
+}
+
+// The projector relies on this: it looks at nobody between an event and Until.
+func TestStandingsHoldUntilTheirTimeButForBoardsThatEnd(t *testing.T) {
+	rules := boardRules()
+	rapid.Check(t, func(t *rapid.T) {
+		p := rankedInBoth(rapid.IntRange(-80, 120).Draw(t, "raced"), rapid.IntRange(-80, 120).Draw(t, "answered"))
+		p.License.Deviation = rapid.Float64Range(30, 130).Draw(t, "deviation")
+		now := slices.MaxFunc([]time.Time{p.License.LastRaceAt, p.Quiz.LastAnswerAt}, time.Time.Compare).
+			Add(time.Duration(rapid.IntRange(0, 100*24).Draw(t, "idle hours")) * time.Hour)
+		s := rules.Standings(&p, now)
+
+		later := now.Add(time.Duration(rapid.IntRange(0, 100*24).Draw(t, "more hours")) * time.Hour)
+		if !s.Until.IsZero() && !later.Before(s.Until) {
+			later = s.Until.Add(-time.Microsecond)
+		}
+		if later.Before(now) {
+			t.Fatalf("at %v they last until %v", now, s.Until)
+		}
+		want := slices.DeleteFunc(s.Places, func(p domain.Place) bool { return rules.BoardEnded(p.Board, later) })
+		if got := rules.Standings(&p, later).Places; !slices.Equal(got, want) {
+			t.Fatalf("at %v got %v, want %v", later, got, want)
+		}
+	})
+}
