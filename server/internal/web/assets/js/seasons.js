@@ -2,7 +2,7 @@
 
 import { request } from './api/request.js';
 import { gradeBadge } from './ui/badge.js';
-import { flag } from './ui/country.js';
+import { countryTag } from './ui/country.js';
 import { h, userText } from './ui/dom.js';
 import { select } from './ui/form.js';
 import { day, rating } from './ui/format.js';
@@ -36,7 +36,7 @@ const COLUMNS = [
   {
     title: 'Pilot',
     kind: 'main',
-    cell: ({ player }) => (player ? [flag(player.country), ' ', h('a', { href: playerLink(player.id) }, userText(player.pseudonym))] : UNNAMED),
+    cell: ({ player }) => [countryTag(player?.country ?? null), player ? h('a', { href: playerLink(player.id) }, userText(player.pseudonym)) : UNNAMED],
   },
   { title: 'Rating', kind: 'number', cell: (trophy) => rating(trophy.rating) },
 ];

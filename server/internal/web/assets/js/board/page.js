@@ -103,7 +103,7 @@ export async function boardPage({ section, query, signal }) {
     content: [
       hero({ eyebrow: period, title: userText(title), detail: [lamp, size], aside: leader }),
       filters(choice, marques),
-      h('div', { class: 'with-side' }, standings, h('div', { class: 'stack' }, panel('Distribution', chart), ladder, streamPanel(choice, around))),
+      h('div', { class: 'with-side' }, standings, h('div', { class: 'stack' }, panel('Distribution', chart), streamPanel(choice, around), ladder)),
     ],
   };
 }

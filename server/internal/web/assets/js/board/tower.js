@@ -1,13 +1,14 @@
 // The timing tower: rows that glide to their new places and show their move.
 
 import { gradeBadge, tierBadge } from '../ui/badge.js';
-import { flag } from '../ui/country.js';
+import { countryTag } from '../ui/country.js';
 import { fill, h, spoken, userText } from '../ui/dom.js';
 import { signed, trend } from '../ui/format.js';
 
 /** @import { Entry } from '../api/types.js' */
 
 const GLIDE = { duration: 700, easing: 'cubic-bezier(0.2, 0.8, 0.2, 1)' };
+const FLASH = { duration: 2_500, easing: 'ease-in' };
 const MOVE_SHOWN_MS = 12_000;
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
@@ -48,7 +49,7 @@ export class Tower {
   }
 
   /**
-   * Moves only the rows that are out of place, since moving one restarts its flash and drops its focus.
+   * Moves only the rows that are out of place, since moving one drops its focus and any text selected in it.
    * @param {Row[]} rows
    */
   #arrange(rows) {
@@ -118,7 +119,7 @@ class Row {
     this.element.dataset.rank = String(entry.rank);
     fill(this.#rank, entry.rank);
     fill(this.#standing, gradeBadge(entry.grade) ?? tierBadge(entry.tier));
-    fill(this.#name, flag(entry.country) ?? h('span', { class: 'flag' }), userText(entry.pseudonym));
+    fill(this.#name, countryTag(entry.country), userText(entry.pseudonym));
     fill(this.#club, entry.club && userText(entry.club));
     fill(this.#score, this.#format(entry.score));
 
@@ -127,14 +128,8 @@ class Row {
     const points = entry.score - was.score;
     if (points !== 0) {
       this.#points.show(points, signed(points));
-      if (!reducedMotion.matches) this.#flash(trend(points));
+      if (!reducedMotion.matches) this.element.animate([{ backgroundColor: `var(--${trend(points)}-wash)`, offset: 0 }], FLASH);
     }
-  }
-
-  /** @param {string} direction */
-  #flash(direction) {
-    const color = getComputedStyle(this.element).getPropertyValue(`--${direction}-wash`);
-    this.element.animate([{ backgroundColor: color, offset: 0 }], { duration: 2_500, easing: 'ease-in' });
   }
 }
 

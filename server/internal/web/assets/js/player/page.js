@@ -3,7 +3,8 @@
 import { request } from '../api/request.js';
 import { subscribe } from '../api/socket.js';
 import { refresh } from '../router.js';
-import { countryName, flag } from '../ui/country.js';
+import { shortTier } from '../ui/badge.js';
+import { countryName } from '../ui/country.js';
 import { fill, h, userText } from '../ui/dom.js';
 import { rating } from '../ui/format.js';
 import { hero, notice, noticePage, pitBoard } from '../ui/layout.js';
@@ -59,11 +60,11 @@ function playerHero({ pseudonym, country, club, pilot, quiz }) {
     eyebrow: pilot ? 'Pilot' : 'Player',
     title: userText(pseudonym),
     detail: [
-      country && h('span', {}, flag(country), ' ', h('a', { href: boardLink(board, { country }) }, countryName(country))),
+      country && h('a', { href: boardLink(board, { country }) }, countryName(country)),
       club && h('a', { href: boardLink(board, { club }) }, userText(club)),
     ],
     aside: standing && pitBoard([
-      pilot ? ['Grade', pilot.grade ?? '–'] : ['Tier', quiz?.tier.split('_')[0]],
+      pilot ? ['Grade', pilot.grade ?? '–'] : ['Tier', quiz && shortTier(quiz.tier)],
       ['Pos', standing.rank === null ? '–' : `P${standing.rank}`],
       ['Rating', rating(standing.rating)],
     ]),

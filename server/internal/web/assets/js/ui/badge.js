@@ -27,13 +27,18 @@ export function gradeBadge(grade) {
 }
 
 /**
- * A narrow row has room for the tier's first word alone, so the second is set apart.
- * @param {Tier | null} tier
+ * The one word of a tier's name that a narrow place has room for.
+ * @param {Tier} tier
  */
+export function shortTier(tier) {
+  return words(tier.replace(/^GRAND_|_DRIVER$/, ''));
+}
+
+/** @param {Tier | null} tier */
 export function tierBadge(tier) {
   if (!tier) return null;
-  const [first, second] = words(tier).split(' ');
-  return h('span', { class: 'badge tier', 'data-level': level(tier) }, first, second && h('span', {}, ` ${second}`));
+  const [before, after] = words(tier).split(shortTier(tier));
+  return h('span', { class: 'badge tier', 'data-level': level(tier) }, h('span', {}, before), shortTier(tier), h('span', {}, after));
 }
 
 /** @param {string | null} name */

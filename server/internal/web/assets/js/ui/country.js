@@ -4,7 +4,6 @@ import { h } from './dom.js';
 
 const NAMES = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
-const FLAG_LETTER_A = 0x1f1e6;
 
 /** Regions that browsers name and ISO 3166-1 does not assign. */
 const NOT_COUNTRIES = ['AC', 'CP', 'CQ', 'DG', 'EA', 'EU', 'EZ', 'IC', 'QO', 'TA', 'UN', 'XA', 'XB', 'XK', 'ZZ'];
@@ -14,12 +13,12 @@ export function countryName(code) {
   return (/^[A-Z]{2}$/.test(code) && NAMES.of(code)) || code;
 }
 
-/** @param {string | null} code */
-export function flag(code) {
-  if (!code) return null;
-  const name = countryName(code);
-  const emoji = String.fromCodePoint(...[...code].map((letter) => FLAG_LETTER_A + LETTERS.indexOf(letter)));
-  return h('span', { class: 'flag', role: 'img', 'aria-label': name, title: name }, emoji);
+/**
+ * The code, as a timing screen shows it. Windows has no emoji for flags.
+ * @param {string | null} code
+ */
+export function countryTag(code) {
+  return h('abbr', { class: 'country', title: code && countryName(code) }, code);
 }
 
 /** Every country, in the order of their names. */
