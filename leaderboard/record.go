@@ -36,7 +36,7 @@ type Lease interface {
 	// Batch returns the number of the last batch committed.
 	Batch(ctx context.Context) (int64, error)
 	// Pending returns outbox rows, the urgent ones first and then the oldest,
-	// that together name at most the given number of players.
+	// until they name the given number of players. A row names at most 500.
 	Pending(ctx context.Context, players int) (Pending, error)
 	// Commit stores a batch's number and deletes the outbox rows that it covers.
 	Commit(ctx context.Context, batch int64, rows []int64) error

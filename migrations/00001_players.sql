@@ -92,6 +92,8 @@ CREATE TABLE outbox (
     created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 
+CREATE INDEX urgent_outbox ON outbox (id) WHERE urgent;
+
 CREATE TABLE projector (
     singleton boolean PRIMARY KEY DEFAULT true CHECK (singleton),
     -- The last batch known to have reached Redis.
