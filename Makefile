@@ -25,7 +25,7 @@ build: ## Write bin/pitboard
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/pitboard ./server/cmd/pitboard
 
 test: test-tools ## Run all tests, with the short fault suite
-	go test $(ARGS) ./...
+	go test -count=1 $(ARGS) ./...
 
 race: servers ## Test the concurrent packages under the race detector
 	CGO_ENABLED=1 go test -race $(ARGS) $(CONCURRENT)
