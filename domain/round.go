@@ -30,6 +30,9 @@ type Round struct {
 // CurrentRounds is the two rounds that an account shows. Either may be nil.
 type CurrentRounds struct {
 	Open, Daily *Round
+	// Progress is set if reading them closed an idle round, which makes any
+	// earlier copy of the player's progress stale.
+	Progress *quiz.Progress
 }
 
 // RoundAnswer is a player's answer to a question on show.

@@ -49,6 +49,9 @@ WITH
     no_tokens AS (DELETE FROM tokens WHERE tokens.player = ANY($1::bigint[])),
     no_changes AS (DELETE FROM rating_changes WHERE rating_changes.player = ANY($1::bigint[])),
     no_licenses AS (DELETE FROM season_licenses WHERE season_licenses.player = ANY($1::bigint[])),
+    no_rounds AS (DELETE FROM rounds WHERE rounds.player = ANY($1::bigint[])),
+    no_reviews AS (DELETE FROM reviews WHERE reviews.player = ANY($1::bigint[])),
+    nothing_seen AS (DELETE FROM seen_questions WHERE seen_questions.player = ANY($1::bigint[])),
     no_trophies AS (DELETE FROM trophies WHERE trophies.player = ANY($1::bigint[]))
 UPDATE creatures SET owner = NULL
 WHERE id IN (SELECT id FROM creatures AS owned WHERE owned.owner = ANY($1::bigint[]) ORDER BY id FOR NO KEY UPDATE)

@@ -27,6 +27,13 @@ type League struct {
 	RecordSeed          []byte
 }
 
+type Marque struct {
+	ID                string
+	Name              string
+	VerifiedQuestions int32
+	VerifiedFacts     int32
+}
+
 type Player struct {
 	ID            int64
 	LastRaceAt    *time.Time
@@ -54,6 +61,22 @@ type Player struct {
 	Quiz          []byte
 }
 
+type Question struct {
+	Difficulty    float64
+	Weight        float64
+	Lot           float64
+	CorrectOption int32
+	Verified      bool
+	Retired       bool
+	ID            string
+	Fact          string
+	Marque        string
+	Chapter       string
+	Estimate      string
+	Prompt        string
+	Options       []string
+}
+
 type Race struct {
 	ID   string
 	Race []byte
@@ -79,6 +102,26 @@ type RecordEntry struct {
 	Payload   string
 	Signature []byte
 	KeyID     string
+}
+
+type Review struct {
+	Number    int64
+	Player    int64
+	FlaggedAt time.Time
+	Round     string
+	Verdict   string
+	Note      string
+}
+
+type Round struct {
+	Player      int64
+	RatingDelta float64
+	ActiveAt    *time.Time
+	Day         *time.Time
+	ID          string
+	RequestID   *string
+	Digest      []byte
+	Round       []byte
 }
 
 type Trophy struct {

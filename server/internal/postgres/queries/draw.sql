@@ -1,0 +1,57 @@
+-- Which index suits Candidates depends on its arguments, and it must stop at
+-- its limit, which it cannot do if it sorts.
+-- name: PlanForDrawing :exec
+SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('enable_sort', 'off', true);
+
+-- name: Candidates :many
+SELECT id, fact FROM questions
+WHERE NOT retired AND lot >= @from_lot AND lot < @below_lot
+  AND (verified OR NOT @verified_only::boolean)
+  AND (@marque::text = '' OR marque = @marque::text)
+  AND (@chapter::text = '' OR chapter = @chapter::text)
+  AND (@estimate::text = '' OR estimate = @estimate::text)
+  AND fact <> ALL(coalesce(@stale_facts::text[], '{}'))
+  AND (@unseen_by::bigint = 0 OR NOT has_seen(@unseen_by::bigint, fact))
+ORDER BY lot LIMIT @max_rows;
+
+-- name: Daily :many
+SELECT unnest(questions)::text FROM dailies WHERE day = @day;
+
+-- name: DailyFacts :many
+SELECT q.fact FROM dailies AS d JOIN questions AS q ON q.id = ANY(d.questions) WHERE d.day >= @from_day AND d.day < @before_day;
+
+-- Of two that are drawn at once, the first stands and both get it back.
+-- name: KeepDaily :one
+INSERT INTO dailies (day, questions) VALUES (@day, @questions)
+ON CONFLICT (day) DO UPDATE SET questions = dailies.questions
+RETURNING questions;
+
+-- name: QuestionToShow :one
+SELECT sqlc.embed(questions), has_seen(@player::bigint, fact)::boolean AS seen FROM questions WHERE id = @id;
+
+-- name: MarkSeen :exec
+INSERT INTO seen_questions (player, question) SELECT unnest(@players::bigint[]), unnest(@questions::text[])
+ON CONFLICT DO NOTHING;
+
+-- name: SeenFacts :many
+SELECT asked.player::bigint AS player, asked.fact::text AS fact
+FROM (SELECT unnest(@players::bigint[]) AS player, unnest(@facts::text[]) AS fact) AS asked
+WHERE has_seen(asked.player, asked.fact);
+
+-- name: UnseenFacts :many
+SELECT (
+    CASE WHEN pool.marque = '' THEN (SELECT b.verified_facts FROM bank AS b)
+         ELSE coalesce((SELECT m.verified_facts FROM marques AS m WHERE m.id = pool.marque), 0) END
+    - (
+        SELECT count(DISTINCT twin.fact)
+        FROM seen_questions AS seen
+        JOIN questions AS q ON q.id = seen.question
+        JOIN questions AS twin ON twin.fact = q.fact
+        WHERE seen.player = pool.player AND twin.verified AND NOT twin.retired AND pool.marque IN ('', twin.marque)
+    )
+)::integer AS unseen
+FROM (
+    SELECT generate_series(0, cardinality(@players::bigint[]) - 1) AS n, unnest(@players::bigint[]) AS player,
+           unnest(@marques::text[]) AS marque
+) AS pool
+ORDER BY pool.n;

@@ -1,0 +1,53 @@
+-- name: Questions :many
+SELECT * FROM questions WHERE id = ANY(@ids::text[]);
+
+-- name: LockBank :exec
+SELECT verified_facts FROM bank FOR UPDATE;
+
+-- name: CreateMarques :exec
+INSERT INTO marques (id, name) SELECT unnest(@ids::text[]), unnest(@names::text[]) ON CONFLICT DO NOTHING;
+
+-- A question that has learned nothing yet starts afresh from its estimate.
+-- name: UpsertQuestions :exec
+INSERT INTO questions (id, prompt, options, correct_option, fact, marque, chapter, verified, retired, estimate, difficulty)
+SELECT id, prompt, ARRAY(SELECT jsonb_array_elements_text(options)), correct_option, fact, marque, chapter,
+       verified, retired, estimate, difficulty
+FROM (
+    SELECT unnest(@ids::text[]) AS id, unnest(@prompts::text[]) AS prompt, unnest(@options::jsonb[]) AS options,
+           unnest(@correct_options::integer[]) AS correct_option, unnest(@facts::text[]) AS fact,
+           unnest(@marques::text[]) AS marque, unnest(@chapters::text[]) AS chapter,
+           unnest(@verifieds::boolean[]) AS verified, unnest(@retireds::boolean[]) AS retired,
+           unnest(@estimates::text[]) AS estimate, unnest(@difficulties::float8[]) AS difficulty
+) AS new
+ORDER BY id COLLATE "C"
+ON CONFLICT (id) DO UPDATE
+SET prompt = excluded.prompt, options = excluded.options, correct_option = excluded.correct_option, fact = excluded.fact,
+    marque = excluded.marque, chapter = excluded.chapter, verified = excluded.verified, retired = excluded.retired,
+    estimate = excluded.estimate, difficulty = CASE WHEN questions.weight = 0 THEN excluded.difficulty ELSE questions.difficulty END;
+
+-- name: RecountMarques :exec
+UPDATE marques
+SET (verified_questions, verified_facts) = (
+    SELECT count(*), count(DISTINCT q.fact) FROM questions AS q WHERE q.marque = marques.id AND q.verified AND NOT q.retired
+)
+WHERE marques.id = ANY(@ids::text[]);
+
+-- name: CountFacts :exec
+UPDATE bank
+SET verified_facts = bank.verified_facts + sqlc.arg(sign)::integer * (
+    SELECT count(DISTINCT q.fact) FROM questions AS q WHERE q.fact = ANY(@facts::text[]) AND q.verified AND NOT q.retired
+);
+
+-- name: Marques :many
+SELECT * FROM marques WHERE id = ANY(@ids::text[]);
+
+-- name: MarquePage :many
+SELECT * FROM marques WHERE id > @after ORDER BY id LIMIT @max_rows;
+
+-- name: LockDifficulties :many
+SELECT id, difficulty, weight FROM questions WHERE id = ANY(@ids::text[]) ORDER BY id FOR NO KEY UPDATE;
+
+-- name: UpdateDifficulties :exec
+UPDATE questions SET difficulty = new.difficulty, weight = new.weight
+FROM (SELECT unnest(@ids::text[]) AS id, unnest(@difficulties::float8[]) AS difficulty, unnest(@weights::float8[]) AS weight) AS new
+WHERE questions.id = new.id;

@@ -1,0 +1,18 @@
+-- name: CreateReviews :exec
+INSERT INTO reviews (player, round, flagged_at) SELECT unnest(@players::bigint[]), unnest(@rounds::text[]), @flagged_at;
+
+-- name: ReviewQueue :many
+SELECT sqlc.embed(reviews), sqlc.embed(rounds),
+       (SELECT count(*) FROM reviews AS earlier WHERE earlier.player = reviews.player AND earlier.number < reviews.number) AS earlier_flags
+FROM reviews JOIN rounds ON rounds.id = reviews.round
+WHERE reviews.verdict = '' AND reviews.number > @after
+ORDER BY reviews.number LIMIT @max_rows;
+
+-- name: Review :one
+SELECT sqlc.embed(reviews), sqlc.embed(rounds),
+       (SELECT count(*) FROM reviews AS earlier WHERE earlier.player = reviews.player AND earlier.number < reviews.number) AS earlier_flags
+FROM reviews JOIN rounds ON rounds.id = reviews.round
+WHERE reviews.round = @round;
+
+-- name: ResolveReview :exec
+UPDATE reviews SET verdict = @verdict, note = @note WHERE number = @number;

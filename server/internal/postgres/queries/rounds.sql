@@ -1,0 +1,43 @@
+-- name: Rounds :many
+SELECT * FROM rounds WHERE id = ANY(@ids::text[]);
+
+-- The player's lock guards their rounds. The round's own is taken so that,
+-- after a wait, it is read as the other writer left it.
+-- name: LockRound :one
+SELECT sqlc.embed(players), sqlc.embed(rounds)
+FROM players JOIN rounds ON rounds.player = players.id
+WHERE players.id = @player AND rounds.id = @id
+FOR NO KEY UPDATE OF players, rounds;
+
+-- name: CurrentRounds :many
+SELECT * FROM rounds AS r WHERE r.player = ANY(@players::bigint[]) AND r.active_at IS NOT NULL
+UNION ALL
+SELECT * FROM rounds AS r WHERE r.player = ANY(@players::bigint[]) AND r.day = @day::timestamptz AND r.active_at IS NULL;
+
+-- name: RoundsByRequest :many
+SELECT * FROM rounds WHERE player = @player AND request_id = @request_id::text;
+
+-- name: IdlePlayers :many
+SELECT player FROM rounds WHERE active_at <= @idle_since::timestamptz ORDER BY active_at LIMIT @max_rows;
+
+-- name: CreatePlayedRound :exec
+INSERT INTO rounds (id, player, rating_delta, active_at, day, request_id, digest, round)
+VALUES (@id, @player, 0, @active_at, @day, nullif(@request_id::text, ''), @digest, @round);
+
+-- A plain insert: if another writer took an id first, the transaction runs again and sees their round.
+-- name: CreateRecordedRounds :exec
+INSERT INTO rounds (id, player, rating_delta, digest, round)
+SELECT id, player, rating_delta, digest, round
+FROM (
+    SELECT unnest(@ids::text[]) AS id, unnest(@players::bigint[]) AS player, unnest(@rating_deltas::float8[]) AS rating_delta,
+           unnest(@digests::bytea[]) AS digest, unnest(@rounds::jsonb[]) AS round
+) AS new
+ORDER BY id;
+
+-- name: UpdateRound :exec
+UPDATE rounds SET round = @round, active_at = @active_at, rating_delta = @rating_delta WHERE id = @id;
+
+-- name: UpdateProgress :exec
+UPDATE players SET quiz = new.quiz, sequence = new.sequence
+FROM (SELECT unnest(@ids::bigint[]) AS id, unnest(@quizzes::jsonb[]) AS quiz, unnest(@sequences::integer[]) AS sequence) AS new
+WHERE players.id = new.id;
