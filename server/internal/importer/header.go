@@ -2,7 +2,6 @@ package importer
 
 import (
 	"encoding/csv"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -57,8 +56,7 @@ func findHeader(text string, l layout) (header, error) {
 	if closest.line == 0 {
 		return header{}, refuse(1, `no header row was found; save the file as "CSV UTF-8", with a row that names the columns %s`, list(l.required))
 	}
-	return header{}, refuse(closest.line, "the header lacks %s; it has %s, and the required columns are %s",
-		list(missing), some(closest.names), list(l.required))
+	return header{}, refuse(closest.line, "the header lacks %s; the required columns are %s", list(missing), list(l.required))
 }
 
 func (l layout) locate(names []string) map[column]int {
@@ -139,5 +137,9 @@ func tidyAll(cells []string) []string {
 }
 
 func list(columns []column) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(columns), "[]"), " ", ", ")
+	return strings.Join(namesOf(columns), ", ")
+}
+
+func namesOf(columns []column) []string {
+	return mapped(columns, func(c column) string { return string(c) })
 }

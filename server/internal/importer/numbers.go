@@ -101,8 +101,8 @@ func number(digits string) int {
 
 // blank reports whether a cell that may be empty holds only a sign for "none".
 func blank(cell string) bool {
-	switch strings.ToLower(cell) {
-	case "", "-", "–", "—", "n/a", "na", "null", "none", "nan", `\n`:
+	switch cell {
+	case "", "-", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "None", "NaN", `\N`:
 		return true
 	}
 	return false

@@ -76,16 +76,16 @@ func (j *job) readQuestion(r row) *question {
 	}
 	q.Prompt, _ = read(u, r, "prompt", parseText)
 	correct, _ := read(u, r, "correct", parseText)
-	q.Options = []string{correct}
+	q.Options = []string{asTyped(correct)}
 	for _, c := range wrongColumns {
 		if option := r.text(c); option != "" {
-			q.Options = append(q.Options, option)
+			q.Options = append(q.Options, asTyped(option))
 		}
 	}
 	q.Estimate, _ = read(u, r, "difficulty", parseDifficulty)
 	q.Marque, q.Fact, q.Chapter = r.text("marque"), r.text("fact"), r.text("chapter")
 	if q.ID = r.text("id"); q.ID == "" {
-		q.ID = derivedID("q", strings.Join(strings.Fields(q.Prompt), " "), correct)
+		q.ID = derivedID("q", strings.Join(strings.Fields(q.Prompt), " "), q.Options[0])
 	}
 	q.Verified = j.Verified
 	if r.text("verified") != "" {
@@ -103,6 +103,14 @@ func (j *job) readQuestion(r row) *question {
 		}
 	}
 	return q
+}
+
+// asTyped undoes what a spreadsheet does to the options True and False.
+func asTyped(option string) string {
+	if option == "TRUE" || option == "FALSE" {
+		return option[:1] + strings.ToLower(option[1:])
+	}
+	return option
 }
 
 func parseText(cell string) (string, error) {

@@ -10,7 +10,7 @@ import (
 const (
 	cleanQuestions = "prompt,correct,wrong_1,wrong_2,difficulty,marque,verified\n" +
 		"\"Who built the \"\"DS\"\"?\",Citroën,Fiat,Saab,easy,Citroën,\n" +
-		"A V8 has eight cylinders.,True,,False,Hard.,,no\n"
+		"A V8 has eight cylinders.,TRUE,,FALSE,Hard.,,no\n"
 	triviaItem = `{"type": "multiple", "difficulty": "easy", "question": "Who built the &quot;DS&quot;? ",
 		"correct_answer": "Citro&euml;n", "incorrect_answers": ["Fiat ", "R&amp;D&#039;s"]}`
 	cleanAnswers = "player,question,correct,round_id,closed_at,elapsed_ms,options\n" +

@@ -36,6 +36,7 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		"bars":                  with(",", " | "),
 		"spaces and quotes":     with(",Bob", `, "Bob"`),
 		"titles":                "sep=,\n\"Season 5, final\nExported,today\n\n" + cleanRaces,
+		"totals":                cleanRaces + "Total,,,4,,8097200\n",
 		"code fence":            "```csv\n" + cleanRaces + "```\n",
 		"empty rows":            with("Spa\n", "Spa\n,,,\n  \n\n"),
 		"trailing separators":   with("\n", ",,\n"),

@@ -32,6 +32,10 @@ func (j *job) readTable(text string, l layout) (*table, error) {
 	if err := t.readRows(text[h.offset:]); err != nil {
 		return nil, err
 	}
+	if n := len(t.rows); n > 0 && t.rows[n-1].isTotal(l) {
+		j.warn("ignoring the totals on line %d", t.rows[n-1].line)
+		t.rows = t.rows[:n-1]
+	}
 	if len(t.rows) == 0 {
 		return nil, refuse(h.line, "there are no rows below the header")
 	}
@@ -79,6 +83,12 @@ func (t *table) add(line int, cells []string) {
 }
 
 func filled(cell string) bool { return cell != "" }
+
+// isTotal reports whether a row is labelled as a total, and could not be data.
+func (r row) isTotal(l layout) bool {
+	label := keyword(r.cells[0])
+	return (label == "total" || label == "totals") && slices.ContainsFunc(l.required, func(c column) bool { return r.text(c) == "" })
+}
 
 // text returns a cell, which is empty if the file has no such column.
 func (r row) text(c column) string {

@@ -36,7 +36,7 @@ func readTrivia(text string) (*table, error) {
 	}
 
 	t := &table{}
-	t.names = mapped(slices.Concat([]column{"prompt", "difficulty", "correct"}, wrongColumns), func(c column) string { return string(c) })
+	t.names = namesOf(slices.Concat([]column{"prompt", "difficulty", "correct"}, wrongColumns))
 	t.index = questionLayout.locate(t.names)
 	decoder := json.NewDecoder(strings.NewReader(body))
 	for found := seekResults(decoder); found && decoder.More(); {
