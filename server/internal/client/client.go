@@ -17,10 +17,12 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/pitboard/pitboard/domain"
 )
 
 // MaxBatch is the most items that the server takes in one list.
-const MaxBatch = 500
+const MaxBatch = domain.MaxBatch
 
 const (
 	defaultPatience = time.Minute

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
@@ -134,8 +136,8 @@ func (ar *answerReader) addAnswer(round *round, r row) {
 
 func parseOptionCount(cell string) (int, error) {
 	n, err := numberStyle{}.whole(cell)
-	if err != nil || n < minOptions || n > maxOptions {
-		return 0, fmt.Errorf("is not a number of options from %d to %d", minOptions, maxOptions)
+	if err != nil || n < domain.MinOptions || n > domain.MaxOptions {
+		return 0, fmt.Errorf("is not a number of options from %d to %d", domain.MinOptions, domain.MaxOptions)
 	}
 	return n, nil
 }
@@ -143,8 +145,8 @@ func parseOptionCount(cell string) (int, error) {
 // complete checks a round's size, and names it by its content if the file does
 // not. copies counts the rounds of each content so far.
 func (r *round) complete(copies map[string]int) {
-	if r.rowCount > maxAnswers {
-		r.fault(r.line, "%s has %d answers, and the limit is %d", r.name, r.rowCount, maxAnswers)
+	if r.rowCount > quiz.MaxLength {
+		r.fault(r.line, "%s has %d answers, and the limit is %d", r.name, r.rowCount, quiz.MaxLength)
 	}
 	if r.spoiled || r.id != "" {
 		return

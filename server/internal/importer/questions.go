@@ -6,6 +6,7 @@ import (
 	"io"
 	"reflect"
 
+	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
@@ -76,6 +77,7 @@ func (q *question) inherit(stored *client.Question) {
 func (q *question) sameAs(stored client.Question) bool {
 	want := q.Question
 	want.Fact = cmp.Or(want.Fact, want.ID)
+	want.Marque, stored.Marque = quiz.MarqueID(want.Marque), quiz.MarqueID(stored.Marque)
 	return reflect.DeepEqual(want, stored)
 }
 

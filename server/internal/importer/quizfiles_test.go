@@ -40,6 +40,9 @@ func TestTriviaIsReadBareOrUnderResultsAndOnlyOnce(t *testing.T) {
 func TestAFaultyQuestionNamesItsLine(t *testing.T) {
 	second := func(item string) string { return "[\n" + triviaItem + ",\n" + item + "\n]" }
 	for file, want := range map[string]string{
+		cleanQuestions + "Why?,Yes,,,easy":                                   "line 4: correct and wrong answers: a question has at least 2 options",
+		cleanQuestions + "Why?,Yes,No,Yes,easy":                              `line 4: correct and wrong answers: the option "Yes" is there twice`,
+		cleanQuestions + "Why?,Yes,No,,easy,???":                             "line 4: marque: a marque's name needs a letter",
 		cleanQuestions + "Why?,,No,,easy":                                    "line 4: correct is empty",
 		cleanQuestions + "Why?,Yes,No,,tricky":                               `line 4: difficulty "tricky" is not easy, medium or hard`,
 		cleanQuestions + "Why?,Yes,No,,easy,,maybe":                          `line 4: verified "maybe" is neither yes nor no`,

@@ -14,8 +14,8 @@ import (
 // compareRecorded returns the races that the server holds already, and faults
 // those whose id it holds with other content.
 //
-// Sending a race again would not do in its place: once a pilot has deleted
-// their account, the same rows make another input, with a bot in it.
+// Leaving that to the server would find a contradiction only halfway through,
+// and would see one in every race of a pilot who has left and rejoined.
 func (j *job) compareRecorded(ctx context.Context, races []*race) (map[*race]bool, error) {
 	recorded := map[*race]bool{}
 	for batch := range slices.Chunk(races, client.MaxBatch) {

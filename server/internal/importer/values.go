@@ -14,11 +14,6 @@ import (
 // The parsers here apply the server's own rules, so that a file which passes
 // the check is not refused halfway.
 
-const (
-	minOptions, maxOptions = 2, 8
-	maxAnswers             = 200
-)
-
 // parseID also refuses what the server would take and nobody means: an id that
 // differs from its neighbors by a character that cannot be seen.
 func parseID(cell string) (string, error) {
@@ -58,6 +53,13 @@ func (j *job) timeParser(t *table, c column) (func(string) (time.Time, error), e
 	}, err
 }
 
+// checkQuestion's error names the column at fault.
 func checkQuestion(q client.Question) error {
-	return domain.CheckText("prompt", q.Prompt, 1000)
+	err := domain.QuestionEdit{
+		ID: q.ID, Prompt: q.Prompt, Options: q.Options, Fact: q.Fact, MarqueName: q.Marque, Chapter: q.Chapter,
+	}.Check()
+	if e, ok := errors.AsType[*domain.Error](err); ok && strings.HasPrefix(e.Field, "options") {
+		return fmt.Errorf("correct and wrong answers: %s", e.Message)
+	}
+	return err
 }
