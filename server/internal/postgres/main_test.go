@@ -1,0 +1,81 @@
+package postgres
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/embedded"
+)
+
+// The tests here concern what the API cannot show, or cannot drive hard enough.
+// The record's other behavior is tested through GraphQL, under server/e2e.
+
+var clusterURL string
+
+func TestMain(m *testing.M) {
+	if err := runWithCluster(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func runWithCluster(m *testing.M) error {
+	dir, err := os.MkdirTemp("", "pitboard-test-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	cluster, err := embedded.StartPostgres(context.Background(), dir, embedded.Throwaway())
+	if err != nil {
+		return err
+	}
+	clusterURL = cluster.URL()
+	if m.Run() != 0 {
+		err = errors.New("tests failed")
+	}
+	return errors.Join(err, cluster.Stop())
+}
+
+// openStore returns a store on a database of its own, with a clock that stands still.
+func openStore(t testing.TB) *Store {
+	t.Helper()
+	admin := must(pgx.Connect(t.Context(), clusterURL))
+	defer admin.Close(t.Context())
+	name := rand.Text()
+	must(admin.Exec(t.Context(), "CREATE DATABASE "+pgx.Identifier{name}.Sanitize()))
+	address := must(url.Parse(clusterURL))
+	address.Path = "/" + name
+
+	now := time.Date(2026, time.March, 10, 12, 0, 0, 0, time.UTC)
+	s := must(Open(t.Context(), Config{
+		URL: address.String(), Rules: domain.DefaultRules(), Now: func() time.Time { return now }, Log: slog.New(slog.DiscardHandler),
+	}))
+	t.Cleanup(s.Close)
+	return s
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func register(t testing.TB, s *Store, n int) []domain.PlayerID {
+	t.Helper()
+	registrations := make([]domain.Registration, n)
+	for i := range registrations {
+		registrations[i].ExternalID = rand.Text()
+	}
+	return column(must(s.RegisterPlayers(t.Context(), registrations)), func(p domain.Player) domain.PlayerID { return p.ID })
+}
