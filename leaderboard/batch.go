@@ -50,10 +50,11 @@ func (p *projector) step(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	commands, err := p.changesTo(ctx, next.live, standings)
+	changes, err := p.changesTo(ctx, next.live, standings)
 	if err != nil {
 		return false, err
 	}
+	commands := append(p.crossOff(due), changes...)
 	if next.building != 0 {
 		filling, err := p.continueRebuild(ctx, &next, standings)
 		if err != nil {
@@ -83,10 +84,8 @@ func (p *projector) step(ctx context.Context) (more bool, err error) {
 func (p *projector) dueLooks(ctx context.Context) ([]domain.PlayerID, error) {
 	now := p.now().UnixMicro()
 	var commands []command
-	for _, generation := range []int64{p.state.live, p.state.building} {
-		if generation != 0 {
-			commands = append(commands, command{"ZRANGEBYSCORE", p.keys.in(generation, looksKey), "-inf", now, "LIMIT", 0, looksShare})
-		}
+	for _, looks := range p.looksKeys() {
+		commands = append(commands, command{"ZRANGEBYSCORE", looks, "-inf", now, "LIMIT", 0, looksShare})
 	}
 	replies, err := p.look(ctx, commands...)
 	var due []domain.PlayerID
@@ -96,6 +95,28 @@ func (p *projector) dueLooks(ctx context.Context) ([]domain.PlayerID, error) {
 		}
 	}
 	return due, err
+}
+
+// crossOff returns the commands that make way for due players' next looks.
+func (p *projector) crossOff(due []domain.PlayerID) []command {
+	if len(due) == 0 {
+		return nil
+	}
+	var commands []command
+	for _, looks := range p.looksKeys() {
+		commands = append(commands, forPlayers("ZREM", looks, due))
+	}
+	return commands
+}
+
+func (p *projector) looksKeys() []string {
+	var keys []string
+	for _, generation := range []int64{p.state.live, p.state.building} {
+		if generation != 0 {
+			keys = append(keys, p.keys.in(generation, looksKey))
+		}
+	}
+	return keys
 }
 
 // standingsByPlayer holds empty standings for a player who is on no board.

@@ -62,7 +62,12 @@ func (d diff) add(verb, key string, args ...any) {
 	w := write{verb, key}
 	c, ok := d.writes[w]
 	if !ok {
-		c = make(command, 2, 2+len(args))
+		c = make(command, 2, 3+len(args))
+		if w == (write{"ZADD", looksKey}) {
+			// Every result puts a look off. Taking it early anyway, once, is
+			// cheaper than moving it each time.
+			c = append(c, "LT")
+		}
 	}
 	d.writes[w] = append(c, args...)
 }
