@@ -1,0 +1,126 @@
+schema:
+  - schema.graphqls
+
+exec:
+  package: generated
+  filename: graph/internal/generated/generated.go
+
+model:
+  package: model
+  filename: graph/internal/model/generated.go
+
+# There is no resolver block: resolvers are written by hand, a file for each noun.
+
+autobind:
+  - github.com/pitboard/pitboard/graph/internal/model
+
+omit_complexity: true # The transport computes costs from the schema.
+omit_gqlgen_version_in_file_notice: true
+omit_resolver_fields: true
+omit_root_models: true
+skip_mod_tidy: true
+skip_validation: true
+
+models:
+  ID:
+    model: github.com/99designs/gqlgen/graphql.ID
+  Int:
+    model:
+      - github.com/99designs/gqlgen/graphql.Int32
+  Time:
+    model: github.com/pitboard/pitboard/graph/internal/model.Time
+  Date:
+    model: github.com/pitboard/pitboard/graph/internal/model.Date
+
+  # An extra field carries what a type's resolvers work from. No client can select it.
+  Board:
+    extraFields:
+      Ranking: { type: github.com/pitboard/pitboard/domain.Board }
+    fields:
+      size: &resolver { resolver: true }
+      entries: *resolver
+      entry: *resolver
+      around: *resolver
+      among: *resolver
+      distribution: *resolver
+  BoardEntry:
+    extraFields: &player-id
+      Who: { type: github.com/pitboard/pitboard/domain.PlayerID }
+    fields:
+      player: *resolver
+
+  Player:
+    extraFields: &player
+      Stored: { type: "*github.com/pitboard/pitboard/domain.Player" }
+    fields:
+      creatures: *resolver
+      ratingHistory: *resolver
+  Account:
+    extraFields: *player
+    fields:
+      creatures: *resolver
+      ratingHistory: *resolver
+  UpdateProfileInput:
+    fields:
+      pseudonym: { omittable: true }
+      country: { omittable: true }
+      club: { omittable: true }
+  RatingChange:
+    extraFields:
+      Stored: { type: github.com/pitboard/pitboard/domain.RatingChange }
+    fields:
+      race: *resolver
+
+  Pilot:
+    extraFields:
+      Who: { type: github.com/pitboard/pitboard/domain.PlayerID }
+      Now: { type: github.com/pitboard/pitboard/domain/racing.Pilot }
+      Ranked: { type: bool }
+    fields:
+      grade: *resolver
+      designation: *resolver
+      rank: *resolver
+      trophies: *resolver
+  GradeInfo:
+    fields:
+      share: *resolver
+  Season:
+    fields:
+      trophies: *resolver
+  Trophy:
+    extraFields: *player-id
+    fields:
+      player: *resolver
+
+  Creature:
+    extraFields:
+      Stored: { type: github.com/pitboard/pitboard/domain.Creature }
+    fields:
+      owner: *resolver
+      specimen: *resolver
+  Stats:
+    model: github.com/pitboard/pitboard/domain/specimen.Stats
+  NormalizedStats:
+    model: github.com/pitboard/pitboard/domain/specimen.Normalized
+  Morphology:
+    model: github.com/pitboard/pitboard/domain/specimen.Morphology
+  MorphologyInput:
+    model: github.com/pitboard/pitboard/domain/specimen.Morphology
+  RaceRecord:
+    fields:
+      bestTimes: *resolver
+      entries: *resolver
+  RecordEntry:
+    extraFields:
+      RaceID: { type: string }
+    fields:
+      race: *resolver
+
+  RaceEntry:
+    extraFields:
+      Entry: { type: github.com/pitboard/pitboard/domain.Entry }
+      Change: { type: int32 }
+    fields:
+      player: *resolver
+      creature: *resolver
+      ratingDelta: *resolver

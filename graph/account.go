@@ -1,0 +1,129 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+type accountResolver struct{ *resolver }
+
+func (r *resolver) Account() generated.AccountResolver { return accountResolver{r} }
+
+func (r queryResolver) Me(ctx context.Context) (*model.Account, error) {
+	p, err := r.playerByID(ctx, callerOf(ctx).player)
+	return r.accountModel(p), err
+}
+
+func (r queryResolver) Account(ctx context.Context, id, externalID, pseudonym *string) (*model.Account, error) {
+	var p *domain.Player
+	var err error
+	switch {
+	case id != nil && externalID == nil && pseudonym == nil:
+		p, err = r.playerByID(ctx, playerOrNobody(*id))
+	case id == nil && externalID != nil && pseudonym == nil:
+		p, err = r.load.byExternalID.get(ctx, *externalID)
+	case id == nil && externalID == nil && pseudonym != nil:
+		p, err = r.playerByPseudonym(ctx, *pseudonym)
+	default:
+		err = domain.Invalid("id", "give exactly one of id, externalId and pseudonym")
+	}
+	return r.accountModel(p), err
+}
+
+func (r mutationResolver) RegisterPlayers(ctx context.Context, players []*model.RegisterPlayerInput) (*model.RegisterPlayersPayload, error) {
+	registrations, err := batchInput("players", players, func(in *model.RegisterPlayerInput) (domain.Registration, error) {
+		return domain.Registration{
+			ExternalID: in.ExternalID, Rejoin: in.Rejoin,
+			Profile: domain.ProfileChange{Pseudonym: in.Pseudonym, Country: in.Country, Club: in.Club},
+		}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	registered, err := r.record.RegisterPlayers(ctx, registrations)
+	if err != nil {
+		return nil, err
+	}
+	return &model.RegisterPlayersPayload{Accounts: each(registered, func(p domain.Player) *model.Account { return r.accountModel(&p) })}, nil
+}
+
+func (r mutationResolver) UpdateProfile(ctx context.Context, input model.UpdateProfileInput) (*model.AccountPayload, error) {
+	return r.accountPayload(r.record.UpdateProfile(ctx, callerOf(ctx).player, profileChange(input)))
+}
+
+func (r mutationResolver) ModerateProfile(ctx context.Context, player string, input model.UpdateProfileInput) (*model.AccountPayload, error) {
+	id, err := playerInput("player", player)
+	if err != nil {
+		return nil, err
+	}
+	return r.accountPayload(r.record.UpdateProfile(ctx, id, profileChange(input)))
+}
+
+func (r mutationResolver) SetHidden(ctx context.Context, hidden bool) (*model.AccountPayload, error) {
+	return r.accountPayload(r.record.SetHidden(ctx, callerOf(ctx).player, hidden))
+}
+
+func (r mutationResolver) SetExcluded(ctx context.Context, player string, excluded bool) (*model.AccountPayload, error) {
+	id, err := playerInput("player", player)
+	if err != nil {
+		return nil, err
+	}
+	return r.accountPayload(r.record.SetExcluded(ctx, id, excluded))
+}
+
+func (r mutationResolver) DeleteAccount(ctx context.Context) (*model.DeleteAccountPayload, error) {
+	return r.ErasePlayer(ctx, callerOf(ctx).player.String())
+}
+
+func (r mutationResolver) ErasePlayer(ctx context.Context, player string) (*model.DeleteAccountPayload, error) {
+	id, err := playerInput("player", player)
+	if err != nil {
+		return nil, err
+	}
+	return &model.DeleteAccountPayload{DeletedID: id.String()}, r.record.ErasePlayer(ctx, id)
+}
+
+func (r accountResolver) Creatures(ctx context.Context, a *model.Account, first *int32, after *string) (*model.CreatureConnection, error) {
+	return r.ownedBy(a.Stored.ID).page(ctx, first, after)
+}
+
+func (r accountResolver) RatingHistory(ctx context.Context, a *model.Account, discipline model.Discipline, marque *string, first *int32, after *string) (*model.RatingChangeConnection, error) {
+	return r.history(ctx, domain.History{Player: a.Stored.ID, Discipline: domain.Discipline(discipline)}, marque, first, after)
+}
+
+// profileChange reads null as blank, which clears a country or a club, and is
+// refused for a pseudonym.
+func profileChange(input model.UpdateProfileInput) domain.ProfileChange {
+	sent := func(field graphql.Omittable[*string]) *string {
+		if !field.IsSet() {
+			return nil
+		}
+		return new(valueOr(field.Value(), ""))
+	}
+	return domain.ProfileChange{Pseudonym: sent(input.Pseudonym), Country: sent(input.Country), Club: sent(input.Club)}
+}
+
+func (r *resolver) accountPayload(p domain.Player, err error) (*model.AccountPayload, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &model.AccountPayload{Account: r.accountModel(&p)}, nil
+}
+
+// accountModel returns nil for a player who does not exist, or no longer does.
+func (r *resolver) accountModel(p *domain.Player) *model.Account {
+	if p == nil || p.Deleted {
+		return nil
+	}
+	return &model.Account{
+		Stored: p, ID: p.ID.String(), ExternalID: orNull(p.ExternalID),
+		Pseudonym: p.Pseudonym, Country: orNull(p.Country), Club: orNull(p.Club),
+		Guest: p.Guest, Hidden: p.Hidden, Excluded: p.Excluded,
+		Pilot: r.pilotModel(p), License: r.licenseModel(p),
+	}
+}

@@ -1,0 +1,152 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+	"github.com/pitboard/pitboard/leaderboard"
+)
+
+const (
+	defaultRadius    = 5
+	defaultBandWidth = 50
+)
+
+type (
+	boardResolver      struct{ *resolver }
+	boardEntryResolver struct{ *resolver }
+)
+
+func (r *resolver) Board() generated.BoardResolver           { return boardResolver{r} }
+func (r *resolver) BoardEntry() generated.BoardEntryResolver { return boardEntryResolver{r} }
+
+func (r queryResolver) Board(_ context.Context, input model.BoardInput) (*model.Board, error) {
+	board, err := r.rules.Board(domain.BoardChoice{
+		Kind: domain.BoardKind(input.Kind), Division: divisionInput(input.Division),
+		Marque: input.Marque, Country: input.Country, Club: input.Club,
+	}, r.now())
+	if err != nil {
+		return nil, domain.Under(err, "board")
+	}
+	return boardModel(board, true), nil
+}
+
+// Board yields once. The transport runs the subscription again whenever a board changes.
+func (r subscriptionResolver) Board(ctx context.Context, input model.BoardInput) (<-chan *model.Board, error) {
+	board, err := queryResolver(r).Board(ctx, input)
+	if err != nil {
+		return nil, err
+	}
+	once := make(chan *model.Board, 1)
+	once <- board
+	close(once)
+	return once, nil
+}
+
+func (r queryResolver) CheckBoards(ctx context.Context) (*model.BoardCheck, error) {
+	report, err := r.boards.Check(ctx)
+	return &model.BoardCheck{Players: int32(report.Players), Differences: report.Differences}, err
+}
+
+func (r mutationResolver) RebuildBoards(ctx context.Context) (*model.RebuildBoardsPayload, error) {
+	players, err := r.boards.Rebuild(ctx)
+	return &model.RebuildBoardsPayload{Players: int32(players)}, err
+}
+
+func (r boardResolver) Size(ctx context.Context, b *model.Board) (int32, error) {
+	if !b.Open {
+		return 0, nil
+	}
+	size, err := r.boards.Size(ctx, b.Ranking)
+	return int32(size), err
+}
+
+func (r boardResolver) Entries(ctx context.Context, b *model.Board, first *int32, after *string, last *int32, before *string) (*model.BoardEntryConnection, error) {
+	if !b.Open {
+		return &model.BoardEntryConnection{}, nil
+	}
+	page, err := r.boards.Page(ctx, b.Ranking, leaderboard.PageQuery{First: intOrNil(first), After: after, Last: intOrNil(last), Before: before})
+	return &model.BoardEntryConnection{
+		Nodes:       each(page.Entries, boardEntryModel),
+		Cursor:      func(i int) string { return page.Cursor(page.Entries[i]) },
+		HasPrevious: page.HasPrevious, HasNext: page.HasNext,
+	}, err
+}
+
+// An id that is no player's becomes zero below, and nobody is on no board.
+
+func (r boardResolver) Entry(ctx context.Context, b *model.Board, player string) (*model.BoardEntry, error) {
+	if !b.Open {
+		return nil, nil
+	}
+	entry, err := r.boards.Entry(ctx, b.Ranking, playerOrNobody(player))
+	if entry == nil {
+		return nil, err
+	}
+	return boardEntryModel(*entry), err
+}
+
+func (r boardResolver) Around(ctx context.Context, b *model.Board, player string, radius *int32) ([]*model.BoardEntry, error) {
+	if !b.Open {
+		return nil, nil
+	}
+	entries, err := r.boards.Around(ctx, b.Ranking, playerOrNobody(player), int(valueOr(radius, defaultRadius)))
+	return each(entries, boardEntryModel), err
+}
+
+func (r boardResolver) Among(ctx context.Context, b *model.Board, players []string) ([]*model.BoardEntry, error) {
+	if !b.Open {
+		return nil, nil
+	}
+	entries, err := r.boards.Among(ctx, b.Ranking, each(players, playerOrNobody))
+	return each(entries, boardEntryModel), err
+}
+
+func (r boardResolver) Distribution(ctx context.Context, b *model.Board, width *int32) ([]*model.ScoreBand, error) {
+	if !b.Open {
+		return nil, nil
+	}
+	bands, err := r.boards.Distribution(ctx, b.Ranking, int(valueOr(width, defaultBandWidth)))
+	return each(bands, func(band leaderboard.Band) *model.ScoreBand {
+		return &model.ScoreBand{From: int32(band.From), To: int32(band.To), Count: int32(band.Count)}
+	}), err
+}
+
+func (r boardEntryResolver) Player(ctx context.Context, e *model.BoardEntry) (*model.Player, error) {
+	return r.publicPlayer(r.load.player.get(ctx, e.Who))
+}
+
+// rankOf returns a player's rank, or zero if they have none or the boards are away.
+func (r *resolver) rankOf(ctx context.Context, board domain.Board, player domain.PlayerID) (int, error) {
+	rank, err := r.load.rank.get(ctx, leaderboard.RankQuery{Board: board, Player: player})
+	return rank, unlessUnavailable(err)
+}
+
+// unlessUnavailable lets a field that can do without the boards be null while they are away.
+func unlessUnavailable(err error) error {
+	if domain.CodeOf(err) == domain.CodeUnavailable {
+		return nil
+	}
+	return err
+}
+
+func boardModel(b domain.Board, open bool) *model.Board {
+	return &model.Board{ID: b.ID(), Kind: model.BoardKind(b.Kind), Open: open, Ranking: b}
+}
+
+func boardEntryModel(e leaderboard.Entry) *model.BoardEntry {
+	return &model.BoardEntry{
+		Rank: int32(e.Rank), Score: e.Score, Percentile: e.Percentile,
+		Who: e.Player, PlayerID: e.Player.String(), Pseudonym: e.Pseudonym, Country: orNull(e.Country), Club: orNull(e.Club),
+		Grade: enumOrNull[model.Grade](e.Badge), Tier: enumOrNull[model.QuizTier](e.Tier),
+	}
+}
+
+func intOrNil(v *int32) *int {
+	if v == nil {
+		return nil
+	}
+	return new(int(*v))
+}

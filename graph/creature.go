@@ -1,0 +1,95 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"crypto/ed25519"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Creatures is the part of the [Record] that holds creatures and their Race Records.
+type Creatures interface {
+	Creatures(ctx context.Context, ids []string) (map[string]domain.Creature, error)
+	// OwnedCreatures returns creatures by id, which is the cursor.
+	OwnedCreatures(ctx context.Context, pages []domain.Page[domain.PlayerID, string]) ([][]domain.Creature, error)
+	// RecordEntries returns entries by sequence, which is the cursor.
+	RecordEntries(ctx context.Context, pages []domain.Page[string, int32]) ([][]domain.RecordEntry, error)
+	// BestTimes returns entries by track, which is the cursor.
+	BestTimes(ctx context.Context, pages []domain.Page[string, string]) ([][]domain.RecordEntry, error)
+	RecordKeys(ctx context.Context) ([]ed25519.PublicKey, error)
+
+	RegisterCreatures(ctx context.Context, creatures []domain.Creature) ([]domain.Creature, error)
+	TransferCreature(ctx context.Context, transfer domain.Transfer) (domain.Creature, error)
+}
+
+type creatureResolver struct{ *resolver }
+
+func (r *resolver) Creature() generated.CreatureResolver { return creatureResolver{r} }
+
+func (r queryResolver) Creature(ctx context.Context, id string) (*model.Creature, error) {
+	c, err := r.load.creature.get(ctx, id)
+	if c == nil {
+		return nil, err
+	}
+	return creatureModel(*c), nil
+}
+
+func (r queryResolver) CreatureOwner(ctx context.Context, creature string) (*model.Account, error) {
+	c, err := r.load.creature.get(ctx, creature)
+	if c == nil {
+		return nil, err
+	}
+	owner, err := r.playerByID(ctx, c.Owner)
+	return r.accountModel(owner), err
+}
+
+func (r mutationResolver) RegisterCreatures(ctx context.Context, input []*model.RegisterCreatureInput) (*model.RegisterCreaturesPayload, error) {
+	sent, err := batchInput("creatures", input, func(in *model.RegisterCreatureInput) (domain.Creature, error) {
+		owner, err := optionalPlayerInput("owner", in.Owner)
+		return domain.Creature{ID: in.ID, Name: valueOr(in.Name, ""), Owner: owner, Genome: genomeInput(in.Genome), Morphology: in.Morphology}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	creatures, err := r.record.RegisterCreatures(ctx, sent)
+	return &model.RegisterCreaturesPayload{Creatures: each(creatures, creatureModel)}, err
+}
+
+func (r mutationResolver) TransferCreature(ctx context.Context, creature string, to, from *string) (*model.CreaturePayload, error) {
+	buyer, buyerErr := optionalPlayerInput("to", to)
+	seller, sellerErr := optionalPlayerInput("from", from)
+	if err := cmp.Or(domain.CheckID("creature", creature), buyerErr, sellerErr); err != nil {
+		return nil, err
+	}
+	c, err := r.record.TransferCreature(ctx, domain.Transfer{Creature: creature, To: buyer, From: seller})
+	return &model.CreaturePayload{Creature: creatureModel(c)}, err
+}
+
+func (r creatureResolver) Owner(ctx context.Context, c *model.Creature) (*model.Player, error) {
+	return r.publicPlayer(r.playerByID(ctx, c.Stored.Owner))
+}
+
+func (r creatureResolver) Specimen(_ context.Context, c *model.Creature) (*model.Specimen, error) {
+	return specimenModel(c.Stored.Specimen())
+}
+
+func (r *resolver) ownedBy(owner domain.PlayerID) list[domain.PlayerID, string, domain.Creature, model.Creature] {
+	return list[domain.PlayerID, string, domain.Creature, model.Creature]{
+		name: "creatures", of: owner, load: r.load.owned, node: creatureModel,
+		position: func(c domain.Creature) string { return c.ID },
+	}
+}
+
+func creatureModel(c domain.Creature) *model.Creature {
+	return &model.Creature{
+		Stored: c, ID: c.ID, Name: c.Name,
+		Class: enumOrNull[model.CreatureClass](c.Career.Class), HighestClass: enumOrNull[model.CreatureClass](c.Career.TopClass),
+		Record: &model.RaceRecord{
+			ID: c.ID, RaceCount: int32(c.Record.Races), WinCount: int32(c.Record.Wins), PodiumCount: int32(c.Record.Podiums),
+			DivisionsRaced: each(c.Record.Divisions, divisionModel), Head: orNull(c.Record.Head),
+		},
+	}
+}

@@ -1,0 +1,54 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+func (r queryResolver) CheckEntry(ctx context.Context, input model.CheckEntryInput) (*model.EntryCheck, error) {
+	entry, err := entryInput(&model.EntryInput{Player: &input.Player, Creature: input.Creature})
+	if err != nil {
+		return nil, domain.Under(err, "input")
+	}
+	paddock, err := r.record.Paddock(ctx, []domain.Entry{entry})
+	if err != nil {
+		return nil, err
+	}
+	terms := racing.Terms{Division: divisionInput(input.Division), Paid: input.Paid, BeginnersOnly: input.BeginnersOnly}
+	division, refusals, err := paddock.Check(terms, entry)
+	if err != nil {
+		return nil, domain.Under(err, "input")
+	}
+	return &model.EntryCheck{ActiveDivision: divisionModel(division), Allowed: len(refusals) == 0, Refusals: each(refusals, refusalModel)}, nil
+}
+
+func (r queryResolver) Matchmake(ctx context.Context, input model.MatchmakeInput) (*model.Matchmaking, error) {
+	entries, err := batchInput("input.entries", input.Entries, entryInput)
+	if err != nil {
+		return nil, err
+	}
+	paddock, err := r.record.Paddock(ctx, entries)
+	if err != nil {
+		return nil, err
+	}
+	made, err := paddock.Matchmake(domain.Queue{Entries: entries, HeatSize: int(input.HeatSize), Paid: input.Paid, BeginnersOnly: input.BeginnersOnly})
+	if err != nil {
+		return nil, domain.Under(err, "input")
+	}
+	return &model.Matchmaking{
+		Waiting: int32s(made.Waiting),
+		Heats: each(made.Heats, func(h racing.Heat) *model.Heat {
+			return &model.Heat{Division: divisionModel(h.Division), Entries: int32s(h.Entries)}
+		}),
+		Refused: each(made.Refused, func(e domain.RefusedEntry) *model.RefusedEntry {
+			return &model.RefusedEntry{Entry: int32(e.Entry), Refusals: each(e.Refusals, refusalModel)}
+		}),
+	}, nil
+}
+
+func refusalModel(r racing.Refusal) *model.Refusal {
+	return &model.Refusal{Reason: model.RefusalReason(r.Reason), Message: r.Message}
+}

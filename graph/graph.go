@@ -1,0 +1,115 @@
+// Package graph is the GraphQL API: thin resolvers, a file for each noun, over
+// the record and the boards. Rules live in domain, and protocols in transport.
+//
+// Privacy is structural. A public type reads the same whoever asks, and each
+// path to a player passes through publicPlayer.
+package graph
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/transport"
+	"github.com/pitboard/pitboard/leaderboard"
+)
+
+// Record is all that the API needs of the store. It and its parts wire
+// Pitboard's packages together, and may gain methods.
+type Record interface {
+	Players
+	Sessions
+	History
+	Seasons
+	Races
+	Creatures
+}
+
+// Config is what an [API] serves, and to whom.
+type Config struct {
+	Record Record
+	Boards *leaderboard.Boards
+	Rules  domain.Rules
+	Now    func() time.Time
+
+	// ServiceKeys are all equally valid, so that one can be rotated.
+	ServiceKeys []string
+	// TokenLifetime is that of issueToken's tokens. Zero is for ever.
+	TokenLifetime time.Duration
+	// ClosedSignUp turns off signUp and signInAsGuest.
+	ClosedSignUp bool
+
+	// RateLimit is the requests a second for each address. Zero turns off every
+	// limit on an address.
+	RateLimit int
+	// MaxSockets caps websockets and event streams. Zero is no cap.
+	MaxSockets int
+	// TrustedProxies are the addresses and ranges whose X-Forwarded-For is believed.
+	TrustedProxies []string
+	// AllowedOrigins is empty to allow any.
+	AllowedOrigins []string
+
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
+}
+
+// API serves GraphQL over HTTP, websockets and server-sent events.
+type API struct {
+	transport *transport.Handler
+}
+
+// New returns a running API. End it with [API.Shutdown].
+func New(cfg Config) (*API, error) {
+	r := &resolver{
+		record: cfg.Record, boards: cfg.Boards, rules: cfg.Rules, now: cfg.Now,
+		tokenLifetime: cfg.TokenLifetime, closedSignUp: cfg.ClosedSignUp,
+		load: newLoaders(cfg),
+	}
+	t, err := transport.New(transport.Config{
+		Schema:       generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: requireRole}}),
+		Authenticate: newAuthenticator(cfg.ServiceKeys, cfg.Record).authenticate,
+		Scope:        withLoaders,
+		Changed:      cfg.Boards.Changed,
+		RateLimit:    cfg.RateLimit, MaxSockets: cfg.MaxSockets,
+		TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,
+		Log: cfg.Log, Metrics: cfg.Metrics,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &API{transport: t}, nil
+}
+
+func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) { a.transport.ServeHTTP(w, r) }
+
+// Shutdown tells subscribers to reconnect, and waits until they are gone or ctx
+// ends. Call it before [http.Server.Shutdown], which would wait for them.
+func (a *API) Shutdown(ctx context.Context) error { return a.transport.Shutdown(ctx) }
+
+// resolver is what every type's resolver works with.
+type resolver struct {
+	record Record
+	boards *leaderboard.Boards
+	load   loaders
+	rules  domain.Rules
+	now    func() time.Time
+
+	tokenLifetime time.Duration
+	closedSignUp  bool
+}
+
+// The root types, whose fields are in the file of the noun that they concern.
+type (
+	queryResolver        struct{ *resolver }
+	mutationResolver     struct{ *resolver }
+	subscriptionResolver struct{ *resolver }
+)
+
+func (r *resolver) Query() generated.QueryResolver               { return queryResolver{r} }
+func (r *resolver) Mutation() generated.MutationResolver         { return mutationResolver{r} }
+func (r *resolver) Subscription() generated.SubscriptionResolver { return subscriptionResolver{r} }

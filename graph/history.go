@@ -1,0 +1,57 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/quiz"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// History is the part of the [Record] that holds rating changes.
+type History interface {
+	RatingChanges(ctx context.Context, ids []domain.ChangeID) (map[domain.ChangeID]domain.RatingChange, error)
+	// Histories returns changes newest first. A cursor is a sequence.
+	Histories(ctx context.Context, pages []domain.Page[domain.History, int32]) ([][]domain.RatingChange, error)
+	// ChangesBetween returns changes oldest first.
+	ChangesBetween(ctx context.Context, feed domain.Feed, after, through, limit int32) ([]domain.RatingChange, error)
+}
+
+type ratingChangeResolver struct{ *resolver }
+
+func (r *resolver) RatingChange() generated.RatingChangeResolver { return ratingChangeResolver{r} }
+
+func (r ratingChangeResolver) Race(ctx context.Context, c *model.RatingChange) (*model.Race, error) {
+	if c.Stored.Race == "" {
+		return nil, nil
+	}
+	return r.raceByID(ctx, c.Stored.Race)
+}
+
+func (r *resolver) history(ctx context.Context, of domain.History, marque *string, first *int32, after *string) (*model.RatingChangeConnection, error) {
+	if marque != nil {
+		if of.Discipline != domain.Quiz {
+			return nil, domain.Invalid("marque", "only the quiz has a rating for each marque")
+		}
+		if err := domain.CheckID("marque", *marque); err != nil {
+			return nil, err
+		}
+		if of.Marque = quiz.MarqueID(*marque); of.Marque == "" {
+			return nil, domain.Invalid("marque", "this names no marque; leave it out for the overall rating")
+		}
+	}
+	return list[domain.History, int32, domain.RatingChange, model.RatingChange]{
+		name: "history", of: of, load: r.load.history, node: ratingChangeModel,
+		position: func(c domain.RatingChange) int32 { return c.Sequence },
+	}.page(ctx, first, after)
+}
+
+func ratingChangeModel(c domain.RatingChange) *model.RatingChange {
+	return &model.RatingChange{
+		Stored: c, Sequence: c.Sequence, PlayerID: c.Player.String(), Discipline: model.Discipline(c.Discipline),
+		Before: c.Before, After: c.After, At: c.At,
+		GradeBefore: enumOrNull[model.Grade](c.GradeBefore), GradeAfter: enumOrNull[model.Grade](c.GradeAfter),
+		TierBefore: enumOrNull[model.QuizTier](c.TierBefore), TierAfter: enumOrNull[model.QuizTier](c.TierAfter),
+	}
+}

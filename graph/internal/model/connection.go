@@ -1,0 +1,54 @@
+package model
+
+// Connection is a page of a list, in Relay's shape.
+type Connection[N any] struct {
+	Nodes []*N
+	// Cursor returns the cursor of a node. Most selections ask for none, so
+	// they are made on demand.
+	Cursor               func(i int) string
+	HasPrevious, HasNext bool
+}
+
+// Edge is a node with its cursor.
+type Edge[N any] struct {
+	Cursor string
+	Node   *N
+}
+
+// PageInfo tells a client where a page lies in its list.
+type PageInfo struct {
+	HasNextPage, HasPreviousPage bool
+	StartCursor, EndCursor       *string
+}
+
+// Edges returns the nodes with their cursors.
+func (c *Connection[N]) Edges() []*Edge[N] {
+	edges := make([]*Edge[N], len(c.Nodes))
+	for i, node := range c.Nodes {
+		edges[i] = &Edge[N]{Cursor: c.Cursor(i), Node: node}
+	}
+	return edges
+}
+
+// PageInfo returns where the page lies.
+func (c *Connection[N]) PageInfo() *PageInfo {
+	info := &PageInfo{HasNextPage: c.HasNext, HasPreviousPage: c.HasPrevious}
+	if n := len(c.Nodes); n > 0 {
+		info.StartCursor, info.EndCursor = new(c.Cursor(0)), new(c.Cursor(n-1))
+	}
+	return info
+}
+
+// The schema's connections.
+type (
+	BoardEntryConnection   = Connection[BoardEntry]
+	BoardEntryEdge         = Edge[BoardEntry]
+	CreatureConnection     = Connection[Creature]
+	CreatureEdge           = Edge[Creature]
+	RatingChangeConnection = Connection[RatingChange]
+	RatingChangeEdge       = Edge[RatingChange]
+	RecordEntryConnection  = Connection[RecordEntry]
+	RecordEntryEdge        = Edge[RecordEntry]
+	TrophyConnection       = Connection[Trophy]
+	TrophyEdge             = Edge[Trophy]
+)

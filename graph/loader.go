@@ -1,0 +1,92 @@
+package graph
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vikstrous/dataloadgen"
+)
+
+// batchWait is how long a loader gathers keys. Sibling fields start together,
+// so it need only cover the scheduling of their goroutines.
+const batchWait = time.Millisecond
+
+// A loader fetches values in batches. It holds no state: each execution gets a
+// batch and a cache of its own, when it first loads something.
+type loader[K comparable, V any] struct {
+	fetch func(context.Context, []K) ([]V, error)
+}
+
+// inOrder returns a loader whose fetch gives one value for each key.
+func inOrder[K comparable, V any](fetch func(context.Context, []K) ([]V, error)) *loader[K, V] {
+	return &loader[K, V]{fetch: fetch}
+}
+
+// byKey returns a loader that gives nil for a key that its fetch did not find.
+func byKey[K comparable, V any](fetch func(context.Context, []K) (map[K]V, error)) *loader[K, *V] {
+	return inOrder(func(ctx context.Context, keys []K) ([]*V, error) {
+		found, err := fetch(ctx, keys)
+		return each(keys, func(key K) *V {
+			if v, ok := found[key]; ok {
+				return &v
+			}
+			return nil
+		}), err
+	})
+}
+
+func (l *loader[K, V]) get(ctx context.Context, key K) (V, error) {
+	return l.later(ctx, key)()
+}
+
+// later adds a key to the batch, and returns a function that waits for its value.
+func (l *loader[K, V]) later(ctx context.Context, key K) func() (V, error) {
+	return l.batch(ctx).LoadThunk(ctx, key)
+}
+
+func (l *loader[K, V]) batch(ctx context.Context) *dataloadgen.Loader[K, V] {
+	key := scopeKey{loader: l}
+	if graphql.GetOperationContext(ctx).Operation.Operation == ast.Mutation {
+		// Each of a request's mutations must read what the one before it wrote.
+		key.mutation = graphql.GetRootFieldContext(ctx)
+	}
+
+	s, _ := ctx.Value(scopeKey{}).(*scope)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	batch, started := s.batches[key].(*dataloadgen.Loader[K, V])
+	if !started {
+		batch = dataloadgen.NewLoader(func(ctx context.Context, keys []K) ([]V, []error) {
+			values, err := l.fetch(ctx, keys)
+			if err != nil {
+				return make([]V, len(keys)), slices.Repeat([]error{err}, len(keys))
+			}
+			return values, nil
+		}, dataloadgen.WithWait(batchWait))
+		if s.batches == nil {
+			s.batches = map[scopeKey]any{}
+		}
+		s.batches[key] = batch
+	}
+	return batch
+}
+
+// A scope holds the batches of one execution, or of one subscription event.
+type scope struct {
+	mu      sync.Mutex
+	batches map[scopeKey]any
+}
+
+// scopeKey finds a batch in a scope. Its zero value finds the scope in a context.
+type scopeKey struct {
+	loader   any
+	mutation *graphql.RootFieldContext
+}
+
+func withLoaders(ctx context.Context) context.Context {
+	return context.WithValue(ctx, scopeKey{}, &scope{})
+}

@@ -1,0 +1,76 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Players is the part of the [Record] that holds accounts.
+type Players interface {
+	// Players returns those that exist, deleted ones included.
+	Players(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]domain.Player, error)
+	// PlayersByPseudonym takes and returns keys made by [domain.FoldName].
+	PlayersByPseudonym(ctx context.Context, folded []string) (map[string]domain.Player, error)
+	PlayersByExternalID(ctx context.Context, externalIDs []string) (map[string]domain.Player, error)
+
+	RegisterPlayers(ctx context.Context, registrations []domain.Registration) ([]domain.Player, error)
+	UpdateProfile(ctx context.Context, id domain.PlayerID, change domain.ProfileChange) (domain.Player, error)
+	SetHidden(ctx context.Context, id domain.PlayerID, hidden bool) (domain.Player, error)
+	SetExcluded(ctx context.Context, id domain.PlayerID, excluded bool) (domain.Player, error)
+	ErasePlayer(ctx context.Context, id domain.PlayerID) error
+}
+
+type playerResolver struct{ *resolver }
+
+func (r *resolver) Player() generated.PlayerResolver { return playerResolver{r} }
+
+func (r queryResolver) Player(ctx context.Context, id string) (*model.Player, error) {
+	return r.publicPlayer(r.playerByID(ctx, playerOrNobody(id)))
+}
+
+func (r queryResolver) PlayerByPseudonym(ctx context.Context, pseudonym string) (*model.Player, error) {
+	return r.publicPlayer(r.playerByPseudonym(ctx, pseudonym))
+}
+
+func (r playerResolver) Creatures(ctx context.Context, p *model.Player, first *int32, after *string) (*model.CreatureConnection, error) {
+	return r.ownedBy(p.Stored.ID).page(ctx, first, after)
+}
+
+func (r playerResolver) RatingHistory(ctx context.Context, p *model.Player, discipline model.Discipline, marque *string, first *int32, after *string) (*model.RatingChangeConnection, error) {
+	return r.history(ctx, domain.History{Player: p.Stored.ID, Discipline: domain.Discipline(discipline), Public: true}, marque, first, after)
+}
+
+// publicPlayer is the only maker of a Player, and makes none of one who is not public.
+func (r *resolver) publicPlayer(p *domain.Player, err error) (*model.Player, error) {
+	if p == nil || !p.Public() {
+		return nil, err
+	}
+	return &model.Player{
+		Stored: p, ID: p.ID.String(), Pseudonym: p.Pseudonym, Country: orNull(p.Country), Club: orNull(p.Club),
+		Pilot: r.pilotModel(p),
+	}, err
+}
+
+// playerByID returns nil for nobody, without asking the record.
+func (r *resolver) playerByID(ctx context.Context, id domain.PlayerID) (*domain.Player, error) {
+	if id == 0 {
+		return nil, nil
+	}
+	return r.load.player.get(ctx, id)
+}
+
+func (r *resolver) playerByPseudonym(ctx context.Context, pseudonym string) (*domain.Player, error) {
+	if err := domain.CheckText("pseudonym", pseudonym, domain.MaxIDLength); err != nil {
+		return nil, err
+	}
+	return r.load.byPseudonym.get(ctx, domain.FoldName(pseudonym))
+}
+
+// playerOrNobody reads an id in a look-up, where one that is no player's finds nothing.
+func playerOrNobody(text string) domain.PlayerID {
+	id, _ := domain.ParsePlayerID(text)
+	return id
+}

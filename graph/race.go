@@ -1,0 +1,124 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Races is the part of the [Record] that runs and holds races.
+type Races interface {
+	Races(ctx context.Context, ids []string) (map[string]domain.Race, error)
+	// Paddock returns some entries' players and creatures, for questions that store nothing.
+	Paddock(ctx context.Context, entries []domain.Entry) (*domain.Paddock, error)
+
+	RecordRaces(ctx context.Context, reports []domain.Report) ([]domain.Race, error)
+	OpenRace(ctx context.Context, lineup domain.Lineup) (domain.Race, error)
+	FinishRace(ctx context.Context, id string, outcome domain.Outcome) (domain.Race, error)
+	CancelRace(ctx context.Context, id string) (domain.Race, error)
+}
+
+type raceEntryResolver struct{ *resolver }
+
+func (r *resolver) RaceEntry() generated.RaceEntryResolver { return raceEntryResolver{r} }
+
+func (r queryResolver) Race(ctx context.Context, id string) (*model.Race, error) {
+	return r.raceByID(ctx, id)
+}
+
+func (r queryResolver) RaceAccounts(ctx context.Context, id string) ([]*model.Account, error) {
+	race, err := r.load.race.get(ctx, id)
+	if race == nil {
+		return nil, err
+	}
+	players := each(race.Entries, func(e domain.Entry) func() (*domain.Player, error) { return r.load.player.later(ctx, e.Player) })
+	accounts := make([]*model.Account, len(players))
+	for i, player := range players {
+		p, err := player()
+		if err != nil {
+			return nil, err
+		}
+		accounts[i] = r.accountModel(p)
+	}
+	return accounts, nil
+}
+
+func (r mutationResolver) RecordRaces(ctx context.Context, races []*model.RecordRaceInput) (*model.RecordRacesPayload, error) {
+	reports, err := batchInput("races", races, reportInput)
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := r.record.RecordRaces(ctx, reports)
+	return &model.RecordRacesPayload{Races: each(recorded, raceModel)}, err
+}
+
+func (r mutationResolver) OpenRace(ctx context.Context, input model.OpenRaceInput) (*model.RacePayload, error) {
+	lineup, err := lineupInput(input)
+	if err != nil {
+		return nil, domain.Under(err, "input")
+	}
+	race, err := r.record.OpenRace(ctx, lineup)
+	return &model.RacePayload{Race: raceModel(race)}, domain.Under(err, "input")
+}
+
+func (r mutationResolver) FinishRace(ctx context.Context, input model.FinishRaceInput) (*model.RacePayload, error) {
+	race, err := r.record.FinishRace(ctx, input.ID, outcomeInput(input))
+	return &model.RacePayload{Race: raceModel(race)}, domain.Under(err, "input")
+}
+
+func (r mutationResolver) CancelRace(ctx context.Context, id string) (*model.RacePayload, error) {
+	race, err := r.record.CancelRace(ctx, id)
+	return &model.RacePayload{Race: raceModel(race)}, err
+}
+
+func (r raceEntryResolver) Player(ctx context.Context, e *model.RaceEntry) (*model.Player, error) {
+	return r.publicPlayer(r.playerByID(ctx, e.Entry.Player))
+}
+
+func (r raceEntryResolver) Creature(ctx context.Context, e *model.RaceEntry) (*model.Creature, error) {
+	if e.Entry.Creature == "" {
+		return nil, nil
+	}
+	return queryResolver(r).Creature(ctx, e.Entry.Creature)
+}
+
+func (r raceEntryResolver) RatingDelta(ctx context.Context, e *model.RaceEntry) (*float64, error) {
+	if e.Change == 0 {
+		return nil, nil
+	}
+	loadChange := r.load.change.later(ctx, domain.ChangeID{Player: e.Entry.Player, Sequence: e.Change})
+	if p, err := r.playerByID(ctx, e.Entry.Player); p == nil || !p.Public() {
+		return nil, err
+	}
+	change, err := loadChange()
+	if change == nil {
+		return nil, err
+	}
+	return new(change.After - change.Before), nil
+}
+
+func (r *resolver) raceByID(ctx context.Context, id string) (*model.Race, error) {
+	race, err := r.load.race.get(ctx, id)
+	if race == nil {
+		return nil, err
+	}
+	return raceModel(*race), nil
+}
+
+func raceModel(race domain.Race) *model.Race {
+	m := &model.Race{
+		ID: race.ID, Status: model.RaceStatus(race.Status), Division: divisionModel(race.Division),
+		Paid: race.Terms.Paid, BeginnersOnly: race.Terms.BeginnersOnly, Track: orNull(race.Track), Replay: orNull(race.Replay),
+		Entries: each(race.Entries, func(e domain.Entry) *model.RaceEntry { return &model.RaceEntry{Entry: e} }),
+	}
+	if race.Status == domain.RaceFinished {
+		m.FinishedAt = new(race.FinishedAt)
+		for i, e := range m.Entries {
+			result := race.Results[i]
+			e.Status, e.Position, e.TimeMs, e.Change = new(model.FinishStatus(result.Status)), orNull(result.Position), result.TimeMs, race.Changes[i]
+		}
+	}
+	return m
+}

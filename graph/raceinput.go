@@ -1,0 +1,53 @@
+package graph
+
+import (
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// reportInput reads a whole race as the two steps that it stands for.
+func reportInput(in *model.RecordRaceInput) (domain.Report, error) {
+	lineup, err := lineupInput(model.OpenRaceInput{
+		ID: in.ID, Division: in.Division, Paid: in.Paid, BeginnersOnly: in.BeginnersOnly, Track: in.Track,
+		Entries: each(in.Entries, func(e *model.RecordedEntryInput) *model.EntryInput {
+			return &model.EntryInput{Player: e.Player, Creature: e.Creature}
+		}),
+	})
+	outcome := outcomeInput(model.FinishRaceInput{
+		FinishedAt: in.FinishedAt, Replay: in.Replay,
+		Results: each(in.Entries, func(e *model.RecordedEntryInput) *model.ResultInput {
+			return &model.ResultInput{Status: e.Status, Position: e.Position, TimeMs: e.TimeMs}
+		}),
+	})
+	return domain.Report{Lineup: lineup, Outcome: outcome}, err
+}
+
+func lineupInput(in model.OpenRaceInput) (domain.Lineup, error) {
+	// Checked here too, so that an oversized race locks nobody.
+	if err := domain.CheckCount("entries", len(in.Entries), domain.MaxRaceEntries, "entries in a race"); err != nil {
+		return domain.Lineup{}, err
+	}
+	entries, err := eachInput("entries", in.Entries, entryInput)
+	return domain.Lineup{
+		ID: in.ID, Track: valueOr(in.Track, ""), Entries: entries,
+		Terms: racing.Terms{Division: divisionInput(in.Division), Paid: in.Paid, BeginnersOnly: in.BeginnersOnly},
+	}, err
+}
+
+func entryInput(in *model.EntryInput) (domain.Entry, error) {
+	player, err := optionalPlayerInput("player", in.Player)
+	if err == nil && in.Creature != nil {
+		err = domain.CheckID("creature", *in.Creature)
+	}
+	return domain.Entry{Player: player, Creature: valueOr(in.Creature, "")}, err
+}
+
+func outcomeInput(in model.FinishRaceInput) domain.Outcome {
+	return domain.Outcome{
+		StatedAt: in.FinishedAt, Replay: valueOr(in.Replay, ""),
+		Results: each(in.Results, func(r *model.ResultInput) racing.Result {
+			return racing.Result{Status: racing.Status(r.Status), Position: valueOr(r.Position, 0), TimeMs: r.TimeMs}
+		}),
+	}
+}

@@ -1,0 +1,55 @@
+package graph
+
+import (
+	"context"
+	"crypto/ed25519"
+	"encoding/base64"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+type (
+	raceRecordResolver  struct{ *resolver }
+	recordEntryResolver struct{ *resolver }
+)
+
+func (r *resolver) RaceRecord() generated.RaceRecordResolver   { return raceRecordResolver{r} }
+func (r *resolver) RecordEntry() generated.RecordEntryResolver { return recordEntryResolver{r} }
+
+func (r queryResolver) RecordKeys(ctx context.Context) ([]*model.RecordKey, error) {
+	keys, err := r.record.RecordKeys(ctx)
+	return each(keys, func(key ed25519.PublicKey) *model.RecordKey {
+		return &model.RecordKey{ID: racing.KeyID(key), PublicKey: base64.StdEncoding.EncodeToString(key)}
+	}), err
+}
+
+func (r raceRecordResolver) Entries(ctx context.Context, record *model.RaceRecord, first *int32, after *string) (*model.RecordEntryConnection, error) {
+	return list[string, int32, domain.RecordEntry, model.RecordEntry]{
+		name: "record", of: record.ID, load: r.load.recordEntries, node: recordEntryModel,
+		position: func(e domain.RecordEntry) int32 { return int32(e.Says.Sequence) },
+	}.page(ctx, first, after)
+}
+
+func (r raceRecordResolver) BestTimes(ctx context.Context, record *model.RaceRecord, first *int32, after *string) (*model.RecordEntryConnection, error) {
+	return list[string, string, domain.RecordEntry, model.RecordEntry]{
+		name: "times", of: record.ID, load: r.load.bestTimes, node: recordEntryModel,
+		position: func(e domain.RecordEntry) string { return valueOr(e.Says.Track, "") },
+	}.page(ctx, first, after)
+}
+
+func (r recordEntryResolver) Race(ctx context.Context, e *model.RecordEntry) (*model.Race, error) {
+	return r.raceByID(ctx, e.RaceID)
+}
+
+func recordEntryModel(e domain.RecordEntry) *model.RecordEntry {
+	s := e.Says
+	return &model.RecordEntry{
+		RaceID: s.Race, Sequence: int32(s.Sequence), Track: s.Track, Division: divisionModel(s.Division),
+		Status: model.FinishStatus(s.Status), Position: s.Position, TimeMs: s.TimeMs,
+		PilotGrade: enumOrNull[model.Grade](valueOr(s.PilotGrade, racing.NoGrade)),
+		Payload:    e.Payload, Hash: e.Hash(), Signature: base64.StdEncoding.EncodeToString(e.Signature), KeyID: e.KeyID,
+	}
+}

@@ -1,0 +1,125 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/model"
+	"github.com/pitboard/pitboard/graph/internal/transport"
+)
+
+const (
+	// A stream is woken by the projector. It also reads the record unasked: often
+	// while the boards or the record are away, and otherwise as a backstop.
+	outagePoll   = 2 * time.Second
+	backstopPoll = 30 * time.Second
+)
+
+var errNotPublic = errors.New("the player is not public")
+
+func (r subscriptionResolver) RatingChanged(ctx context.Context, player string, after *int32, discipline *model.Discipline) (<-chan *model.RatingChange, error) {
+	return r.follow(ctx, domain.Feed{Player: playerOrNobody(player), Discipline: domain.Discipline(valueOr(discipline, "")), Public: true}, after)
+}
+
+func (r subscriptionResolver) MyRatingChanged(ctx context.Context, after *int32, discipline *model.Discipline) (<-chan *model.RatingChange, error) {
+	return r.follow(ctx, domain.Feed{Player: callerOf(ctx).player, Discipline: domain.Discipline(valueOr(discipline, ""))}, after)
+}
+
+// A ratingStream sends one subscriber the stored changes past its own cursor,
+// so a slow subscriber only falls behind, and misses nothing.
+type ratingStream struct {
+	*resolver
+	feed   domain.Feed
+	cursor int32
+	out    chan *model.RatingChange
+}
+
+func (r *resolver) follow(ctx context.Context, feed domain.Feed, after *int32) (<-chan *model.RatingChange, error) {
+	if valueOr(after, 0) < 0 {
+		return nil, domain.Invalid("after", "a sequence is never negative; 0 starts from the first change")
+	}
+	s := &ratingStream{resolver: r, feed: feed, out: make(chan *model.RatingChange)}
+	latest, err := s.latest(ctx)
+	if err != nil && !errors.Is(err, errNotPublic) {
+		return nil, err
+	}
+	s.cursor = valueOr(after, latest)
+
+	go func() {
+		defer close(s.out)
+		if err := s.run(ctx); !errors.Is(err, errNotPublic) && ctx.Err() == nil {
+			transport.EndWithError(ctx, err)
+		}
+	}()
+	return s.out, nil
+}
+
+func (s *ratingStream) run(ctx context.Context) error {
+	touched, stop := s.boards.Touched(s.feed.Player)
+	defer stop()
+	poll := time.NewTicker(outagePoll)
+	defer poll.Stop()
+
+	for {
+		err := s.catchUp(ctx)
+		if unlessUnavailable(err) != nil {
+			return err
+		}
+		for due, backstop := false, time.Now().Add(backstopPoll); !due; {
+			select {
+			case <-touched:
+				due = true
+			case now := <-poll.C:
+				due = err != nil || s.boards.Ready() != nil || now.After(backstop)
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	}
+}
+
+// catchUp sends every change past the cursor. It asks anew for each page
+// whether the subscriber may still have them.
+func (s *ratingStream) catchUp(ctx context.Context) error {
+	for {
+		latest, err := s.latest(ctx)
+		if err != nil || latest <= s.cursor {
+			return err
+		}
+		changes, err := s.record.ChangesBetween(ctx, s.feed, s.cursor, latest, domain.MaxPage)
+		if err != nil {
+			return err
+		}
+		for _, c := range changes {
+			select {
+			case s.out <- ratingChangeModel(c):
+				s.cursor = c.Sequence
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		if len(changes) < domain.MaxPage {
+			s.cursor = latest
+			return nil
+		}
+	}
+}
+
+// latest returns the sequence of the player's newest change, if the subscriber
+// may follow them.
+func (s *ratingStream) latest(ctx context.Context) (int32, error) {
+	players, err := s.record.Players(ctx, []domain.PlayerID{s.feed.Player})
+	if err != nil {
+		return 0, err
+	}
+	p, found := players[s.feed.Player]
+	if !s.feed.Public {
+		// Asked second, so that no change made after a revocation is sent.
+		_, err = s.record.Authenticate(ctx, callerOf(ctx).token)
+	} else if !found || !p.Public() {
+		err = errNotPublic
+	}
+	return p.Sequence, err
+}

@@ -1,0 +1,80 @@
+package graph
+
+import (
+	"context"
+	"math"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Seasons is the part of the [Record] that holds what seasons add up to.
+type Seasons interface {
+	// SeasonTrophies returns trophies best first. A cursor is a line.
+	SeasonTrophies(ctx context.Context, pages []domain.Page[int32, int32]) ([][]domain.Trophy, error)
+	// PilotTrophies returns trophies newest first. A cursor is a season's number plus 1.
+	PilotTrophies(ctx context.Context, pages []domain.Page[domain.PlayerID, int32]) ([][]domain.Trophy, error)
+	MountAdvantage(ctx context.Context, season int) (racing.Tally, error)
+}
+
+type (
+	seasonResolver struct{ *resolver }
+	trophyResolver struct{ *resolver }
+)
+
+func (r *resolver) Season() generated.SeasonResolver { return seasonResolver{r} }
+func (r *resolver) Trophy() generated.TrophyResolver { return trophyResolver{r} }
+
+func (r queryResolver) Season(_ context.Context, number *int32) (*model.Season, error) {
+	calendar := r.rules.Racing.Season
+	n, err := r.seasonInput("number", number)
+	if err != nil || n > calendar.At(r.now()) {
+		return nil, err
+	}
+	season := &model.Season{Number: int32(n), EndsAt: calendar.End(n)}
+	if n > 0 {
+		season.StartsAt = new(calendar.End(n - 1))
+	}
+	return season, nil
+}
+
+func (r queryResolver) MountAdvantage(ctx context.Context, season *int32) (*model.MountAdvantage, error) {
+	n, err := r.seasonInput("season", season)
+	if err != nil {
+		return nil, err
+	}
+	tally, err := r.record.MountAdvantage(ctx, n)
+	a, measured := r.rules.Racing.Advantage(tally)
+	if !measured {
+		return &model.MountAdvantage{}, err
+	}
+	return &model.MountAdvantage{Duels: int32(min(tally.Duels, math.MaxInt32)), WinRate: &a.WinRate, Low: &a.Low, High: &a.High, OnTarget: &a.OnTarget}, err
+}
+
+func (r seasonResolver) Trophies(ctx context.Context, s *model.Season, first *int32, after *string) (*model.TrophyConnection, error) {
+	return list[int32, int32, domain.Trophy, model.Trophy]{
+		name: "season", of: s.Number, load: r.load.seasonTrophies, node: trophyModel,
+		position: func(t domain.Trophy) int32 { return int32(t.Line) },
+	}.page(ctx, first, after)
+}
+
+func (r trophyResolver) Player(ctx context.Context, t *model.Trophy) (*model.Player, error) {
+	return r.publicPlayer(r.playerByID(ctx, t.Who))
+}
+
+// seasonInput reads a season's number, which defaults to the current one.
+func (r *resolver) seasonInput(field string, number *int32) (int, error) {
+	switch {
+	case number == nil:
+		return r.rules.Racing.Season.At(r.now()), nil
+	case *number < 0:
+		return 0, domain.Invalid(field, "seasons are numbered from 0, which is all time before the first")
+	}
+	return int(*number), nil
+}
+
+func trophyModel(t domain.Trophy) *model.Trophy {
+	return &model.Trophy{Who: t.Player, SeasonNumber: int32(t.Season), Rank: int32(t.Rank), Rating: t.Rating, Grade: model.Grade(t.Grade.String())}
+}

@@ -1,0 +1,67 @@
+package graph
+
+import (
+	"context"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Sessions is the part of the [Record] that mints, knows and revokes tokens.
+type Sessions interface {
+	// SignUp makes an account of the caller, or a new one if the caller is zero.
+	SignUp(ctx context.Context, caller domain.PlayerID, pseudonym *string) (domain.Session, error)
+	SignInAsGuest(ctx context.Context) (domain.Session, error)
+	IssueToken(ctx context.Context, id domain.PlayerID, lifetime time.Duration) (domain.Session, error)
+	Authenticate(ctx context.Context, token string) (domain.PlayerID, error)
+	RevokeToken(ctx context.Context, id domain.PlayerID, token string) error
+	RevokeTokens(ctx context.Context, id domain.PlayerID) (domain.Player, error)
+}
+
+var errSignUpClosed = domain.Errorf(domain.CodeForbidden, "", "this league has no open sign-up and no guests; sign in through the game")
+
+func (r mutationResolver) SignUp(ctx context.Context, input model.SignUpInput) (*model.SessionPayload, error) {
+	if r.closedSignUp {
+		return nil, errSignUpClosed
+	}
+	if !input.ConfirmsMinimumAge {
+		return nil, domain.Invalid("input.confirmsMinimumAge", "an account is for people aged 16 or more; anyone may play as a guest")
+	}
+	return r.sessionPayload(r.record.SignUp(ctx, callerOf(ctx).player, input.Pseudonym))
+}
+
+func (r mutationResolver) SignInAsGuest(ctx context.Context) (*model.SessionPayload, error) {
+	if r.closedSignUp {
+		return nil, errSignUpClosed
+	}
+	return r.sessionPayload(r.record.SignInAsGuest(ctx))
+}
+
+func (r mutationResolver) IssueToken(ctx context.Context, player string) (*model.SessionPayload, error) {
+	id, err := playerInput("player", player)
+	if err != nil {
+		return nil, err
+	}
+	return r.sessionPayload(r.record.IssueToken(ctx, id, r.tokenLifetime))
+}
+
+func (r mutationResolver) SignOut(ctx context.Context) (*model.SignOutPayload, error) {
+	c := callerOf(ctx)
+	return &model.SignOutPayload{AccountID: c.player.String()}, r.record.RevokeToken(ctx, c.player, c.token)
+}
+
+func (r mutationResolver) RevokeTokens(ctx context.Context, player string) (*model.AccountPayload, error) {
+	id, err := playerInput("player", player)
+	if err != nil {
+		return nil, err
+	}
+	return r.accountPayload(r.record.RevokeTokens(ctx, id))
+}
+
+func (r *resolver) sessionPayload(s domain.Session, err error) (*model.SessionPayload, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &model.SessionPayload{Token: s.Token, ExpiresAt: s.ExpiresAt, Account: r.accountModel(&s.Player)}, nil
+}
