@@ -124,9 +124,14 @@ func (x *exchange) run(ctx context.Context, op *operation, request []byte) {
 }
 
 // buffers hold requests, and messages on their way out.
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+var buffers sync.Pool
 
-func takeBuffer() *bytes.Buffer { return buffers.Get().(*bytes.Buffer) }
+func takeBuffer() *bytes.Buffer {
+	if b, ok := buffers.Get().(*bytes.Buffer); ok {
+		return b
+	}
+	return new(bytes.Buffer)
+}
 
 func returnBuffer(b *bytes.Buffer) {
 	const largestKept = 256 << 10
