@@ -1,0 +1,166 @@
+// Package server puts Pitboard together: settings, stores, routes, background
+// work and shutdown.
+package server
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+
+	"github.com/pitboard/pitboard/graph"
+	"github.com/pitboard/pitboard/leaderboard"
+	"github.com/pitboard/pitboard/server/internal/embedded"
+	"github.com/pitboard/pitboard/server/internal/postgres"
+)
+
+// firstCopyPatience is how long Start waits for the boards, before it serves
+// the record without them.
+const firstCopyPatience = 5 * time.Second
+
+// Server is one running node.
+type Server struct {
+	cfg     Config
+	metrics *prometheus.Registry
+	record  *postgres.Store
+	boards  *leaderboard.Boards
+
+	url, metricsURL string
+	stopping        atomic.Bool
+
+	// stops undoes each step of the start, and runs last step first.
+	stops    []func(context.Context) error
+	stopOnce sync.Once
+	stopErr  error
+}
+
+// Start migrates the database and serves until [Server.Shutdown]. The context
+// bounds only the start.
+func Start(ctx context.Context, cfg Config) (*Server, error) {
+	cfg, err := cfg.complete()
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{cfg: cfg, metrics: prometheus.NewRegistry()}
+	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	if err := s.start(ctx); err != nil {
+		return nil, errors.Join(err, s.Shutdown(context.WithoutCancel(ctx)))
+	}
+	return s, nil
+}
+
+// URL returns the server's address, such as http://127.0.0.1:8080.
+func (s *Server) URL() string { return s.url }
+
+// MetricsURL returns the address of the metrics.
+func (s *Server) MetricsURL() string { return s.metricsURL }
+
+// ServiceKey returns the first service key.
+func (s *Server) ServiceKey() string { return s.cfg.ServiceKeys[0] }
+
+// Shutdown tells subscribers to reconnect, lets requests finish until ctx ends,
+// and then stops everything. Calling it again returns the same result.
+func (s *Server) Shutdown(ctx context.Context) error {
+	s.stopOnce.Do(func() {
+		s.stopping.Store(true)
+		for _, stop := range slices.Backward(s.stops) {
+			s.stopErr = errors.Join(s.stopErr, stop(ctx))
+		}
+	})
+	return s.stopErr
+}
+
+func (s *Server) onShutdown(stop func() error) {
+	s.stops = append(s.stops, func(context.Context) error { return stop() })
+}
+
+func (s *Server) start(ctx context.Context) error {
+	// A wrong setting or a busy port shows before anything slow is started.
+	rules, rulesErr := s.cfg.statedRules()
+	recordKey, keyErr := s.cfg.recordKey()
+	if err := errors.Join(rulesErr, keyErr); err != nil {
+		return err
+	}
+	listeners, err := s.listen(ctx)
+	if err != nil {
+		return err
+	}
+	if len(s.cfg.ServiceKeys) == 0 {
+		key, err := generatedKey(s.cfg.DataDir)
+		if err != nil {
+			return err
+		}
+		s.cfg.ServiceKeys = []string{key}
+	}
+	if err := s.startPrivateStores(ctx); err != nil {
+		return err
+	}
+
+	cfg := s.cfg
+	s.record, err = postgres.Open(ctx, postgres.Config{
+		URL: cfg.DatabaseURL, Rules: rules, RecordKey: recordKey, Now: cfg.Now, Log: cfg.Log, Metrics: s.metrics,
+	})
+	if err != nil {
+		return err
+	}
+	s.onShutdown(func() error { s.record.Close(); return nil })
+
+	s.boards, err = leaderboard.Open(ctx, leaderboard.Config{
+		URL: cfg.RedisURL, Mode: cfg.RedisMode, League: s.record.LeagueID(), Record: s.record.Projection(), Rules: s.record.Rules(),
+		Now: cfg.Now, Log: cfg.Log, Metrics: s.metrics,
+	})
+	if err != nil {
+		return err
+	}
+	s.onShutdown(s.boards.Close)
+
+	s.startWork(ctx)
+	patient, cancel := context.WithTimeout(ctx, firstCopyPatience)
+	defer cancel()
+	if err := s.boards.WaitReady(patient); err != nil {
+		cfg.Log.WarnContext(ctx, "serving without the boards until they are ready", "error", err)
+	}
+
+	api, err := graph.New(graph.Config{
+		Record: s.record, Boards: s.boards, Rules: s.record.Rules(), Now: cfg.Now,
+		ServiceKeys: cfg.ServiceKeys, TokenLifetime: cfg.TokenLifetime, ClosedSignUp: cfg.ClosedSignUp,
+		RateLimit: cfg.RateLimit, MaxSockets: cfg.MaxSockets, TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,
+		Log: cfg.Log, Metrics: s.metrics,
+	})
+	if err != nil {
+		return err
+	}
+	s.serveRoutes(listeners, api)
+	s.stops = append(s.stops, api.Shutdown)
+	return ctx.Err()
+}
+
+// startPrivateStores starts those of PostgreSQL and Redis that no setting names.
+func (s *Server) startPrivateStores(ctx context.Context) error {
+	var options []embedded.Option
+	if s.cfg.Throwaway {
+		options = append(options, embedded.Throwaway())
+	}
+	if s.cfg.DatabaseURL == "" {
+		pg, err := embedded.StartPostgres(ctx, s.cfg.DataDir, options...)
+		if err != nil {
+			return err
+		}
+		s.cfg.DatabaseURL = pg.URL()
+		s.onShutdown(pg.Stop)
+	}
+	if s.cfg.RedisURL == "" {
+		redis, err := embedded.StartRedis(ctx, s.cfg.DataDir, options...)
+		if err != nil {
+			return err
+		}
+		s.cfg.RedisURL = redis.URL()
+		s.onShutdown(redis.Stop)
+	}
+	return nil
+}
