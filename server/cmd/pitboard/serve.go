@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/pitboard/pitboard/server"
+)
+
+// shutdownGrace is how long running requests have to finish. It is less than
+// the 30 seconds after which Kubernetes kills a process.
+const shutdownGrace = 20 * time.Second
+
+// nodeFlags are the settings of a command that serves.
+type nodeFlags struct {
+	server.Config
+	logFlags
+}
+
+// serve starts a server, and shuts it down when meanwhile returns.
+func (f nodeFlags) serve(ctx context.Context, meanwhile func(*server.Server) error) error {
+	slog.SetDefault(f.logger())
+	node, err := server.Start(ctx, f.Config)
+	if err != nil {
+		return err
+	}
+	slog.InfoContext(ctx, "serving", "url", node.URL(), "version", buildVersion())
+	err = meanwhile(node)
+
+	slog.InfoContext(ctx, "shutting down")
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	return errors.Join(err, node.Shutdown(ctx))
+}
+
+type serveCommand struct{ nodeFlags }
+
+func (serveCommand) Help() string {
+	return `Without DATABASE_URL and REDIS_URL, it starts a private PostgreSQL and Redis from the
+installed binaries, and keeps their data in the data folder.
+
+Ctrl-C or SIGTERM lets running requests finish, and tells subscribers to reconnect.`
+}
+
+func (c serveCommand) Run(ctx context.Context) error {
+	return c.serve(ctx, func(node *server.Server) error {
+		// With JSON, whatever collects the output should find nothing else in it.
+		if c.LogFormat == "text" {
+			fmt.Printf("Pitboard is serving at %s\n", node.URL())
+			if len(c.ServiceKeys) == 0 {
+				fmt.Printf("Its service key is in %s\n", server.ServiceKeyFile(c.DataDir))
+			}
+		}
+		<-ctx.Done()
+		return nil
+	})
+}
