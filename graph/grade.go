@@ -20,6 +20,9 @@ func (r queryResolver) Grades(context.Context) ([]*model.GradeInfo, error) {
 		if g != racing.C1 {
 			info.MinRating = &rule.MinRating
 		}
+		if g == racing.C6 {
+			info.Seats = new(int32(r.rules.Racing.Grades.Seats))
+		}
 		grades = append(grades, info)
 	}
 	return grades, nil

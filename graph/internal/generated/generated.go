@@ -697,6 +697,8 @@ type GradeInfo {
   "Null for C1."
   minRating: Float
   minRaces: Int!
+  "For C6, the worst rank on the season's board that wears it. Null for the other grades."
+  seats: Int
   "The share of pilots that the grade is meant to hold, from 0 to 1."
   targetShare: Float!
   "The share of this season's board that has earned it."
@@ -1408,6 +1410,8 @@ func (ec *executionContext) childFields_GradeInfo(ctx context.Context, field gra
 		return ec.fieldContext_GradeInfo_minRating(ctx, field)
 	case "minRaces":
 		return ec.fieldContext_GradeInfo_minRaces(ctx, field)
+	case "seats":
+		return ec.fieldContext_GradeInfo_seats(ctx, field)
 	case "targetShare":
 		return ec.fieldContext_GradeInfo_targetShare(ctx, field)
 	case "share":
@@ -5078,6 +5082,29 @@ func (ec *executionContext) _GradeInfo_minRaces(ctx context.Context, field graph
 	)
 }
 func (ec *executionContext) fieldContext_GradeInfo_minRaces(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GradeInfo", field, false, false, "Int")
+}
+
+func (ec *executionContext) _GradeInfo_seats(ctx context.Context, field graphql.CollectedField, obj *model.GradeInfo) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GradeInfo_seats(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Seats, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int32) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint32(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_GradeInfo_seats(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("GradeInfo", field, false, false, "Int")
 }
 
@@ -14348,6 +14375,11 @@ func (ec *executionContext) _GradeInfo(ctx context.Context, sel ast.SelectionSet
 		case "minRaces":
 			out.Values[i] = ec._GradeInfo_minRaces(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "seats":
+			out.Values[i] = ec._GradeInfo_seats(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "targetShare":

@@ -180,6 +180,8 @@ type GradeInfo struct {
 	// Null for C1.
 	MinRating *float64 `json:"minRating,omitempty"`
 	MinRaces  int32    `json:"minRaces"`
+	// For C6, the worst rank on the season's board that wears it. Null for the other grades.
+	Seats *int32 `json:"seats,omitempty"`
 	// The share of pilots that the grade is meant to hold, from 0 to 1.
 	TargetShare float64 `json:"targetShare"`
 }

@@ -11,7 +11,7 @@ import { hint, panel } from '../ui/layout.js';
 /** @import { Child } from '../ui/dom.js' */
 
 const RACING = /* GraphQL */ `
-  query RacingContext { season { number endsAt } grades { grade designation minRating } }`;
+  query RacingContext { season { number endsAt } grades { grade designation minRating seats } }`;
 
 const QUIZ = /* GraphQL */ `query QuizContext { quizTiers { tier minRating } }`;
 
@@ -20,6 +20,7 @@ const QUIZ = /* GraphQL */ `query QuizContext { quizTiers { tier minRating } }`;
  * @property {string} period
  * @property {Child} ladder
  * @property {Marque[]} marques
+ * @property {number} [seats] How many of the best pilots wear C6.
  */
 
 /**
@@ -33,14 +34,16 @@ export function loadContext(board) {
 }
 
 async function racingContext() {
-  /** @type {{season: {number: number, endsAt: string}, grades: {grade: Grade, designation: string, minRating: number | null}[]}} */
+  /** @type {{season: {number: number, endsAt: string}, grades: {grade: Grade, designation: string, minRating: number | null, seats: number | null}[]}} */
   const { season, grades } = await request(RACING);
   const rungs = grades.map(({ grade, designation, minRating }) => rung([gradeBadge(grade), words(designation)], minRating));
+  const seats = grades.find(({ grade }) => grade === 'C6')?.seats ?? 0;
   return {
     period: `Season ${season.number} · ends ${day(season.endsAt)}`,
     ladder: panel('Grades', h('ul', { class: 'ladder' }, rungs.reverse()),
-      hint('A grade also takes races. The season’s best wear C6 for as long as they hold their seat.')),
+      hint('A grade also takes races.', seats > 0 && ` The season’s top ${seats} wear C6 for as long as they hold their seat.`)),
     marques: [],
+    seats,
   };
 }
 

@@ -17,8 +17,6 @@ import { vacancy } from './vacancy.js';
 /** @import { Board, Entry } from '../api/types.js' */
 /** @import { Choice } from './choice.js' */
 
-const TOP_100 = { rank: 100, label: 'Top 100' };
-
 const SUMMARY = /* GraphQL */ `
   fragment Summary on Board {
     open size
@@ -54,7 +52,7 @@ const STATE_WARNINGS = {
 export async function boardPage({ section, query, signal }) {
   const choice = chooseBoard(section, query);
   const around = query.get('around');
-  const { period, ladder, marques } = await loadContext(section);
+  const { period, ladder, marques, seats } = await loadContext(section);
   const title = boardTitle(choice, marques);
   const whole = Object.keys(choice.filter).length === 0;
 
@@ -62,7 +60,7 @@ export async function boardPage({ section, query, signal }) {
   const size = h('span');
   const leader = h('div', { class: 'leader' });
   const warning = h('p', { class: 'warning', role: 'status' });
-  const tower = new Tower({ format: choice.format, link: playerLink, followed: around, cut: whole ? TOP_100 : null });
+  const tower = new Tower({ format: choice.format, link: playerLink, followed: around, cut: whole ? seats : 0 });
   const empty = h('div');
   const pager = new Pager(choice);
   const chart = h('div');

@@ -17,7 +17,7 @@ const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
  * @property {(score: number) => string} format
  * @property {(playerId: string) => string} [link] Without it, names are plain text.
  * @property {string | null} [followed] The player whose row stands out.
- * @property {{rank: number, label: string} | null} [cut] A line under the last row of this rank or better.
+ * @property {number} [cut] A line is drawn under the last row of this rank or better.
  */
 
 export class Tower {
@@ -37,11 +37,11 @@ export class Tower {
     const rows = entries.map((entry) => this.#rows.get(entry.playerId) ?? new Row(entry, this.#options));
     this.#rows = new Map(rows.map((row, i) => [entries[i].playerId, row]));
 
-    const { cut } = this.#options;
+    const { cut = 0 } = this.#options;
     rows.forEach((row, i) => {
       row.show(entries[i]);
       const nextRank = entries[i + 1]?.rank ?? entries[i].rank + 1;
-      if (cut && entries[i].rank <= cut.rank && nextRank > cut.rank) row.element.dataset.cut = cut.label;
+      if (entries[i].rank <= cut && nextRank > cut) row.element.dataset.cut = `Top ${cut}`;
       else delete row.element.dataset.cut;
     });
     this.#arrange(rows);
