@@ -1,0 +1,85 @@
+package domain_test
+
+import (
+	"strings"
+	"testing"
+	"unicode"
+
+	"pgregory.net/rapid"
+
+	"github.com/pitboard/pitboard/domain"
+)
+
+func TestPseudonymsAreTakenAsPeopleTypeThem(t *testing.T) {
+	for typed, want := range map[string]string{
+		" Ada\u00a0 Byron\n":    "Ada Byron",
+		"Zoe\u0308":             "Zoë",
+		"ｽﾋﾟｰﾄﾞ":                "スピード",
+		"빠른차":                   "빠른차",
+		"तेज़ गाड़ी":            "तेज़ गाड़ी",
+		"می\u200cرانم":          "می\u200cرانم", // Persian needs its non-joiner.
+		"🏁🏁🏁":                   "🏁🏁🏁",
+		"<b>O'Neil</b>":         "<b>O'Neil</b>",
+		strings.Repeat("é", 32): strings.Repeat("é", 32),
+	} {
+		if got, err := domain.CleanPseudonym(typed); got != want || err != nil {
+			t.Errorf("%+q gave %+q, %v; want %+q", typed, got, err, want)
+		}
+	}
+}
+
+func TestPseudonymsThatAreShortLongOrInvisibleAreRefused(t *testing.T) {
+	for _, typed := range []string{
+		"", "   ", "ab", " ab ", strings.Repeat("x", 33), strings.Repeat("x", 5000),
+		"Ada\x00", "A\tda", "A\nda", "Ad\u200ba", "Ad\u200da", "\u202eadA", "Ad\u00ada", "\ufeffAda", "Ad\xffa",
+		"\u3164\u3164\u3164", "\u2800\u2800\u2800", "\u0301\u0301\u0301", "Ada\U000E0041",
+	} {
+		if got, err := domain.CleanPseudonym(typed); domain.CodeOf(err) != domain.CodeBadInput {
+			t.Errorf("%+.40q gave %+q, %v; want a refusal", typed, got, err)
+		}
+	}
+}
+
+func TestACleanPseudonymStaysCleanAndIsFoundAsTyped(t *testing.T) {
+	scripts := rapid.RuneFrom([]rune(" \u00a0ßſİıǅ"), unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Hangul, unicode.Arabic, unicode.Mn, unicode.So)
+	rapid.Check(t, func(t *rapid.T) {
+		typed := rapid.StringOfN(scripts, 3, 8, -1).Draw(t, "typed")
+		clean, err := domain.CleanPseudonym(typed)
+		if err != nil {
+			return
+		}
+		if again, err := domain.CleanPseudonym(clean); again != clean || err != nil {
+			t.Fatalf("%+q became %+q, then %+q, %v", typed, clean, again, err)
+		}
+		if domain.FoldName(typed) != domain.FoldName(clean) {
+			t.Fatalf("%+q is stored as %+q, and would not find it", typed, clean)
+		}
+	})
+}
+
+func TestCountriesAreTwoLetterCodesInAnyCase(t *testing.T) {
+	for typed, want := range map[string]string{"FR": "FR", " jp ": "JP", "ｄｅ": "DE", "UK": "GB", "tw": "TW", "XK": "XK", "AQ": "AQ", " ": ""} {
+		if got, err := domain.CleanCountry(typed); got != want || err != nil {
+			t.Errorf("%q gave %q, %v; want %q", typed, got, err, want)
+		}
+	}
+	for _, typed := range []string{"F", "FRA", "250", "France", "ZZ", "XX", "AA", "EU", "UN", "IC", "F1", "é"} {
+		if got, err := domain.CleanCountry(typed); domain.CodeOf(err) != domain.CodeBadInput {
+			t.Errorf("%q gave %q, %v; want a refusal", typed, got, err)
+		}
+	}
+}
+
+func TestAPlayersIDReadsBackAndNothingElseDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		id := domain.PlayerID(rapid.Int64Min(1).Draw(t, "id"))
+		if got, ok := domain.ParsePlayerID(id.String()); got != id || !ok {
+			t.Fatalf("%v read back as %v, %v", id, got, ok)
+		}
+	})
+	for _, text := range []string{"", "1", "0000000000000000", "8000000000000001", "0123456789abcdeg", "0123456789abcdef00"} {
+		if got, ok := domain.ParsePlayerID(text); got != 0 || ok {
+			t.Errorf("%q read as %v, %v", text, got, ok)
+		}
+	}
+}
