@@ -23,6 +23,10 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 			x.refuse(http.StatusInternalServerError, recovered(r.Context(), p))
 		}
 	}()
+	if r.ContentLength != 0 {
+		// Set before any refusal, after which net/http still waits for the body.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(h.timing.readBody)) // not every writer has deadlines
+	}
 	if status, err := x.checkHeaders(); err != nil {
 		x.refuse(status, err)
 		return
@@ -94,7 +98,6 @@ func (x *exchange) read(buffer *bytes.Buffer, limit int) (status int, _ error) {
 	case x.r.Method == http.MethodGet:
 		buffer.WriteString(x.r.URL.RawQuery)
 	case x.r.ContentLength <= int64(limit):
-		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(x.h.timing.readBody)) // not every writer has deadlines
 		if _, err := buffer.ReadFrom(io.LimitReader(x.r.Body, int64(limit)+1)); err != nil {
 			return http.StatusBadRequest, domain.Invalid("", "the request's body did not arrive whole")
 		}

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -55,6 +56,22 @@ func TestOnlyJSONByGetOrPostIsTaken(t *testing.T) {
 	equal(t, "a mutation by GET", f.do(f.request(http.MethodGet, "?query=mutation{signUp}", "")).status, 405)
 	equal(t, "a query by GET", f.do(f.request(http.MethodGet, "?query={whoami}", "", "Authorization", "bearer player")).body, `{"data":{"whoami":"player"}}`)
 	equal(t, "bytes that are not UTF-8", f.do(f.request(http.MethodGet, `?query={board(name:"%ff")}`, "")).code(), "BAD_USER_INPUT")
+}
+
+func TestClientThatNeverSendsItsBodyIsCutOff(t *testing.T) {
+	f := start(t, func(_ *Config, t *timing) { t.readBody = 10 * time.Millisecond })
+	for contentType, status := range map[string]string{mediaJSON: " 400 ", "text/plain": " 415 "} {
+		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(f.url, "http://"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = conn.SetDeadline(time.Now().Add(patience))
+		fmt.Fprintf(conn, "POST / HTTP/1.1\r\nHost: test\r\nContent-Type: %s\r\nContent-Length: 9\r\n\r\n{", contentType)
+		answer, err := io.ReadAll(conn)
+		equal(t, "the connection's end", err, nil)
+		contains(t, string(answer), status)
+		_ = conn.Close()
+	}
 }
 
 func TestPersistedQueryIsStoredOnceAndFoundByItsHash(t *testing.T) {
