@@ -1,0 +1,87 @@
+package api_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/pitboard/pitboard/server/internal/apitest"
+)
+
+func TestEveryGuardedFieldRefusesNoTokenAndTheWrongRole(t *testing.T) {
+	t.Parallel()
+	s, node := loadShapes(t), apitest.Start(t)
+	newGuest := func() *apitest.Client {
+		return node.As(node.Anonymous().Must(`mutation { signInAsGuest { token } }`, nil).Get("signInAsGuest.token").String())
+	}
+	player, guest := node.SignIn(node.Register("Ayrton")[0]), newGuest()
+
+	for _, root := range []*ast.Definition{s.Query, s.Mutation, s.Subscription} {
+		for _, field := range root.Fields {
+			role := roleOf(field)
+			if role == "" {
+				continue
+			}
+			operation := fmt.Sprintf("%s { %s%s }", strings.ToLower(root.Name), s.call(field), s.selection(s.typeOf(field), 0))
+			expect := func(who string, c *apitest.Client, want string) {
+				var got string
+				if root == s.Subscription {
+					got = c.Subscribe(operation, nil).End()
+				} else {
+					r := c.Do(operation, nil)
+					if got = r.Code(); !r.Data.Get(field.Name).IsNull() {
+						t.Errorf("%s gave data to %s: %v", field.Name, who, r.Data)
+					}
+				}
+				if got != want {
+					t.Errorf("%s with %s: got %q, want %s", field.Name, who, got, want)
+				}
+			}
+			expect("no token", node.Anonymous(), "UNAUTHENTICATED")
+			holder := node.Client
+			if role == "SERVICE" {
+				expect("a player's token", player, "FORBIDDEN")
+				expect("a guest's token", guest, "FORBIDDEN")
+			} else {
+				expect("the service key", node.Client, "FORBIDDEN")
+				holder = newGuest()
+			}
+			if root == s.Subscription {
+				continue
+			}
+			// The samples name nothing that exists, which must be the caller's fault and not ours.
+			if r := holder.Do(operation, nil); !slices.Contains([]string{"", "BAD_USER_INPUT", "NOT_FOUND", "CONFLICT"}, r.Code()) {
+				t.Errorf("%s with the right role: %+v", field.Name, r.Errors)
+			}
+		}
+	}
+}
+
+func TestGuardsStandAtTheRootsAndNoPrivateTypeIsPublic(t *testing.T) {
+	t.Parallel()
+	s := loadShapes(t)
+	for _, definition := range s.Types {
+		if definition == s.Query || definition == s.Mutation || definition == s.Subscription {
+			continue
+		}
+		for _, field := range definition.Fields {
+			if roleOf(field) != "" {
+				t.Errorf("%s.%s depends on who asks, and results below a board are shared", definition.Name, field.Name)
+			}
+		}
+	}
+	for _, field := range publicFields(s.Mutation) {
+		if field.Name != "signUp" && field.Name != "signInAsGuest" {
+			t.Errorf("anyone may call the mutation %s", field.Name)
+		}
+	}
+	private := []string{"Account", "License", "QuizProgress", "Round", "AskedQuestion", "Answer", "Question", "Review"}
+	for name, field := range s.publicEdges() {
+		if slices.Contains(private, field.Type.Name()) {
+			t.Errorf("anyone may read the private type %s through %s", field.Type.Name(), name)
+		}
+	}
+}
