@@ -1,0 +1,166 @@
+package boards_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/server/internal/apitest"
+)
+
+const (
+	modelPlayers = 16
+	modelSeats   = 4
+	wholeRow     = `rank playerId score percentile grade country`
+)
+
+// model is a board as a sorted slice, with every answer worked out the slow way.
+type model struct{ whole, board []player }
+
+func ahead(a, b player) int { return cmp.Or(cmp.Compare(b.rating, a.rating), cmp.Compare(b.n, a.n)) }
+
+func filter(players []player, keep func(player) bool) []player {
+	return slices.DeleteFunc(slices.Clone(players), func(p player) bool { return !keep(p) })
+}
+
+func rankAmong(players []player, p player) int {
+	return 1 + len(filter(players, func(q player) bool { return q.rating > p.rating }))
+}
+
+func (m model) rows(players []player) string {
+	lines := make([]string, len(players))
+	for i, p := range players {
+		badge := p.grade
+		if rankAmong(m.whole, p) <= modelSeats {
+			badge = racing.C6
+		}
+		below := len(filter(m.board, func(q player) bool { return q.rating < p.rating }))
+		lines[i] = fmt.Sprint(rankAmong(m.board, p), " ", id(p.n), " ", p.rating, " ", 100*float64(below)/float64(len(m.board)), " ", badge, " ", cmp.Or(p.country, "null"))
+	}
+	return strings.Join(lines, ", ")
+}
+
+func (m model) bands(width int) string {
+	if len(m.board) == 0 {
+		return ""
+	}
+	var lines []string
+	for from := int(m.board[len(m.board)-1].rating) / width * width; float64(from) <= m.board[0].rating; from += width {
+		in := filter(m.board, func(p player) bool { return p.rating >= float64(from) && p.rating < float64(from+width) })
+		lines = append(lines, fmt.Sprint(from, from+width, len(in)))
+	}
+	return strings.Join(lines, ", ")
+}
+
+// bookmark is a cursor, with the row as it was when the cursor was given out.
+type bookmark struct {
+	cursor string
+	row    player
+}
+
+// The ids differ in high and low bytes, on both sides of the sign bit.
+func modelID(i int) int { return 1 + i*0x07c3_91e5_6b2d_a8f1 }
+
+func drawPlayer(t *rapid.T) player {
+	return player{
+		n:       modelID(rapid.IntRange(0, modelPlayers-1).Draw(t, "player")),
+		rating:  rapid.SampledFrom([]float64{1500, 1550, math.Nextafter(1550, 0), 1500 + 1e-9, 1437.25, 1700}).Draw(t, "rating"),
+		grade:   rapid.SampledFrom([]racing.Grade{racing.C2, racing.C3}).Draw(t, "grade"),
+		country: rapid.SampledFrom([]string{"FR", "FR", ""}).Draw(t, "country"),
+		hidden:  rapid.IntRange(0, 3).Draw(t, "shown") == 3,
+	}
+}
+
+func TestEveryReadAgreesWithASortedSlice(t *testing.T) {
+	l := start(t, apitest.Rules(func(r *domain.Rules) { r.Racing.Grades.Seats = modelSeats }))
+	// The league and the cursors carry over from case to case, so that players
+	// move between boards and cursors outlive their rows.
+	record, bookmarks := map[int]player{}, map[int][]bookmark{}
+	boards := []struct {
+		input vars
+		holds func(player) bool
+	}{
+		{pilots, func(player) bool { return true }},
+		{pilotsBy("country", "FR"), func(p player) bool { return p.country == "FR" }},
+		{pilotsBy("division", "III"), func(p player) bool { return p.grade == racing.C3 }},
+	}
+
+	rapid.Check(t, func(t *rapid.T) {
+		changes := rapid.SliceOfN(rapid.Custom(drawPlayer), 1, 8).Draw(t, "changes")
+		l.seed(changes...)
+		for _, p := range changes {
+			record[p.n] = p
+		}
+		whole := filter(slices.SortedFunc(maps.Values(record), ahead), func(p player) bool { return !p.hidden })
+
+		for i, b := range boards {
+			m := model{whole: whole, board: filter(whole, b.holds)}
+			checkLookups(t, l, b.input, m)
+			bookmarks[i] = append(bookmarks[i], checkPage(t, l, b.input, m, bookmarks[i])...)
+		}
+	})
+	l.agrees(len(filter(slices.Collect(maps.Values(record)), func(p player) bool { return !p.hidden })))
+}
+
+func printed(list apitest.Value) string { return rows(list, strings.Fields(wholeRow)...) }
+
+func checkLookups(t *rapid.T, l *league, board vars, m model) {
+	anyone := rapid.Map(rapid.IntRange(0, modelPlayers), modelID)
+	who, friends := anyone.Draw(t, "who"), rapid.SliceOfN(anyone, 0, 8).Draw(t, "friends")
+	radius, width := rapid.IntRange(0, 4).Draw(t, "radius"), rapid.IntRange(1, 120).Draw(t, "width")
+	var friendIDs []string
+	for _, n := range friends {
+		friendIDs = append(friendIDs, id(n))
+	}
+	got := l.read(board, fmt.Sprintf(`size entry(player: %[2]q) { %[1]s } around(player: %[2]q, radius: %[3]d) { %[1]s }
+		among(players: %[4]q) { %[1]s } distribution(width: %[5]d) { from to count }`, wholeRow, id(who), radius, friendIDs, width))
+
+	var around []player
+	at := slices.IndexFunc(m.board, func(p player) bool { return p.n == who })
+	if at >= 0 {
+		around = m.board[max(0, at-radius):min(len(m.board), at+radius+1)]
+		equal(t, "entry", got.Get("entry").String(), got.Get(fmt.Sprint("around.", min(at, radius))).String())
+	}
+	equal(t, "entry is null", got.Get("entry").IsNull(), at < 0)
+	equal(t, "size", got.Get("size").Int(), len(m.board))
+	equal(t, "around", printed(got.Get("around")), m.rows(around))
+	equal(t, "among", printed(got.Get("among")), m.rows(filter(m.board, func(p player) bool { return slices.Contains(friends, p.n) })))
+	equal(t, "distribution", rows(got.Get("distribution"), "from", "to", "count"), m.bands(width))
+}
+
+func checkPage(t *rapid.T, l *league, board vars, m model, bookmarks []bookmark) (more []bookmark) {
+	want, args := m.board, ""
+	for i, argument := range []string{"before", "after"} {
+		side := 2*i - 1
+		if len(bookmarks) > 0 && rapid.Bool().Draw(t, argument) {
+			b := rapid.SampledFrom(bookmarks).Draw(t, "cursor")
+			args += fmt.Sprintf("%s: %q, ", argument, b.cursor)
+			want = filter(want, func(p player) bool { return ahead(p, b.row) == side })
+		}
+	}
+	count := rapid.IntRange(0, modelPlayers).Draw(t, "count")
+	if rapid.Bool().Draw(t, "forward") {
+		args, want = fmt.Sprint(args, "first: ", count), want[:min(count, len(want))]
+	} else {
+		args, want = fmt.Sprint(args, "last: ", count), want[max(0, len(want)-count):]
+	}
+
+	got := l.read(board, `entries(`+args+`) { nodes { `+wholeRow+` } edges { cursor } pageInfo { hasPreviousPage hasNextPage } }`).Get("entries")
+	equal(t, args, printed(got.Get("nodes")), m.rows(want))
+	if len(want) > 0 {
+		equal(t, "hasPreviousPage", got.Get("pageInfo.hasPreviousPage").Bool(), want[0] != m.board[0])
+		equal(t, "hasNextPage", got.Get("pageInfo.hasNextPage").Bool(), want[len(want)-1] != m.board[len(m.board)-1])
+	}
+	for i, cursor := range got.Get("edges").Strings("cursor") {
+		more = append(more, bookmark{cursor, want[i]})
+	}
+	return more
+}
