@@ -1,11 +1,9 @@
 package racing_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -31,27 +29,19 @@ func withFields(race, fields apitest.Vars) apitest.Vars {
 
 func TestWorkedLicenseExamplesHoldThroughTheAPI(t *testing.T) {
 	t.Parallel()
-	var examples struct {
-		License []struct {
-			FinishedAt time.Time
-			Entries    []struct {
-				Pilot                                    string
-				Position                                 *int
-				Grade                                    *string
-				Rating, Deviation, Volatility, HighWater float64
-			}
+	type example struct {
+		FinishedAt time.Time
+		Entries    []struct {
+			Pilot                                    string
+			Position                                 *int
+			Grade                                    *string
+			Rating, Deviation, Volatility, HighWater float64
 		}
 	}
-	file, err := os.ReadFile("../../../domain/testdata/worked-examples.json")
-	if err == nil {
-		err = json.Unmarshal(file, &examples)
-	}
-	if err != nil || len(examples.License) == 0 {
-		t.Fatalf("read %d examples: %v", len(examples.License), err)
-	}
+	examples := workedExamples[example](t, "license")
 
 	n, ids := apitest.Start(t), map[string]string{}
-	for i, race := range examples.License {
+	for i, race := range examples {
 		var entries []apitest.Vars
 		for _, e := range race.Entries {
 			if ids[e.Pilot] == "" {
@@ -76,7 +66,7 @@ func TestWorkedLicenseExamplesHoldThroughTheAPI(t *testing.T) {
 			}
 		}
 	}
-	for _, want := range examples.License[len(examples.License)-1].Entries {
+	for _, want := range examples[len(examples)-1].Entries {
 		got := licenseOf(n, ids[want.Pilot]).Get("license")
 		if math.Abs(got.Get("highWater").Float()-want.HighWater) > 1e-6 || math.Abs(got.Get("volatility").Float()-want.Volatility) > 1e-6 {
 			t.Errorf("got %v, want %+v", got, want)
