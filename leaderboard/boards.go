@@ -95,8 +95,13 @@ func Open(ctx context.Context, cfg Config) (*Boards, error) {
 func (b *Boards) Run(ctx context.Context) {
 	recheck := make(chan struct{}, 1)
 	var wg sync.WaitGroup
-	wg.Go(func() { b.listen(ctx, recheck) })
-	wg.Go(func() { b.monitor(ctx, recheck) })
+	wg.Go(func() {
+		for ctx.Err() == nil {
+			b.listen(ctx, recheck)
+			pause(ctx, monitorInterval)
+		}
+	})
+	wg.Go(func() { b.watch(ctx, recheck) })
 	wg.Go(func() { b.project(ctx) })
 	wg.Wait()
 }

@@ -1,6 +1,7 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -20,6 +21,7 @@ const (
 var (
 	errStarting = errors.New("the record has not been read yet")
 	errLost     = errors.New("the copy in Redis is missing or out of date, and is being rebuilt")
+	errBehind   = errors.New("the projector has not caught up")
 	errOverdue  = errors.New("the projector is late in taking a player off the boards")
 )
 
@@ -53,27 +55,15 @@ func (b *Boards) WaitReady(ctx context.Context) error {
 	}
 }
 
-// monitor decides whether the copy may be served. It is also the backstop for
-// notices, which Redis may drop.
-func (b *Boards) monitor(ctx context.Context, recheck <-chan struct{}) {
+// watch keeps [Boards.Ready] up to date. It is also the backstop for notices,
+// which Redis may drop.
+func (b *Boards) watch(ctx context.Context, recheck <-chan struct{}) {
 	ticker := time.NewTicker(monitorInterval)
 	defer ticker.Stop()
 
-	// While the record cannot be read, what it said last stands.
-	objection := errStarting
+	m := monitor{Boards: b}
 	for {
-		if progress, err := b.progress(ctx); err == nil {
-			b.raiseFloor(progress.Batch)
-			b.metrics.lag.Set(progress.Lag.Seconds())
-			objection = nil
-			if progress.UrgentLag > hideDeadline {
-				objection = errOverdue
-			}
-		}
-		outage := objection
-		if outage == nil {
-			outage = b.probe(ctx)
-		}
+		outage := m.observe(ctx)
 		if ctx.Err() != nil {
 			return
 		}
@@ -88,10 +78,43 @@ func (b *Boards) monitor(ctx context.Context, recheck <-chan struct{}) {
 	}
 }
 
-func (b *Boards) progress(ctx context.Context) (Progress, error) {
-	ctx, cancel := context.WithTimeout(ctx, progressTimeout)
+// monitor remembers what it takes to decide whether the copy may be served.
+type monitor struct {
+	*Boards
+	// progress is what the record said last, which stands while it cannot be read.
+	progress *Progress
+	// backlog is the last outbox row that was waiting when an outage's cause
+	// went away, or 0. Until that row is projected the copy is an older one.
+	backlog int64
+}
+
+// observe returns why the boards must not be served now, or nil.
+func (m *monitor) observe(ctx context.Context) error {
+	polling, cancel := context.WithTimeout(ctx, progressTimeout)
 	defer cancel()
-	return b.record.Progress(ctx)
+	if progress, err := m.record.Progress(polling); err == nil {
+		m.progress = &progress
+		m.raiseFloor(progress.Batch)
+		m.metrics.lag.Set(progress.Lag.Seconds())
+	}
+	if m.progress == nil {
+		return errStarting
+	}
+	if err := m.probe(ctx); err != nil {
+		m.backlog = 0
+		return err
+	}
+	if m.progress.UrgentLag > hideDeadline {
+		return errOverdue
+	}
+	if m.Ready() != nil {
+		m.backlog = cmp.Or(m.backlog, m.progress.Newest)
+		if !m.progress.covers(m.backlog) {
+			return errBehind
+		}
+	}
+	m.backlog = 0
+	return nil
 }
 
 // probe tests the copy as a read would, and makes up for missed wake-ups.

@@ -64,3 +64,8 @@ type Progress struct {
 	// UrgentLag is the age of the oldest row that takes a player off the boards.
 	UrgentLag time.Duration
 }
+
+// covers reports whether every outbox row up to an id has been projected.
+func (p Progress) covers(row int64) bool {
+	return p.Oldest == 0 || p.Oldest > row
+}

@@ -2,7 +2,6 @@ package leaderboard
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,8 +19,6 @@ const (
 
 	settleTimeout = 30 * time.Second
 )
-
-var errBehind = errors.New("the projector is not catching up")
 
 // suspect notes players for [checker.confirm], with boards that they may have
 // strayed onto.
@@ -152,7 +149,7 @@ func (b *Boards) settle(ctx context.Context) error {
 	now := b.now().UnixMicro()
 	start, err := b.record.Progress(ctx)
 	for progress := start; err == nil; progress, err = b.record.Progress(ctx) {
-		if progress.Oldest == 0 || progress.Oldest > start.Newest {
+		if progress.covers(start.Newest) {
 			b.raiseFloor(progress.Batch)
 			if b.hasLookedUntil(ctx, now) {
 				return nil

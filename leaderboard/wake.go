@@ -28,10 +28,11 @@ func (b *Boards) Touched(player domain.PlayerID) (touched <-chan struct{}, stop 
 	return b.touches.watch(player)
 }
 
-// listen turns notices and the calendar into wake-ups.
+// listen turns notices and the calendar into wake-ups, until ctx ends or
+// go-redis gives the subscription up.
 func (b *Boards) listen(ctx context.Context, recheck chan<- struct{}) {
 	subscription := b.redis.Subscribe(ctx, b.keys.notices())
-	defer subscription.Close() //nolint:errcheck // Nothing is left to lose.
+	defer subscription.Close()
 	messages := subscription.ChannelWithSubscriptions()
 	calendar := time.NewTicker(calendarInterval)
 	defer calendar.Stop()
@@ -46,7 +47,10 @@ func (b *Boards) listen(ctx context.Context, recheck chan<- struct{}) {
 				periods = current
 				b.changes.fire()
 			}
-		case message := <-messages:
+		case message, open := <-messages:
+			if !open {
+				return
+			}
 			if notice, ok := message.(*redis.Message); ok {
 				batch, players := parseNotice(notice.Payload)
 				b.raiseFloor(batch)

@@ -90,7 +90,8 @@ CREATE TABLE outbox (
     -- The change may take a player off a board, so it goes first.
     urgent     boolean NOT NULL,
     created_at timestamptz NOT NULL DEFAULT clock_timestamp()
-);
+-- The table is nearly always empty, and cutting its file short would lock writers out.
+) WITH (vacuum_truncate = false);
 
 CREATE INDEX urgent_outbox ON outbox (id) WHERE urgent;
 

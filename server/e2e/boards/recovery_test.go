@@ -2,6 +2,7 @@ package boards_test
 
 import (
 	"bufio"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -118,6 +119,47 @@ func TestASubscriptionOutlivesARestartOfRedis(t *testing.T) {
 	equal(t, "the rating change", ratings.Next().Get("ratingChanged.sequence").Int(), 1)
 	l.setHidden(2, true)
 	l.next(board, "1 P001")
+}
+
+func TestAfterAnOutageTheFirstBoardHoldsTheResultsRecordedDuringIt(t *testing.T) {
+	l, r := startWithRedis(t)
+	l.seed(ladder(2)...)
+	release := l.holdProjector()
+	r.do("SAVE")
+	r.stop()
+	l.becomesUnavailable()
+	l.Record(apitest.Race(id(2), id(1)))
+	s := l.follow(pilots, top)
+
+	r.start()
+	apitest.Eventually(t, "the node has seen a few times that the copy is intact", func() bool {
+		var calls int
+		fmt.Sscanf(r.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_hmget"), "calls=%d", &calls)
+		return calls >= 6
+	})
+	release()
+	l.next(s, "1 P002, 2 P001")
+}
+
+func TestANodeStartsAndTakesWritesWhileRedisIsDown(t *testing.T) {
+	l, r := startWithRedis(t)
+	l.seed(ladder(2)...)
+	l.Stop()
+	r.stop()
+	cfg := l.Config
+	cfg.Addr = strings.TrimPrefix(l.URL, "http://")
+	node, err := server.Start(t.Context(), cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	l.Server = node // The league's own clean-up stops it.
+
+	l.Record(apitest.Race(id(2), id(1)))
+	s := l.follow(pilots, top)
+	r.start()
+	l.next(s, "1 P002, 2 P001")
+	l.setHidden(2, true)
+	l.next(s, "1 P001")
 }
 
 func TestAnOlderBatchThatArrivesLateIsRefused(t *testing.T) {
