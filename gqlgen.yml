@@ -55,11 +55,15 @@ models:
     fields:
       creatures: *resolver
       ratingHistory: *resolver
+      quiz: *resolver
   Account:
     extraFields: *player
     fields:
       creatures: *resolver
       ratingHistory: *resolver
+      quiz: *resolver
+      openRound: *resolver
+      dailyRound: *resolver
   UpdateProfileInput:
     fields:
       pseudonym: { omittable: true }
@@ -70,6 +74,7 @@ models:
       Stored: { type: github.com/pitboard/pitboard/domain.RatingChange }
     fields:
       race: *resolver
+      marque: *resolver
 
   Pilot:
     extraFields:
@@ -124,3 +129,32 @@ models:
       player: *resolver
       creature: *resolver
       ratingDelta: *resolver
+
+  QuizProfile:
+    extraFields: *player
+    fields:
+      rank: *resolver
+      marques: *resolver
+  QuizProgress:
+    extraFields: *player
+    fields:
+      rank: *resolver
+      marques: *resolver
+      unseenFacts: *resolver
+  MarqueRating:
+    extraFields:
+      Stored: { type: "*github.com/pitboard/pitboard/domain.Player" }
+      MarqueID: { type: string }
+    fields:
+      marque: *resolver
+      rank: *resolver
+  Question: &about-a-marque
+    extraFields:
+      MarqueID: { type: string }
+    fields:
+      marque: *resolver
+  AskedQuestion: *about-a-marque
+  Review:
+    extraFields: *player-id
+    fields:
+      account: *resolver

@@ -66,8 +66,3 @@ type Page[List, Cursor comparable] struct {
 	After Cursor
 	Limit int32
 }
-
-// PublicChangesSince returns the time before which quiz changes are no longer public.
-func (r Rules) PublicChangesSince(now time.Time) time.Time {
-	return now.AddDate(0, 0, -r.Quiz.PublicDays)
-}

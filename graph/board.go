@@ -22,7 +22,7 @@ type (
 func (r *resolver) Board() generated.BoardResolver           { return boardResolver{r} }
 func (r *resolver) BoardEntry() generated.BoardEntryResolver { return boardEntryResolver{r} }
 
-func (r queryResolver) Board(_ context.Context, input model.BoardInput) (*model.Board, error) {
+func (r queryResolver) Board(ctx context.Context, input model.BoardInput) (*model.Board, error) {
 	board, err := r.rules.Board(domain.BoardChoice{
 		Kind: domain.BoardKind(input.Kind), Division: divisionInput(input.Division),
 		Marque: input.Marque, Country: input.Country, Club: input.Club,
@@ -30,7 +30,11 @@ func (r queryResolver) Board(_ context.Context, input model.BoardInput) (*model.
 	if err != nil {
 		return nil, domain.Under(err, "board")
 	}
-	return boardModel(board, true), nil
+	open, err := r.boardOpen(ctx, board)
+	if err != nil {
+		return nil, err
+	}
+	return boardModel(board, open), nil
 }
 
 // Board yields once. The transport runs the subscription again whenever a board changes.

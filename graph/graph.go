@@ -28,6 +28,10 @@ type Record interface {
 	Seasons
 	Races
 	Creatures
+	Questions
+	Marques
+	Rounds
+	Reviews
 }
 
 // Config is what an [API] serves, and to whom.

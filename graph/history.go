@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/pitboard/pitboard/domain"
-	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/graph/internal/generated"
 	"github.com/pitboard/pitboard/graph/internal/model"
 )
@@ -29,17 +28,17 @@ func (r ratingChangeResolver) Race(ctx context.Context, c *model.RatingChange) (
 	return r.raceByID(ctx, c.Stored.Race)
 }
 
+func (r ratingChangeResolver) Marque(ctx context.Context, c *model.RatingChange) (*model.Marque, error) {
+	return r.marqueByID(ctx, c.Stored.Marque)
+}
+
 func (r *resolver) history(ctx context.Context, of domain.History, marque *string, first *int32, after *string) (*model.RatingChangeConnection, error) {
-	if marque != nil {
-		if of.Discipline != domain.Quiz {
-			return nil, domain.Invalid("marque", "only the quiz has a rating for each marque")
-		}
-		if err := domain.CheckID("marque", *marque); err != nil {
-			return nil, err
-		}
-		if of.Marque = quiz.MarqueID(*marque); of.Marque == "" {
-			return nil, domain.Invalid("marque", "this names no marque; leave it out for the overall rating")
-		}
+	if marque != nil && of.Discipline != domain.Quiz {
+		return nil, domain.Invalid("marque", "only the quiz has a rating for each marque")
+	}
+	var err error
+	if of.Marque, err = marqueFilter(marque); err != nil {
+		return nil, err
 	}
 	return list[domain.History, int32, domain.RatingChange, model.RatingChange]{
 		name: "history", of: of, load: r.load.history, node: ratingChangeModel,

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/domain/racing"
 	"github.com/pitboard/pitboard/leaderboard"
 )
@@ -25,6 +26,11 @@ type loaders struct {
 	recordEntries  *loader[domain.Page[string, int32], []domain.RecordEntry]
 	bestTimes      *loader[domain.Page[string, string], []domain.RecordEntry]
 
+	question      *loader[string, *quiz.Question]
+	marque        *loader[string, *quiz.Marque]
+	currentRounds *loader[domain.PlayerID, *domain.CurrentRounds]
+	unseenFacts   *loader[domain.FactPool, int32]
+
 	rank        *loader[leaderboard.RankQuery, int]
 	gradeShares *loader[struct{}, map[racing.Grade]float64]
 }
@@ -45,6 +51,11 @@ func newLoaders(cfg Config) loaders {
 		owned:          inOrder(record.OwnedCreatures),
 		recordEntries:  inOrder(record.RecordEntries),
 		bestTimes:      inOrder(record.BestTimes),
+
+		question:      byKey(record.Questions),
+		marque:        byKey(record.Marques),
+		currentRounds: byKey(record.CurrentRounds),
+		unseenFacts:   inOrder(record.UnseenFacts),
 
 		rank: inOrder(cfg.Boards.Ranks),
 		gradeShares: inOrder(func(ctx context.Context, _ []struct{}) ([]map[racing.Grade]float64, error) {

@@ -19,9 +19,21 @@ type list[L, C comparable, V, N any] struct {
 	// name binds the cursors, together with of, so that no other list takes them.
 	name     string
 	of       L
-	load     *loader[domain.Page[L, C], []V]
+	load     pager[L, C, V]
 	position func(V) C
 	node     func(V) *N
+}
+
+// A pager fetches a page of a list. Most are loaders.
+type pager[L, C comparable, V any] interface {
+	get(context.Context, domain.Page[L, C]) ([]V, error)
+}
+
+// onlyList is the pager of a list that has no siblings to be batched with.
+type onlyList[C comparable, V any] func(ctx context.Context, after C, limit int32) ([]V, error)
+
+func (fetch onlyList[C, V]) get(ctx context.Context, page domain.Page[struct{}, C]) ([]V, error) {
+	return fetch(ctx, page.After, page.Limit)
 }
 
 // cursor is what a cursor's text decodes to.

@@ -30,6 +30,7 @@ func (s *Server) startWork(ctx context.Context) {
 
 	running.Go(func() { s.boards.Run(ctx) })
 	repeat("archive seasons", 0, s.record.ArchiveSeasons)
+	repeat("close idle rounds", 0, s.record.CloseIdleRounds)
 	repeat("clear expired tokens", tidyInterval, s.record.ClearExpiredTokens)
 	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {
 		repeat("clear guests", tidyInterval, func(ctx context.Context) error { return s.record.ClearGuests(ctx, lifetime) })

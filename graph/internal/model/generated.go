@@ -37,10 +37,43 @@ type AccountPayload struct {
 	Account *Account `json:"account"`
 }
 
+type Answer struct {
+	Question *AskedQuestion `json:"question"`
+	// Null for a question left open, and in a round that the studio ran.
+	ChosenOption  *int32 `json:"chosenOption,omitempty"`
+	CorrectOption int32  `json:"correctOption"`
+	Correct       bool   `json:"correct"`
+	ElapsedMs     *int32 `json:"elapsedMs,omitempty"`
+	// Null when the answer counts.
+	NotCounted *NotCountedReason `json:"notCounted,omitempty"`
+}
+
+type AnswerQuestionInput struct {
+	Round string `json:"round"`
+	// The open question's `number`. Sending the same answer again changes nothing.
+	Number int32 `json:"number"`
+	// An index into the options as they were shown, from 0.
+	Option int32 `json:"option"`
+}
+
+type AnswerQuestionPayload struct {
+	Answer *Answer `json:"answer"`
+	Round  *Round  `json:"round"`
+}
+
 type ArchetypeInfo struct {
 	Kind        Archetype `json:"kind"`
 	ShinesOn    []string  `json:"shinesOn"`
 	StrugglesOn []string  `json:"strugglesOn"`
+}
+
+// A question as the player sees it. Nothing in it tells the right option.
+type AskedQuestion struct {
+	// From 1.
+	Number   int32    `json:"number"`
+	Prompt   string   `json:"prompt"`
+	Options  []string `json:"options"`
+	MarqueID string   `json:"-"`
 }
 
 type Board struct {
@@ -207,6 +240,25 @@ type License struct {
 	PaidFloor Division `json:"paidFloor"`
 }
 
+type Marque struct {
+	// The name as a slug, such as `alfa-romeo`.
+	ID                string `json:"id"`
+	Name              string `json:"name"`
+	VerifiedQuestions int32  `json:"verifiedQuestions"`
+	Board             *Board `json:"board,omitempty"`
+}
+
+type MarqueRating struct {
+	// One for each player and marque.
+	ID          string  `json:"id"`
+	Rating      float64 `json:"rating"`
+	AnswerCount int32   `json:"answerCount"`
+	// Null while provisional.
+	Tier     *QuizTier      `json:"tier,omitempty"`
+	MarqueID string         `json:"-"`
+	Stored   *domain.Player `json:"-"`
+}
+
 type MatchmakeInput struct {
 	Entries       []*EntryInput `json:"entries"`
 	HeatSize      int32         `json:"heatSize"`
@@ -273,6 +325,80 @@ type Player struct {
 	// Null before the first race.
 	Pilot  *Pilot         `json:"pilot,omitempty"`
 	Stored *domain.Player `json:"-"`
+}
+
+type Question struct {
+	ID            string     `json:"id"`
+	Prompt        string     `json:"prompt"`
+	Options       []string   `json:"options"`
+	CorrectOption int32      `json:"correctOption"`
+	Fact          string     `json:"fact"`
+	Chapter       *string    `json:"chapter,omitempty"`
+	Verified      bool       `json:"verified"`
+	Retired       bool       `json:"retired"`
+	Estimate      Difficulty `json:"estimate"`
+	// Learned from answers, in logits: easy starts at -1, medium at 0, hard at 1.
+	Difficulty float64 `json:"difficulty"`
+	MarqueID   string  `json:"-"`
+}
+
+type QuestionInput struct {
+	ID      string   `json:"id"`
+	Prompt  string   `json:"prompt"`
+	Options []string `json:"options"`
+	// An index into `options`, from 0.
+	CorrectOption int32      `json:"correctOption"`
+	Estimate      Difficulty `json:"estimate"`
+	// Questions that test the same fact are twins. Default: the question's id.
+	Fact *string `json:"fact,omitempty"`
+	// The marque's name. A new name creates the marque.
+	Marque *string `json:"marque,omitempty"`
+	// The Road Book chapter that teaches it.
+	Chapter  *string `json:"chapter,omitempty"`
+	Verified bool    `json:"verified"`
+	// A retired question is no longer asked.
+	Retired bool `json:"retired"`
+}
+
+// The public side of a quiz rating.
+type QuizProfile struct {
+	// The player's id.
+	ID          string   `json:"id"`
+	Rating      float64  `json:"rating"`
+	Tier        QuizTier `json:"tier"`
+	Peak        float64  `json:"peak"`
+	RoundCount  int32    `json:"roundCount"`
+	MonthlyGain float64  `json:"monthlyGain"`
+	// Within the last seven days.
+	DaysPlayed []*time.Time   `json:"daysPlayed"`
+	Stored     *domain.Player `json:"-"`
+}
+
+// The private side of a quiz rating.
+type QuizProgress struct {
+	// The player's id.
+	ID          string  `json:"id"`
+	Rating      float64 `json:"rating"`
+	AnswerCount int32   `json:"answerCount"`
+	Provisional bool    `json:"provisional"`
+	// Null while provisional, like `peak` and `monthlyGain`.
+	Tier        *QuizTier      `json:"tier,omitempty"`
+	Peak        *float64       `json:"peak,omitempty"`
+	MonthlyGain *float64       `json:"monthlyGain,omitempty"`
+	RoundCount  int32          `json:"roundCount"`
+	DaysPlayed  []*time.Time   `json:"daysPlayed"`
+	Stored      *domain.Player `json:"-"`
+}
+
+type QuizTierInfo struct {
+	Tier QuizTier `json:"tier"`
+	Name string   `json:"name"`
+	// Null for the lowest tier.
+	MinRating *float64 `json:"minRating,omitempty"`
+	// The chance of a right answer to an easy four-option question at the foot of the tier.
+	Easy   float64 `json:"easy"`
+	Medium float64 `json:"medium"`
+	Hard   float64 `json:"hard"`
 }
 
 type Race struct {
@@ -378,6 +504,28 @@ type RecordRacesPayload struct {
 	Races []*Race `json:"races"`
 }
 
+type RecordRoundInput struct {
+	// The studio's own id. Sending the same round again changes nothing.
+	ID     string    `json:"id"`
+	Player string    `json:"player"`
+	Mode   RoundMode `json:"mode"`
+	// Default: now.
+	ClosedAt *time.Time             `json:"closedAt,omitempty"`
+	Answers  []*RecordedAnswerInput `json:"answers"`
+}
+
+type RecordRoundsPayload struct {
+	Rounds []*Round `json:"rounds"`
+}
+
+type RecordedAnswerInput struct {
+	Question string `json:"question"`
+	// False for a question left open.
+	Correct bool `json:"correct"`
+	// Left out, the answer's speed is not checked.
+	ElapsedMs *int32 `json:"elapsedMs,omitempty"`
+}
+
 type RecordedEntryInput struct {
 	Player   *string      `json:"player,omitempty"`
 	Creature *string      `json:"creature,omitempty"`
@@ -433,6 +581,41 @@ type ResultInput struct {
 	TimeMs   *int32 `json:"timeMs,omitempty"`
 }
 
+type Review struct {
+	Round     *Round    `json:"round"`
+	FlaggedAt time.Time `json:"flaggedAt"`
+	// How many of this player's rounds were flagged before this one.
+	EarlierFlags int32           `json:"earlierFlags"`
+	Verdict      *Verdict        `json:"verdict,omitempty"`
+	Note         *string         `json:"note,omitempty"`
+	Who          domain.PlayerID `json:"-"`
+}
+
+type ReviewPayload struct {
+	Review *Review `json:"review"`
+}
+
+type Round struct {
+	ID     string    `json:"id"`
+	Mode   RoundMode `json:"mode"`
+	Closed bool      `json:"closed"`
+	// How many questions the round has.
+	Length int32 `json:"length"`
+	// The question that waits for an answer.
+	OpenQuestion *AskedQuestion `json:"openQuestion,omitempty"`
+	Answers      []*Answer      `json:"answers"`
+	// Waiting for, or seen by, a person. None of it counts.
+	Flagged bool `json:"flagged"`
+	// The overall rating's move. Null until the round closes.
+	RatingDelta *float64 `json:"ratingDelta,omitempty"`
+	// When an open round closes by itself.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+}
+
+type RoundPayload struct {
+	Round *Round `json:"round"`
+}
+
 type ScoreBand struct {
 	// Inclusive.
 	From int32 `json:"from"`
@@ -479,6 +662,24 @@ type Specimen struct {
 	Archetype *ArchetypeInfo `json:"archetype"`
 }
 
+type StartRoundInput struct {
+	Mode RoundMode `json:"mode"`
+	// Any value of the client's. Sending it again returns the same round.
+	RequestID *string `json:"requestId,omitempty"`
+	// For PRACTICE, EXTENDED, CUSTOM and RELAXED.
+	Marque *string `json:"marque,omitempty"`
+	// For CUSTOM.
+	Difficulty *Difficulty `json:"difficulty,omitempty"`
+	// For CUSTOM.
+	Length *int32 `json:"length,omitempty"`
+	// For DUEL and SHARED: the closed round whose questions are asked again.
+	Source *string `json:"source,omitempty"`
+	// For ARCHIVE: the past day whose daily round is asked.
+	Day *time.Time `json:"day,omitempty"`
+	// For ROAD_BOOK.
+	Chapter *string `json:"chapter,omitempty"`
+}
+
 type Trophy struct {
 	SeasonNumber int32   `json:"seasonNumber"`
 	Rank         int32   `json:"rank"`
@@ -493,6 +694,10 @@ type UpdateProfileInput struct {
 	Pseudonym graphql.Omittable[*string] `json:"pseudonym,omitempty"`
 	Country   graphql.Omittable[*string] `json:"country,omitempty"`
 	Club      graphql.Omittable[*string] `json:"club,omitempty"`
+}
+
+type UpsertQuestionsPayload struct {
+	Questions []*Question `json:"questions"`
 }
 
 type Archetype string
@@ -674,6 +879,63 @@ func (e *CreatureClass) UnmarshalJSON(b []byte) error {
 }
 
 func (e CreatureClass) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type Difficulty string
+
+const (
+	DifficultyEasy   Difficulty = "EASY"
+	DifficultyMedium Difficulty = "MEDIUM"
+	DifficultyHard   Difficulty = "HARD"
+)
+
+var AllDifficulty = []Difficulty{
+	DifficultyEasy,
+	DifficultyMedium,
+	DifficultyHard,
+}
+
+func (e Difficulty) IsValid() bool {
+	switch e {
+	case DifficultyEasy, DifficultyMedium, DifficultyHard:
+		return true
+	}
+	return false
+}
+
+func (e Difficulty) String() string {
+	return string(e)
+}
+
+func (e *Difficulty) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = Difficulty(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid Difficulty", str)
+	}
+	return nil
+}
+
+func (e Difficulty) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *Difficulty) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e Difficulty) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil
@@ -1058,6 +1320,68 @@ func (e Grade) MarshalJSON() ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
+// The first of these that applies.
+type NotCountedReason string
+
+const (
+	NotCountedReasonUnratedMode        NotCountedReason = "UNRATED_MODE"
+	NotCountedReasonSeenBefore         NotCountedReason = "SEEN_BEFORE"
+	NotCountedReasonUnverifiedQuestion NotCountedReason = "UNVERIFIED_QUESTION"
+	NotCountedReasonTooFast            NotCountedReason = "TOO_FAST"
+	NotCountedReasonRoundFlagged       NotCountedReason = "ROUND_FLAGGED"
+)
+
+var AllNotCountedReason = []NotCountedReason{
+	NotCountedReasonUnratedMode,
+	NotCountedReasonSeenBefore,
+	NotCountedReasonUnverifiedQuestion,
+	NotCountedReasonTooFast,
+	NotCountedReasonRoundFlagged,
+}
+
+func (e NotCountedReason) IsValid() bool {
+	switch e {
+	case NotCountedReasonUnratedMode, NotCountedReasonSeenBefore, NotCountedReasonUnverifiedQuestion, NotCountedReasonTooFast, NotCountedReasonRoundFlagged:
+		return true
+	}
+	return false
+}
+
+func (e NotCountedReason) String() string {
+	return string(e)
+}
+
+func (e *NotCountedReason) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = NotCountedReason(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid NotCountedReason", str)
+	}
+	return nil
+}
+
+func (e NotCountedReason) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *NotCountedReason) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e NotCountedReason) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
 type QuizTier string
 
 const (
@@ -1295,6 +1619,132 @@ func (e *Role) UnmarshalJSON(b []byte) error {
 }
 
 func (e Role) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// Only DAILY, PRACTICE and EXTENDED rounds are rated.
+type RoundMode string
+
+const (
+	RoundModeDaily    RoundMode = "DAILY"
+	RoundModePractice RoundMode = "PRACTICE"
+	RoundModeExtended RoundMode = "EXTENDED"
+	RoundModeDuel     RoundMode = "DUEL"
+	RoundModeCustom   RoundMode = "CUSTOM"
+	RoundModeShared   RoundMode = "SHARED"
+	RoundModeArchive  RoundMode = "ARCHIVE"
+	RoundModeRoadBook RoundMode = "ROAD_BOOK"
+	RoundModeRelaxed  RoundMode = "RELAXED"
+)
+
+var AllRoundMode = []RoundMode{
+	RoundModeDaily,
+	RoundModePractice,
+	RoundModeExtended,
+	RoundModeDuel,
+	RoundModeCustom,
+	RoundModeShared,
+	RoundModeArchive,
+	RoundModeRoadBook,
+	RoundModeRelaxed,
+}
+
+func (e RoundMode) IsValid() bool {
+	switch e {
+	case RoundModeDaily, RoundModePractice, RoundModeExtended, RoundModeDuel, RoundModeCustom, RoundModeShared, RoundModeArchive, RoundModeRoadBook, RoundModeRelaxed:
+		return true
+	}
+	return false
+}
+
+func (e RoundMode) String() string {
+	return string(e)
+}
+
+func (e *RoundMode) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = RoundMode(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid RoundMode", str)
+	}
+	return nil
+}
+
+func (e RoundMode) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *RoundMode) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e RoundMode) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type Verdict string
+
+const (
+	VerdictCleared Verdict = "CLEARED"
+	// Also excludes the player from rankings.
+	VerdictCheated Verdict = "CHEATED"
+)
+
+var AllVerdict = []Verdict{
+	VerdictCleared,
+	VerdictCheated,
+}
+
+func (e Verdict) IsValid() bool {
+	switch e {
+	case VerdictCleared, VerdictCheated:
+		return true
+	}
+	return false
+}
+
+func (e Verdict) String() string {
+	return string(e)
+}
+
+func (e *Verdict) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = Verdict(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid Verdict", str)
+	}
+	return nil
+}
+
+func (e Verdict) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *Verdict) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e Verdict) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

@@ -36,7 +36,7 @@ func (s *Store) Histories(ctx context.Context, pages []historyPage) ([][]domain.
 		Publics:     column(pages, func(p historyPage) bool { return p.Of.Public }),
 		Belows:      column(pages, func(p historyPage) int32 { return cmp.Or(p.After, math.MaxInt32) }),
 		Limits:      limits(pages),
-		PublicSince: s.rules.PublicChangesSince(s.now()),
+		PublicSince: s.rules.Quiz.PublicSince(s.now()),
 	})
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (s *Store) Histories(ctx context.Context, pages []historyPage) ([][]domain.
 func (s *Store) ChangesBetween(ctx context.Context, feed domain.Feed, after, through, limit int32) ([]domain.RatingChange, error) {
 	rows, err := s.read.ChangesBetween(ctx, queries.ChangesBetweenParams{
 		Player: int64(feed.Player), Discipline: string(feed.Discipline), Public: feed.Public,
-		PublicSince:   s.rules.PublicChangesSince(s.now()),
+		PublicSince:   s.rules.Quiz.PublicSince(s.now()),
 		AfterSequence: after, ThroughSequence: through, MaxRows: limit,
 	})
 	return column(rows, decodeChange), err

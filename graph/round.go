@@ -1,0 +1,156 @@
+package graph
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/quiz"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Rounds is the part of the [Record] that holds quiz rounds. It never returns
+// a round as open once that has been idle for too long.
+type Rounds interface {
+	// Round returns nil unless the round is that player's.
+	Round(ctx context.Context, player domain.PlayerID, id string) (*domain.Round, error)
+	CurrentRounds(ctx context.Context, players []domain.PlayerID) (map[domain.PlayerID]domain.CurrentRounds, error)
+
+	StartRound(ctx context.Context, player domain.PlayerID, request domain.RoundRequest) (domain.Round, error)
+	NextQuestion(ctx context.Context, player domain.PlayerID, round string) (domain.Round, error)
+	AnswerQuestion(ctx context.Context, player domain.PlayerID, answer domain.RoundAnswer) (domain.Round, error)
+	CloseRound(ctx context.Context, player domain.PlayerID, round string) (domain.Round, error)
+	RecordRounds(ctx context.Context, reports []domain.RoundReport) ([]domain.Round, error)
+}
+
+type askedQuestionResolver struct{ *resolver }
+
+func (r *resolver) AskedQuestion() generated.AskedQuestionResolver { return askedQuestionResolver{r} }
+
+func (r queryResolver) Round(ctx context.Context, id string) (*model.Round, error) {
+	if err := domain.CheckText("id", id, domain.MaxIDLength); err != nil {
+		return nil, err
+	}
+	round, err := r.record.Round(ctx, callerOf(ctx).player, id)
+	return r.roundModel(round), err
+}
+
+func (r accountResolver) OpenRound(ctx context.Context, a *model.Account) (*model.Round, error) {
+	current, err := r.currentRounds(ctx, a)
+	return r.roundModel(current.Open), err
+}
+
+func (r accountResolver) DailyRound(ctx context.Context, a *model.Account) (*model.Round, error) {
+	current, err := r.currentRounds(ctx, a)
+	return r.roundModel(current.Daily), err
+}
+
+func (r *resolver) currentRounds(ctx context.Context, a *model.Account) (domain.CurrentRounds, error) {
+	current, err := r.load.currentRounds.get(ctx, a.Stored.ID)
+	return valueOr(current, domain.CurrentRounds{}), err
+}
+
+func (r mutationResolver) StartRound(ctx context.Context, input model.StartRoundInput) (*model.RoundPayload, error) {
+	return r.roundPayload(r.record.StartRound(ctx, callerOf(ctx).player, domain.RoundRequest{
+		Mode: quiz.Mode(input.Mode), RequestID: input.RequestID, Marque: input.Marque, Difficulty: (*quiz.Estimate)(input.Difficulty),
+		Length: intOrNil(input.Length), Source: input.Source, Day: input.Day, Chapter: input.Chapter,
+	}))
+}
+
+func (r mutationResolver) NextQuestion(ctx context.Context, round string) (*model.RoundPayload, error) {
+	return r.roundPayload(r.record.NextQuestion(ctx, callerOf(ctx).player, round))
+}
+
+func (r mutationResolver) AnswerQuestion(ctx context.Context, input model.AnswerQuestionInput) (*model.AnswerQuestionPayload, error) {
+	answered, err := r.record.AnswerQuestion(ctx, callerOf(ctx).player, domain.RoundAnswer{
+		Round: input.Round, Number: int(input.Number), Option: int(input.Option),
+	})
+	if err != nil {
+		return nil, err
+	}
+	round := r.roundModel(&answered)
+	return &model.AnswerQuestionPayload{Round: round, Answer: round.Answers[input.Number-1]}, nil
+}
+
+func (r mutationResolver) CloseRound(ctx context.Context, round string) (*model.RoundPayload, error) {
+	return r.roundPayload(r.record.CloseRound(ctx, callerOf(ctx).player, round))
+}
+
+func (r mutationResolver) RecordRounds(ctx context.Context, rounds []*model.RecordRoundInput) (*model.RecordRoundsPayload, error) {
+	reports, err := batchInput("rounds", rounds, func(in *model.RecordRoundInput) (domain.RoundReport, error) {
+		player, err := playerInput("player", in.Player)
+		return domain.RoundReport{
+			ID: in.ID, Player: player, Mode: quiz.Mode(in.Mode), StatedAt: in.ClosedAt, Answers: each(in.Answers, reportedAnswer),
+		}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := r.record.RecordRounds(ctx, reports)
+	if err != nil {
+		return nil, err
+	}
+	return &model.RecordRoundsPayload{Rounds: each(recorded, func(round domain.Round) *model.Round { return r.roundModel(&round) })}, nil
+}
+
+func (r askedQuestionResolver) Marque(ctx context.Context, q *model.AskedQuestion) (*model.Marque, error) {
+	return r.marqueByID(ctx, q.MarqueID)
+}
+
+func reportedAnswer(in *model.RecordedAnswerInput) domain.ReportedAnswer {
+	answer := domain.ReportedAnswer{Question: in.Question, Correct: in.Correct}
+	if in.ElapsedMs != nil {
+		answer.Elapsed = new(time.Duration(*in.ElapsedMs) * time.Millisecond)
+	}
+	return answer
+}
+
+func (r *resolver) roundPayload(round domain.Round, err error) (*model.RoundPayload, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &model.RoundPayload{Round: r.roundModel(&round)}, nil
+}
+
+// roundModel copies only what a player may see, so that no resolver below it
+// could give away an open question's answer, or the questions to come.
+func (r *resolver) roundModel(round *domain.Round) *model.Round {
+	if round == nil {
+		return nil
+	}
+	m := &model.Round{
+		ID: round.ID, Mode: model.RoundMode(round.Mode), Closed: round.Closed(), Length: int32(round.Length()), Flagged: round.Flagged,
+	}
+	for i, a := range round.Answers {
+		m.Answers = append(m.Answers, answerModel(i+1, a))
+	}
+	if round.Open != nil {
+		m.OpenQuestion = askedQuestionModel(len(round.Answers)+1, *round.Open)
+	}
+	if m.Closed {
+		m.RatingDelta = new(round.RatingDelta)
+	} else {
+		m.ExpiresAt = new(r.rules.Quiz.ExpiresAt(&round.Round))
+	}
+	return m
+}
+
+func askedQuestionModel(number int, s quiz.Showing) *model.AskedQuestion {
+	return &model.AskedQuestion{Number: int32(number), Prompt: s.Prompt, Options: s.Options, MarqueID: s.Marque}
+}
+
+func answerModel(number int, a quiz.Answer) *model.Answer {
+	m := &model.Answer{
+		Question: askedQuestionModel(number, a.Showing), CorrectOption: int32(a.CorrectOption), Correct: a.Correct,
+		NotCounted: orNull(model.NotCountedReason(a.NotCounted)),
+	}
+	if a.Chosen != nil {
+		m.ChosenOption = new(int32(*a.Chosen))
+	}
+	if a.Elapsed != nil {
+		m.ElapsedMs = new(int32(min(a.Elapsed.Milliseconds(), math.MaxInt32)))
+	}
+	return m
+}
