@@ -9,12 +9,12 @@ import (
 )
 
 // The most players that one batch takes from each of its sources. Each has its
-// own share, so that no backlog of one delays another, and together they keep
-// a script to some milliseconds.
+// own share, so that no backlog of one delays another. They are small because
+// Redis answers no reader while it applies a batch.
 const (
-	outboxShare = 1000
+	outboxShare = 500
 	looksShare  = 250
-	scanShare   = 500
+	scanShare   = 250
 )
 
 // step projects one batch: players from the outbox, players whose time has

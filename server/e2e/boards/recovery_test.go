@@ -38,7 +38,7 @@ func TestAnEmptiedRedisIsUnavailableUntilItIsWhole(t *testing.T) {
 
 func TestRedisCanBeEmptiedWhileResultsArrive(t *testing.T) {
 	// More players than one batch of a rebuild takes.
-	const size = 1200
+	const size = 600
 	l, r := startWithRedis(t)
 	l.seed(ladder(size)...)
 	stop := l.keepRacing(size)
@@ -134,8 +134,8 @@ func TestAfterAnOutageTheFirstBoardHoldsTheResultsRecordedDuringIt(t *testing.T)
 	r.start()
 	apitest.Eventually(t, "the node has seen a few times that the copy is intact", func() bool {
 		var calls int
-		fmt.Sscanf(r.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_hmget"), "calls=%d", &calls)
-		return calls >= 6
+		_, err := fmt.Sscanf(r.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_hmget"), "calls=%d", &calls)
+		return err == nil && calls >= 6
 	})
 	release()
 	l.next(s, "1 P002, 2 P001")
@@ -182,7 +182,9 @@ func TestAnOlderBatchThatArrivesLateIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	conn.Write(older)
+	if _, err := conn.Write(older); err != nil {
+		t.Fatal(err)
+	}
 	answer, _ := bufio.NewReader(conn).ReadString('\n')
 	equal(t, "Redis's answer", answer, ":0\r\n")
 	l.shows(pilots, "1 P001, 2 P002")
@@ -214,7 +216,7 @@ func TestAnotherNodeProjectsWhenTheFirstStops(t *testing.T) {
 }
 
 func TestARebuildServesThroughoutAndLeavesOneGeneration(t *testing.T) {
-	const size = 1200
+	const size = 600
 	first, r := startWithRedis(t)
 	first.seed(ladder(size)...)
 	second := first.on(first.Another())

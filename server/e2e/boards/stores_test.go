@@ -36,7 +36,7 @@ func startWithRedis(t *testing.T, options ...apitest.Option) (*league, *ownRedis
 func (r *ownRedis) open() (url string) {
 	var err error
 	// t.TempDir would make the socket's path too long.
-	if r.dir, err = os.MkdirTemp("", "pitboard-redis-"); err != nil { //nolint:usetesting // See above.
+	if r.dir, err = os.MkdirTemp("", "pitboard-redis-"); err != nil {
 		r.t.Fatal(err)
 	}
 	r.start()
@@ -145,7 +145,7 @@ func (s *slowLink) carry(node net.Conn, r *ownRedis) {
 		return
 	}
 	defer upstream.Close()
-	go io.Copy(node, upstream)
+	go func() { _, _ = io.Copy(node, upstream) }() // It ends when either side closes.
 
 	buffer := make([]byte, 1<<16)
 	for {
