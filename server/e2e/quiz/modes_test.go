@@ -1,0 +1,134 @@
+package quiz_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestEachModeAsksItsOwnQuestions(t *testing.T) {
+	l := start(t)
+	l.stock("q", 30)
+	lotus := l.stock("lotus", 2, "marque", "Lotus")
+	hard := l.stock("hard", 3, "estimate", "HARD")
+	drafts := l.stock("draft", 2, "verified", false, "marque", "Lotus", "chapter", "Hethel")
+	l.stock("retired", 2, "retired", true, "marque", "Lotus", "chapter", "Hethel", "estimate", "HARD")
+
+	ada := l.player("Ada")
+	for mode, want := range map[string]int{"DAILY": 10, "PRACTICE": 10, "EXTENDED": 25, "CUSTOM": 10, "RELAXED": 10} {
+		expect(t, mode+" length", ada.start(mode).Get("length"), want)
+	}
+	expect(t, "a long custom round", ada.start("CUSTOM", "length", 200).Get("length"), 37)
+
+	for _, c := range []struct {
+		mode, field, value string
+		want               []string
+		reason             string
+	}{
+		{"PRACTICE", "marque", "LOTUS", lotus, "null"},
+		{"EXTENDED", "marque", "lotus", lotus, "SEEN_BEFORE"},
+		{"RELAXED", "marque", "lotus", slices.Concat(drafts, lotus), "UNRATED_MODE"},
+		{"CUSTOM", "difficulty", "HARD", hard, "UNRATED_MODE"},
+		{"ROAD_BOOK", "chapter", "Hethel", drafts, "UNRATED_MODE"},
+	} {
+		round := ada.finish(ada.start(c.mode, c.field, c.value))
+		expect(t, c.mode, slices.Sorted(slices.Values(asked(round))), c.want)
+		expect(t, c.mode, slices.Compact(reasons(round)), []string{c.reason})
+		expect(t, c.mode+" moved the rating", round.Get("ratingDelta").Float() != 0, c.reason == "null")
+	}
+}
+
+func TestPracticeAsksUnseenFactsFirstAndFillsUpWithSeenOnes(t *testing.T) {
+	l := start(t)
+	ada, ids := l.player("Ada"), l.stock("q", 20)
+	l.record(report(ada.id, true, ids[3:]...))
+	round := ada.finish(ada.start("PRACTICE"))
+	expect(t, "asked first", slices.Sorted(slices.Values(asked(round)[:3])), ids[:3])
+	expect(t, "reasons", reasons(round), slices.Concat(slices.Repeat([]string{"null"}, 3), slices.Repeat([]string{"SEEN_BEFORE"}, 7)))
+}
+
+func TestDailyIsTheSameForAllOnceADayAndThenArchived(t *testing.T) {
+	l := start(t)
+	l.stock("q", 20)
+	ada, bob := l.player("Ada"), l.player("Bob")
+	expect(t, "before it is begun", ada.me(`{ dailyRound { id } }`), `{"dailyRound":null}`)
+	daily := ada.finish(ada.start("DAILY"))
+	expect(t, "another player's", asked(bob.finish(bob.start("DAILY"))), asked(daily))
+
+	practice := ada.start("PRACTICE")
+	expect(t, "asked for again", ada.start("DAILY"), daily)
+	me := ada.me(`{ dailyRound { id } openRound { id } }`)
+	expect(t, "the account's rounds", []value{me.Get("dailyRound.id"), me.Get("openRound.id")}, []value{daily.Get("id"), practice.Get("id")})
+	ada.Refused("BAD_USER_INPUT", "input.day", startRound, vars{"input": vars{"mode": "ARCHIVE", "day": "2026-01-06"}})
+
+	l.Clock.Set(time.Date(2026, time.January, 7, 0, 0, 0, 0, time.UTC))
+	expect(t, "at midnight", ada.me(`{ dailyRound { id } }`), `{"dailyRound":null}`)
+	expect(t, "the next daily, from the facts not used yet", slices.Compact(reasons(ada.finish(ada.start("DAILY")))), "[null]")
+	archived := bob.finish(bob.start("ARCHIVE", "day", "2026-01-06"))
+	expect(t, "the archive", asked(archived), asked(daily))
+	expect(t, "its reasons", slices.Compact(reasons(archived)), "[UNRATED_MODE]")
+	expect(t, "a day that nobody played", bob.start("ARCHIVE", "day", "2025-12-25").Get("length"), 10)
+}
+
+func TestDuelAndSharedRepeatWhatAClosedRoundShowed(t *testing.T) {
+	l := start(t)
+	l.stock("q", 10)
+	ada, bob := l.player("Ada"), l.player("Bob")
+	source := ada.next(ada.answer(ada.answer(ada.start("PRACTICE"), "right", time.Second), "wrong", time.Second))
+	id := source.Get("id").String()
+	bob.Refused("CONFLICT", "input.source", startRound, vars{"input": vars{"mode": "DUEL", "source": id}})
+	source = ada.close(source)
+	for _, mode := range []string{"DUEL", "SHARED"} {
+		round := bob.finish(bob.start(mode, "source", id))
+		expect(t, mode, asked(round), asked(source))
+		expect(t, mode, reasons(round), "[UNRATED_MODE UNRATED_MODE UNRATED_MODE]")
+	}
+}
+
+func TestTwinSeenInADuelDoesNotCountLater(t *testing.T) {
+	l := start(t)
+	l.upsert(question("first", "fact", "f"), question("twin", "fact", "f", "marque", "Lotus"))
+	ada, bob := l.player("Ada"), l.player("Bob")
+	source := l.record(report(ada.id, true, "first")).Get("0.id").String()
+	bob.next(bob.start("DUEL", "source", source))
+
+	round := bob.finish(bob.start("PRACTICE", "marque", "lotus"))
+	expect(t, "asked", asked(round), "[twin]")
+	expect(t, "reasons", reasons(round), "[SEEN_BEFORE]")
+	expect(t, "Bob", bob.me(`{ quiz { rating answerCount } }`), `{"quiz":{"answerCount":0,"rating":1500}}`)
+}
+
+func TestRefusedStartLeavesTheOpenRoundAlone(t *testing.T) {
+	l := start(t)
+	ada := l.player("Ada")
+	l.upsert(question("draft", "verified", false, "marque", "Lotus"))
+	empty := ada.close(ada.start("RELAXED")).Get("id").String()
+	open := ada.next(ada.start("RELAXED"))
+	for _, c := range []struct {
+		code, field string
+		input       vars
+	}{
+		{"CONFLICT", "input", vars{"mode": "DAILY"}},
+		{"CONFLICT", "input", vars{"mode": "PRACTICE", "marque": "lotus"}},
+		{"CONFLICT", "input.source", vars{"mode": "SHARED", "source": empty}},
+		{"NOT_FOUND", "input.marque", vars{"mode": "PRACTICE", "marque": "saab"}},
+		{"NOT_FOUND", "input.marque", vars{"mode": "RELAXED", "marque": "?"}},
+		{"NOT_FOUND", "input.source", vars{"mode": "DUEL", "source": "none"}},
+		{"NOT_FOUND", "input.chapter", vars{"mode": "ROAD_BOOK", "chapter": "none"}},
+		{"BAD_USER_INPUT", "input.source", vars{"mode": "DUEL"}},
+		{"BAD_USER_INPUT", "input.day", vars{"mode": "ARCHIVE"}},
+		{"BAD_USER_INPUT", "input.day", vars{"mode": "ARCHIVE", "day": "0001-01-01"}},
+		{"BAD_USER_INPUT", "input.chapter", vars{"mode": "ROAD_BOOK", "chapter": " "}},
+		{"BAD_USER_INPUT", "input.marque", vars{"mode": "DAILY", "marque": "lotus"}},
+		{"BAD_USER_INPUT", "input.difficulty", vars{"mode": "PRACTICE", "difficulty": "EASY"}},
+		{"BAD_USER_INPUT", "input.requestId", vars{"mode": "RELAXED", "requestId": "\x00"}},
+		{"BAD_USER_INPUT", "input.length", vars{"mode": "CUSTOM", "length": 0}},
+		{"LIMIT_EXCEEDED", "input.length", vars{"mode": "CUSTOM", "length": 201}},
+	} {
+		ada.Refused(c.code, c.field, startRound, vars{"input": c.input})
+	}
+	expect(t, "the open round", ada.next(open), open)
+
+	l.stock("q", 4)
+	expect(t, "the daily, once there are questions", ada.start("DAILY").Get("length"), 4)
+}
