@@ -4,23 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
-	"golang.org/x/text/secure/precis"
 	"golang.org/x/text/unicode/norm"
 )
 
 const (
 	minPseudonym, maxPseudonym = 3, 32
 	minClub, maxClub           = 1, 64
-
-	// brailleBlank is the one invisible character that RFC 8266 allows.
-	brailleBlank = '\u2800'
 )
+
+// dissolved holds the codes that ISO has withdrawn without a single successor.
+var dissolved = []string{"AN", "CS", "NT", "SU", "YU"}
 
 // ProfileChange is an edit of a profile. A nil field stays as it is, and an
 // empty country or club clears it.
@@ -61,32 +58,6 @@ func CleanClub(typed string) (string, error) {
 	return cleanName("club", typed, minClub, maxClub)
 }
 
-// cleanName applies RFC 8266, the standard for nicknames: spaces are trimmed
-// and collapsed, look-alike forms are unified, and what is invisible is refused.
-func cleanName(field, typed string, shortest, longest int) (string, error) {
-	name := strings.TrimSpace(typed)
-	// No valid name is this long, and normalizing a megabyte is slow.
-	if name != "" && len(name) <= 1024 {
-		clean, err := precis.Nickname.String(name)
-		if err != nil || !utf8.ValidString(name) || strings.ContainsRune(clean, brailleBlank) || !strings.ContainsFunc(clean, standsAlone) {
-			return "", Invalid(field, "a %s cannot hold control or invisible characters, and %+q does", field, name)
-		}
-		name = clean
-	}
-	if n := utf8.RuneCountInString(name); n < shortest || n > longest {
-		return "", Invalid(field, "a %s has %d to %d characters, and this one has %d", field, shortest, longest, n)
-	}
-	return name, nil
-}
-
-func standsAlone(r rune) bool { return !unicode.IsMark(r) && !unicode.IsSpace(r) }
-
-// FoldName returns the form under which two pseudonyms, or two clubs, are the same.
-func FoldName(name string) string {
-	folded := norm.NFKC.String(cases.Fold().String(norm.NFKC.String(name)))
-	return strings.Join(strings.Fields(folded), " ")
-}
-
 // CleanCountry returns a country's ISO 3166-1 alpha-2 code. Blank is no country.
 func CleanCountry(typed string) (string, error) {
 	code := strings.TrimSpace(norm.NFKC.String(typed))
@@ -96,7 +67,7 @@ func CleanCountry(typed string) (string, error) {
 	region, err := language.ParseRegion(code)
 	region = region.Canonicalize()
 	// Reserved codes, such as that of the Canary Islands, have no number.
-	if err != nil || len(code) != 2 || !region.IsCountry() || region.M49() == 0 {
+	if err != nil || len(code) != 2 || !region.IsCountry() || region.M49() == 0 || slices.Contains(dissolved, region.String()) {
 		return "", Invalid("country", "%.32q is not a country's two-letter ISO 3166-1 code, such as FR or JP", typed)
 	}
 	return region.String(), nil

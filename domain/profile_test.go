@@ -28,11 +28,31 @@ func TestPseudonymsAreTakenAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestWhatAKeyboardTypesAndAReaderSeesIsKept(t *testing.T) {
+	for _, typed := range []string{
+		"🏎\ufe0f Speed", "1\ufe0f\u20e3 Uno", "👨\u200d🚀 Neil", "🏳\ufe0f\u200d🌈 Sam", "Tired \U0001FAE9",
+		"迈克尔·舒马赫", "A・B・C", "محـــمد", "ㅋㅋㅠ", "ශ්\u200dරී ලංකා", "Pro™", `¯\_(ツ)_/¯`,
+	} {
+		if got, err := domain.CleanPseudonym(typed); got != typed || err != nil {
+			t.Errorf("%+q gave %+q, %v", typed, got, err)
+		}
+	}
+}
+
+func TestStyleMakesNoSecondName(t *testing.T) {
+	for styled, plain := range map[string]string{"🏎\ufe0f Speed": "🏎 speed", "می\u200cرانم": "میرانم", "𝐀𝐝𝐚": "ada"} {
+		if domain.FoldName(styled) != domain.FoldName(plain) {
+			t.Errorf("%+q and %+q could both be taken", styled, plain)
+		}
+	}
+}
+
 func TestPseudonymsThatAreShortLongOrInvisibleAreRefused(t *testing.T) {
 	for _, typed := range []string{
 		"", "   ", "ab", " ab ", strings.Repeat("x", 33), strings.Repeat("x", 5000),
 		"Ada\x00", "A\tda", "A\nda", "Ad\u200ba", "Ad\u200da", "\u202eadA", "Ad\u00ada", "\ufeffAda", "Ad\xffa",
 		"\u3164\u3164\u3164", "\u2800\u2800\u2800", "\u0301\u0301\u0301", "Ada\U000E0041",
+		"Ada\ufe0f", "\ufe0f\ufe0f\ufe0f", "🏁\ufe0f\ufe0f", "🏁🏁\u200d", "🏁\u200d\u200d🏁", "A\u2028da", "\uffa0\uffa0\uffa0", "Zo\ufffd",
 	} {
 		if got, err := domain.CleanPseudonym(typed); domain.CodeOf(err) != domain.CodeBadInput {
 			t.Errorf("%+.40q gave %+q, %v; want a refusal", typed, got, err)
@@ -41,7 +61,7 @@ func TestPseudonymsThatAreShortLongOrInvisibleAreRefused(t *testing.T) {
 }
 
 func TestACleanPseudonymStaysCleanAndIsFoundAsTyped(t *testing.T) {
-	scripts := rapid.RuneFrom([]rune(" \u00a0ßſİıǅ"), unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Hangul, unicode.Arabic, unicode.Mn, unicode.So)
+	scripts := rapid.RuneFrom([]rune(" \u00a0\u200d\ufe0fßſİıǅ"), unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Hangul, unicode.Arabic, unicode.Mn, unicode.So)
 	rapid.Check(t, func(t *rapid.T) {
 		typed := rapid.StringOfN(scripts, 3, 8, -1).Draw(t, "typed")
 		clean, err := domain.CleanPseudonym(typed)
@@ -67,6 +87,18 @@ func TestCountriesAreTwoLetterCodesInAnyCase(t *testing.T) {
 		if got, err := domain.CleanCountry(typed); domain.CodeOf(err) != domain.CodeBadInput {
 			t.Errorf("%q gave %q, %v; want a refusal", typed, got, err)
 		}
+	}
+}
+
+func TestTheCountriesAreISOs249AndKosovo(t *testing.T) {
+	countries := map[string]bool{}
+	for i := range 26 * 26 {
+		if code, err := domain.CleanCountry(string([]byte{byte('A' + i/26), byte('A' + i%26)})); err == nil {
+			countries[code] = true
+		}
+	}
+	if len(countries) != 250 {
+		t.Errorf("there are %d countries: %v", len(countries), countries)
 	}
 }
 
