@@ -1,0 +1,78 @@
+package programs
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"testing"
+	"time"
+
+	"github.com/pitboard/pitboard/server/internal/apitest"
+	"github.com/pitboard/pitboard/server/internal/demo"
+)
+
+// failOnLog fails a test at any line of a log.
+type failOnLog struct{ t *testing.T }
+
+func (f failOnLog) Write(line []byte) (int, error) {
+	f.t.Errorf("%s", line)
+	return len(line), nil
+}
+
+func TestTheDemoFillsEveryKindOfBoardAndKeepsPlaying(t *testing.T) {
+	t.Parallel()
+	node := apitest.Start(t)
+	ctx, stop := context.WithCancel(t.Context())
+	api, ended := dial(t, node.URL, node.Token), make(chan error)
+	go func() {
+		ended <- demo.Run(ctx, api, demo.Options{
+			Pilots: 40, QuizPlayers: 8, Pace: 20 * time.Millisecond, Now: node.Clock.Now, Log: slog.New(slog.NewTextHandler(failOnLog{t}, nil)),
+		})
+	}()
+	defer func() {
+		stop()
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
+	}()
+
+	for board, size := range map[string]int{
+		"kind: PILOTS": 36, `kind: PILOTS, country: "FR"`: 1, `kind: PILOTS, club: "Late Brakers"`: 1, "kind: PILOTS, division: III": 1,
+		"kind: QUIZ": 8, `kind: QUIZ, marque: "ferrari"`: 4, "kind: QUIZ_MONTHLY_GAIN": 8,
+	} {
+		apitest.Eventually(t, fmt.Sprintf("{%s} has %d players", board, size), func() bool {
+			return node.Must(`{ board(board: {`+board+`}) { size } }`, nil).Get("board.size").Int() >= size
+		})
+	}
+	shows(t, node.Must(`{ marque(id: "porsche") { board { open } } }`, nil).Get("marque.board.open"), "false")
+	apitest.Eventually(t, "last season has trophies", func() bool {
+		return len(node.Must(`{ season(number: 0) { trophies { nodes { rank } } } }`, nil).Get("season.trophies.nodes").List()) >= 5
+	})
+
+	heat := 0
+	apitest.Eventually(t, "a paid race has been run", func() bool {
+		for {
+			race := raceOf(node, fmt.Sprintf("heat-%d", heat+1), "paid status")
+			if race.Get("status").String() != "FINISHED" || race.Get("paid").Bool() {
+				return race.Get("status").String() == "FINISHED"
+			}
+			heat++
+		}
+	})
+	for _, kind := range []string{"PILOTS", "QUIZ"} {
+		top := node.Subscribe(`subscription { board(board: {kind: `+kind+`}) { entries(first: 10) { nodes { score } } } }`, nil)
+		if first, second := top.Next(), top.Next(); first.String() == second.String() {
+			t.Errorf("the %s board stands still", kind)
+		}
+	}
+
+	guest := node.As(node.Anonymous().Must(`mutation { signInAsGuest { token } }`, nil).Get("signInAsGuest.token").String())
+	if shown := playRound(node, guest, apitest.Vars{"mode": "ROAD_BOOK", "chapter": "Engines"}); len(shown) != 10 {
+		t.Errorf("a round of %d questions", len(shown))
+	}
+
+	record, err := api.RaceRecord(t.Context(), "specimen-1")
+	if n := len(record.Entries); err != nil || n < 20 || record.Entries[n-1].Hash != record.Head || len(record.Keys) == 0 {
+		t.Errorf("a Race Record of %d entries, %v", n, err)
+	}
+}
