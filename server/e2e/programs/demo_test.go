@@ -36,6 +36,17 @@ func TestTheDemoFillsEveryKindOfBoardAndKeepsPlaying(t *testing.T) {
 		}
 	}()
 
+	// Paid races come only with live play. Following the heats one by one keeps each wait short.
+	for heat, paid := 1, false; !paid; heat++ {
+		apitest.Eventually(t, fmt.Sprintf("heat %d has been run", heat), func() bool {
+			race := raceOf(node, fmt.Sprintf("heat-%d", heat), "paid status")
+			paid = race.Get("paid").String() == "true"
+			return race.Get("status").String() == "FINISHED"
+		})
+		if heat > 1000 {
+			t.Fatal("no race is paid")
+		}
+	}
 	for board, size := range map[string]int{
 		"kind: PILOTS": 36, `kind: PILOTS, country: "FR"`: 1, `kind: PILOTS, club: "Late Brakers"`: 1, "kind: PILOTS, division: III": 1,
 		"kind: QUIZ": 8, `kind: QUIZ, marque: "ferrari"`: 4, "kind: QUIZ_MONTHLY_GAIN": 8,
@@ -49,16 +60,6 @@ func TestTheDemoFillsEveryKindOfBoardAndKeepsPlaying(t *testing.T) {
 		return len(node.Must(`{ season(number: 0) { trophies { nodes { rank } } } }`, nil).Get("season.trophies.nodes").List()) >= 5
 	})
 
-	heat := 0
-	apitest.Eventually(t, "a paid race has been run", func() bool {
-		for {
-			race := raceOf(node, fmt.Sprintf("heat-%d", heat+1), "paid status")
-			if race.Get("status").String() != "FINISHED" || race.Get("paid").Bool() {
-				return race.Get("status").String() == "FINISHED"
-			}
-			heat++
-		}
-	})
 	for _, kind := range []string{"PILOTS", "QUIZ"} {
 		top := node.Subscribe(`subscription { board(board: {kind: `+kind+`}) { entries(first: 10) { nodes { score } } } }`, nil)
 		if first, second := top.Next(), top.Next(); first.String() == second.String() {
