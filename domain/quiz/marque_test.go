@@ -10,7 +10,7 @@ import (
 
 func TestMarqueIDIgnoresCaseAccentsAndPunctuation(t *testing.T) {
 	for name, want := range map[string]string{
-		" Alfa  Romeo ": "alfa-romeo", "CITROËN": "citroen", "Citroe\u0308n": "citroen", "Škoda": "skoda",
+		"(Alfa  Romeo)": "alfa-romeo", "CITROËN": "citroen", "Citroe\u0308n": "citroen", "Škoda": "skoda",
 		"Mercedes–Benz": "mercedes-benz", "ＢＭＷ": "bmw", "Лада": "лада", "マツダ": "マツダ", "?!": "",
 	} {
 		if got := quiz.MarqueID(name); got != want {

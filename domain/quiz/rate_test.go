@@ -98,8 +98,8 @@ func TestClockNeverRunsBackwards(t *testing.T) {
 
 func TestDaysPlayedCoverOneWeekAndEveryMode(t *testing.T) {
 	var p quiz.Progress
-	for _, n := range []time.Duration{0, 1, 1, 7, 3} {
-		round := rules.Record(quiz.Relaxed, results(1, true, ""), noon.Add(n*day))
+	for _, n := range []int{0, 1, 1, 7, 3} {
+		round := rules.Record(quiz.Relaxed, results(1, true, ""), noon.AddDate(0, 0, n))
 		p, _ = rules.Rate(p, &round, nil, true)
 	}
 	midnight := noon.Add(-12 * time.Hour)

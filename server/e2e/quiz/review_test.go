@@ -27,10 +27,10 @@ func (l league) reviews() value {
 func TestOneFastAnswerIsDroppedAndTwoFlagTheRound(t *testing.T) {
 	l := start(t)
 	l.stock("q", 3)
-	play := func(p player, ms ...time.Duration) value {
+	play := func(p player, ms ...int) value {
 		round := p.start("PRACTICE")
 		for _, n := range ms {
-			round = p.answer(round, "right", n*time.Millisecond)
+			round = p.answer(round, "right", time.Duration(n)*time.Millisecond)
 		}
 		return round
 	}

@@ -6,22 +6,26 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server"
 )
 
 func TestTheDocumentedRulesFileHoldsTheDefaults(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../../docs/racing-rules.md")
-	block := regexp.MustCompile("(?s)```toml\n(.*?)```").FindSubmatch(page)
-	if block == nil {
-		t.Fatalf("the page has no rules file (%v)", err)
+	var tables []byte
+	for _, name := range []string{"racing-rules.md", "quiz-rules.md"} {
+		page, err := os.ReadFile("../../../docs/" + name)
+		block := regexp.MustCompile("(?s)```toml\n(.*?)```").FindSubmatch(page)
+		if block == nil {
+			t.Fatalf("%s has no rules file (%v)", name, err)
+		}
+		tables = append(tables, block[1]...)
 	}
 	file := filepath.Join(t.TempDir(), "rules.toml")
-	if err := os.WriteFile(file, block[1], 0o600); err != nil {
+	if err := os.WriteFile(file, tables, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := server.LoadRules(file); err != nil || got.Racing != racing.DefaultRules() {
-		t.Errorf("the page gives %+v, %v", got.Racing, err)
+	if got, err := server.LoadRules(file); err != nil || got != domain.DefaultRules() {
+		t.Errorf("the pages give %+v, %v", got, err)
 	}
 }

@@ -95,8 +95,8 @@ func (tx *txn) saveQuestions(ctx context.Context, questions []quiz.Question) err
 		Facts:          column(questions, func(q question) string { return q.Fact }),
 		Marques:        column(questions, func(q question) string { return q.Marque }),
 		Chapters:       column(questions, func(q question) string { return q.Chapter }),
-		Verifieds:      column(questions, func(q question) bool { return q.Verified }),
-		Retireds:       column(questions, func(q question) bool { return q.Retired }),
+		Verified:       column(questions, func(q question) bool { return q.Verified }),
+		Retired:        column(questions, func(q question) bool { return q.Retired }),
 		Estimates:      column(questions, func(q question) string { return string(q.Estimate) }),
 		Difficulties:   column(questions, func(q question) float64 { return q.Difficulty.Logits }),
 	})

@@ -38,20 +38,27 @@ SELECT asked.player::bigint AS player, asked.fact::text AS fact
 FROM (SELECT unnest(@players::bigint[]) AS player, unnest(@facts::text[]) AS fact) AS asked
 WHERE has_seen(asked.player, asked.fact);
 
+-- What a player has seen is read once, however many of their pools are asked about.
 -- name: UnseenFacts :many
+WITH known AS (
+    SELECT DISTINCT seen.player, twin.marque, twin.fact
+    FROM seen_questions AS seen
+    JOIN questions AS q ON q.id = seen.question
+    JOIN questions AS twin ON twin.fact = q.fact
+    WHERE seen.player = ANY(@players::bigint[]) AND twin.verified AND NOT twin.retired
+), counts AS (
+    SELECT player, marque, count(*) AS facts FROM known WHERE marque <> '' GROUP BY player, marque
+    UNION ALL
+    SELECT player, '', count(DISTINCT fact) FROM known GROUP BY player
+)
 SELECT (
-    CASE WHEN pool.marque = '' THEN (SELECT b.verified_facts FROM bank AS b)
-         ELSE coalesce((SELECT m.verified_facts FROM marques AS m WHERE m.id = pool.marque), 0) END
-    - (
-        SELECT count(DISTINCT twin.fact)
-        FROM seen_questions AS seen
-        JOIN questions AS q ON q.id = seen.question
-        JOIN questions AS twin ON twin.fact = q.fact
-        WHERE seen.player = pool.player AND twin.verified AND NOT twin.retired AND pool.marque IN ('', twin.marque)
-    )
+    CASE WHEN pool.marque = '' THEN (SELECT b.verified_facts FROM bank AS b) ELSE coalesce(marques.verified_facts, 0) END
+    - coalesce(counts.facts, 0)
 )::integer AS unseen
 FROM (
     SELECT generate_series(0, cardinality(@players::bigint[]) - 1) AS n, unnest(@players::bigint[]) AS player,
            unnest(@marques::text[]) AS marque
 ) AS pool
+LEFT JOIN marques ON marques.id = pool.marque
+LEFT JOIN counts ON counts.player = pool.player AND counts.marque = pool.marque
 ORDER BY pool.n;

@@ -240,21 +240,27 @@ func (q *Queries) SeenFacts(ctx context.Context, arg SeenFactsParams) ([]SeenFac
 }
 
 const unseenFacts = `-- name: UnseenFacts :many
+WITH known AS (
+    SELECT DISTINCT seen.player, twin.marque, twin.fact
+    FROM seen_questions AS seen
+    JOIN questions AS q ON q.id = seen.question
+    JOIN questions AS twin ON twin.fact = q.fact
+    WHERE seen.player = ANY($1::bigint[]) AND twin.verified AND NOT twin.retired
+), counts AS (
+    SELECT player, marque, count(*) AS facts FROM known WHERE marque <> '' GROUP BY player, marque
+    UNION ALL
+    SELECT player, '', count(DISTINCT fact) FROM known GROUP BY player
+)
 SELECT (
-    CASE WHEN pool.marque = '' THEN (SELECT b.verified_facts FROM bank AS b)
-         ELSE coalesce((SELECT m.verified_facts FROM marques AS m WHERE m.id = pool.marque), 0) END
-    - (
-        SELECT count(DISTINCT twin.fact)
-        FROM seen_questions AS seen
-        JOIN questions AS q ON q.id = seen.question
-        JOIN questions AS twin ON twin.fact = q.fact
-        WHERE seen.player = pool.player AND twin.verified AND NOT twin.retired AND pool.marque IN ('', twin.marque)
-    )
+    CASE WHEN pool.marque = '' THEN (SELECT b.verified_facts FROM bank AS b) ELSE coalesce(marques.verified_facts, 0) END
+    - coalesce(counts.facts, 0)
 )::integer AS unseen
 FROM (
     SELECT generate_series(0, cardinality($1::bigint[]) - 1) AS n, unnest($1::bigint[]) AS player,
            unnest($2::text[]) AS marque
 ) AS pool
+LEFT JOIN marques ON marques.id = pool.marque
+LEFT JOIN counts ON counts.player = pool.player AND counts.marque = pool.marque
 ORDER BY pool.n
 `
 
@@ -263,6 +269,7 @@ type UnseenFactsParams struct {
 	Marques []string
 }
 
+// What a player has seen is read once, however many of their pools are asked about.
 func (q *Queries) UnseenFacts(ctx context.Context, arg UnseenFactsParams) ([]int32, error) {
 	rows, err := q.db.Query(ctx, unseenFacts, arg.Players, arg.Marques)
 	if err != nil {

@@ -16,7 +16,7 @@ FROM (
     SELECT unnest(@ids::text[]) AS id, unnest(@prompts::text[]) AS prompt, unnest(@options::jsonb[]) AS options,
            unnest(@correct_options::integer[]) AS correct_option, unnest(@facts::text[]) AS fact,
            unnest(@marques::text[]) AS marque, unnest(@chapters::text[]) AS chapter,
-           unnest(@verifieds::boolean[]) AS verified, unnest(@retireds::boolean[]) AS retired,
+           unnest(@verified::boolean[]) AS verified, unnest(@retired::boolean[]) AS retired,
            unnest(@estimates::text[]) AS estimate, unnest(@difficulties::float8[]) AS difficulty
 ) AS new
 ORDER BY id COLLATE "C"

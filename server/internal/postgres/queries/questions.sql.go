@@ -236,8 +236,8 @@ type UpsertQuestionsParams struct {
 	Facts          []string
 	Marques        []string
 	Chapters       []string
-	Verifieds      []bool
-	Retireds       []bool
+	Verified       []bool
+	Retired        []bool
 	Estimates      []string
 	Difficulties   []float64
 }
@@ -252,8 +252,8 @@ func (q *Queries) UpsertQuestions(ctx context.Context, arg UpsertQuestionsParams
 		arg.Facts,
 		arg.Marques,
 		arg.Chapters,
-		arg.Verifieds,
-		arg.Retireds,
+		arg.Verified,
+		arg.Retired,
 		arg.Estimates,
 		arg.Difficulties,
 	)
