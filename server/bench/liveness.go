@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/gorilla/websocket"
+)
+
+const (
+	// audience is the crowd whose waiting is timed.
+	audience = 1000
+	// followers each subscribe to their own rank.
+	followers = 2000
+	// probeGap is the most that passes between two probes. It varies, so that
+	// they fall anywhere in the rhythm of the projector and the subscriptions.
+	probeGap = 100 * time.Millisecond
+)
+
+// probe records one race after another amid the steady ones, and times each
+// from the sending of its request until n subscribers have seen it.
+func (l *league) probe(ctx context.Context, c *crowd, n int, d time.Duration, send request) (s sample, err error) {
+	game, err := dial(ctx, l.node.url, l.key, 1)
+	if err != nil {
+		return s, err
+	}
+	defer game.close()
+	_, err = l.amidRaces(ctx, func() error {
+		s, err = measure(l.pids(), func(s *sample) error {
+			for end := time.Now().Add(d); time.Now().Before(end); s.count++ {
+				time.Sleep(rand.N(probeGap))
+				took, _, err := c.await(ctx, n, func() error { return send(game[0]) })
+				if err != nil {
+					return err
+				}
+				s.took = append(s.took, took...)
+			}
+			return nil
+		})
+		return err
+	})
+	s.took = sorted(s.took)
+	return s, err
+}
+
+func (l *league) probeTime() time.Duration { return l.Time * time.Duration(max(1, l.Rounds)) }
+
+// watching returns an audience of the top 10, spread over some nodes.
+func watching(ctx context.Context, nodes ...*process) (*crowd, error) {
+	return gather(ctx, audience, topTenRows, func(i int) (string, handshake) { return nodes[i%len(nodes)].url, subscription("", topTen) })
+}
+
+func (l *league) commitToClient(ctx context.Context) error {
+	other, err := l.startNode(ctx, "latency-other")
+	if err != nil {
+		return err
+	}
+	defer other.stop()
+	c, err := watching(ctx, l.node, other)
+	if err != nil {
+		return err
+	}
+	defer c.disperse()
+	if err := c.settle(ctx); err != nil {
+		return err
+	}
+	s, err := l.probe(ctx, c, audience, l.probeTime(), l.championWins)
+	if err != nil {
+		return err
+	}
+	headline(fmt.Sprintf("commit to client, %d subscribers, two nodes: p99", audience), millis(s.took.percentile(99)), "ms", atMost(250))
+	detail("Pitboard", "%d races; %v", s.count, s.took)
+	return nil
+}
+
+func (l *league) ownRanks(ctx context.Context) error {
+	const query = "subscription ($id: ID!) { board(board: {kind: PILOTS}) { entry(player: $id) { score rank } } }"
+	pilots := l.pilots[1:l.reserved()]
+	c, err := gather(ctx, len(pilots), 1, func(i int) (string, handshake) {
+		return l.node.url, subscription(`"id":"`+pilots[i]+`"`, query)
+	})
+	if err != nil {
+		return err
+	}
+	defer c.disperse()
+	if err := c.settle(ctx); err != nil {
+		return err
+	}
+	s, err := l.probe(ctx, c, fieldSize, l.probeTime(), func(game *conn) error {
+		return l.record(game, race{pilots: field(func() string { return pilots[rand.N(len(pilots))] })})
+	})
+	if err != nil {
+		return err
+	}
+	headline(fmt.Sprintf("%d subscribers, each to their own rank: p99", len(pilots)), millis(s.took.percentile(99)), "ms", nil)
+	detail("Pitboard", "%d races; %v", s.count, s.took)
+	detail("cores", "node %.2f, Redis %.2f", s.cpu[0].Seconds()/s.elapsed.Seconds(), s.cpu[2].Seconds()/s.elapsed.Seconds())
+	return nil
+}
+
+// stalledReader times an audience twice: beside a greedy subscriber who reads,
+// and beside one who does not. That one's buffers fill within a few updates.
+func (l *league) stalledReader(ctx context.Context) error {
+	c, err := watching(ctx, l.node)
+	if err != nil {
+		return err
+	}
+	defer c.disperse()
+	if err := c.settle(ctx); err != nil {
+		return err
+	}
+	greedy := subscription("", append(slices.Repeat([]string{topQuery(100)}, 31), topTen)...)
+	beside := func(behave func(*websocket.Conn), after func() error) (sample, error) {
+		socket, err := greedy.open(ctx, l.node.url)
+		if err != nil {
+			return sample{}, err
+		}
+		defer socket.Close()
+		go behave(socket)
+		s, err := l.probe(ctx, c, audience, l.probeTime(), l.championWins)
+		return s, errors.Join(err, after())
+	}
+
+	reading, err := beside(discard, func() error { return nil })
+	if err != nil {
+		return err
+	}
+	stalled, err := beside(func(*websocket.Conn) {}, func() error { return l.awaitSlowClient(ctx) })
+	if err != nil {
+		return err
+	}
+	headline("the others' median wait beside a stalled reader", float64(stalled.took.percentile(50))/float64(reading.took.percentile(50)), "×", nil)
+	detail("stalled", "%d races; %v", stalled.count, stalled.took)
+	detail("reading", "%d races; %v", reading.count, reading.took)
+	return nil
+}
+
+func discard(socket *websocket.Conn) {
+	for {
+		if _, _, err := socket.NextReader(); err != nil {
+			return
+		}
+	}
+}
+
+var droppedAsSlow = regexp.MustCompile(`(?m)^pitboard_dropped_clients_total\{reason="slow"\} 1$`)
+
+// awaitSlowClient proves that the reader did stall, by the node's giving up on it.
+func (l *league) awaitSlowClient(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, l.node.url+"/metrics", nil)
+	if err != nil {
+		return err
+	}
+	for ; ; time.Sleep(probeGap) {
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			return fmt.Errorf("the stalled reader was not dropped, so a longer --time may be needed to fill its buffers: %w", err)
+		}
+		metrics, err := io.ReadAll(response.Body)
+		_ = response.Body.Close()
+		if err != nil || droppedAsSlow.Match(metrics) {
+			return err
+		}
+	}
+}

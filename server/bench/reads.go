@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+const sixFields = "rank score playerId pseudonym country grade"
+
+// A read is a query that a case repeats.
+type read struct {
+	title string
+	// body returns the request about a pilot.
+	body func(pilot string) []byte
+	// The reply must hold from least to most ranks.
+	least, most int
+	// target is the least share of a bare server's rate.
+	target float64
+}
+
+var topHundred = []byte(`{"query":"{ board(board: {kind: PILOTS}) { entries(first: 100) { nodes { ` + sixFields + ` } } } }"}`)
+
+var reads = map[string]read{
+	"top": {
+		title: "top 100, six fields", least: 100, most: 100, target: 0.4,
+		body: func(string) []byte { return topHundred },
+	},
+	"around": {
+		title: "around a random player, 11 rows", least: 6, most: 11, target: 0.12, // A board's ends have fewer.
+		body: about(`board(board: {kind: PILOTS}) { around(player: $id) { ` + sixFields + ` } }`),
+	},
+	"player": {
+		title: "a random player's license and rank", least: 1, most: 1,
+		body: about(`player(id: $id) { pseudonym pilot { rating grade division rank } }`),
+	},
+}
+
+func about(selection string) func(string) []byte {
+	return func(pilot string) []byte {
+		return fmt.Appendf(nil, `{"query":"query ($id: ID!) { %s }","variables":{"id":"%s"}}`, selection, pilot)
+	}
+}
+
+func (l *league) asking(r read) request {
+	return func(c *conn) error { return c.ask(r.body(l.anyPilot()), `"rank":`, r.least, r.most) }
+}
+
+// reading returns the turn of a read, during which races go on arriving.
+func (l *league) reading(ctx context.Context, r read) turn {
+	return func(d time.Duration) (s sample, err error) {
+		_, err = l.amidRaces(ctx, func() error {
+			s, err = l.readFrom(ctx, l.node.url, l.pids(), r, d)
+			return err
+		})
+		return s, err
+	}
+}
+
+func (l *league) readFrom(ctx context.Context, url string, pids []int, r read, d time.Duration) (sample, error) {
+	return measure(pids, func(s *sample) (err error) {
+		s.took, err = saturate(ctx, url, "", d, l.asking(r))
+		s.count = len(s.took)
+		return err
+	})
+}
+
+// readSpeed sets a read beside a bare server that sends one of its replies.
+// No races arrive during the bare server's turns.
+func (l *league) readSpeed(ctx context.Context, r read) error {
+	one, err := dial(ctx, l.node.url, "", 1)
+	if err != nil {
+		return err
+	}
+	defer one.close()
+	if err := l.asking(r)(one[0]); err != nil {
+		return err
+	}
+	bare, err := startSelf(ctx, "bare", one[0].reply.String())
+	if err != nil {
+		return err
+	}
+	defer bare.stop()
+
+	rounds, err := l.compare(l.reading(ctx, r), func(d time.Duration) (sample, error) {
+		return l.readFrom(ctx, bare.url, []int{bare.pid()}, r, d)
+	})
+	if err != nil {
+		return err
+	}
+	var judge target
+	if r.target != 0 {
+		judge = atLeast(r.target)
+	}
+	headline(r.title, rounds.median().ratio(), "×", judge)
+	rounds.details("Pitboard", "net/http")
+	return nil
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/server/internal/client"
+)
+
+const (
+	championRating = 3000
+	clubs          = 1000
+	// pilotsPerCreature sizes the stable, from which each race takes any five.
+	pilotsPerCreature = 5
+)
+
+var countries = []string{"AR", "AU", "BR", "CA", "DE", "ES", "FI", "FR", "GB", "IN", "IT", "JP", "MX", "NL", "US", "ZA"}
+
+// seed fills a league that a node has just created. Playing the races that
+// settle a million pilots would take hours, so their licenses are copied in.
+func (l *league) seed(ctx context.Context) error {
+	if err := l.seedPilots(ctx); err != nil {
+		return err
+	}
+	if err := l.seedCreatures(ctx); err != nil {
+		return err
+	}
+	for _, statement := range []string{"VACUUM ANALYZE", "CHECKPOINT"} {
+		if _, err := l.db.Exec(ctx, statement); err != nil {
+			return err
+		}
+	}
+
+	began := time.Now()
+	ranked, err := l.api.RebuildBoards(ctx)
+	l.rebuild = time.Since(began)
+	if err == nil && ranked != l.Players {
+		err = fmt.Errorf("%d of %d pilots are on the board", ranked, l.Players)
+	}
+	return err
+}
+
+// seedPilots gives each pilot a country and a full form, and half of them a club.
+func (l *league) seedPilots(ctx context.Context) error {
+	rules := domain.DefaultRules().Racing
+	if err := l.db.QueryRow(ctx, "SELECT first_season_starts_at FROM league").Scan(&rules.Season.FirstStartsAt); err != nil {
+		return err
+	}
+	now := time.Now()
+	season := rules.Season.At(now)
+	l.seasonEnd = rules.Season.End(season)
+
+	random := rand.New(rand.NewPCG(1, uint64(l.Players)))
+	form := slices.Repeat(racing.Form{{Division: racing.DivisionI, Gain: 1}}, rules.Divisions.PromotionRaces).Pack()
+	columns := []string{
+		"id", "external_id", "external_hash", "pseudonym", "pseudonym_key", "country", "club",
+		"rating", "high_water", "deviation", "volatility", "races", "last_race_at", "license_season", "grade", "top_grade", "form",
+	}
+	_, err := l.db.CopyFrom(ctx, pgx.Identifier{"players"}, columns, pgx.CopyFromSlice(l.Players, func(i int) ([]any, error) {
+		id := domain.PlayerID(1 + random.Int64N(1<<63-1))
+		l.pilots = append(l.pilots, id.String())
+		name, club := fmt.Sprintf("Driver-%06x", i), ""
+		if i%2 == 0 {
+			club = "Club " + strconv.Itoa(random.IntN(clubs))
+		}
+		rating := max(800, 1500+200*random.NormFloat64())
+		if i == 0 {
+			rating = championRating
+		}
+		hash := sha256.Sum256([]byte(name))
+		grade := int16(racing.C1) + int16(min(4, max(0, (rating-1250)/150)))
+		return []any{
+			int64(id), name, hash[:], name, domain.FoldName(name), countries[random.IntN(len(countries))], club,
+			rating, rating, 60.0, 0.06, 300, now, season, grade, grade, form,
+		}, nil
+	}))
+	return err
+}
+
+// seedCreatures registers one batch of creatures, and clones it.
+func (l *league) seedCreatures(ctx context.Context) error {
+	originals := make([]client.NewCreature, client.MaxBatch)
+	for i := range originals {
+		gene := rand.Float64
+		originals[i] = client.NewCreature{ID: creatureID(i), Genome: &client.Genome{
+			Len: gene(), Fib: gene(), Met: gene(), Sta: gene(), Tor: gene(), Jnt: gene(), Gir: gene(), Ten: gene(), Mas: gene(),
+			Legs: 2 + i%5, Foot: "PAD",
+		}}
+	}
+	if err := l.api.RegisterCreatures(ctx, originals); err != nil {
+		return err
+	}
+	l.creatures = max(len(originals), l.Players/pilotsPerCreature)
+	_, err := l.db.Exec(ctx, `
+		INSERT INTO creatures (id, name, genome, morphology)
+		SELECT 'creature-' || n, name, genome, morphology
+		FROM generate_series($1::integer, $2::integer - 1) AS n JOIN creatures ON id = 'creature-' || n % $1`,
+		len(originals), l.creatures)
+	return err
+}
+
+func creatureID(n int) string { return "creature-" + strconv.Itoa(n) }

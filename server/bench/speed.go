@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+)
+
+const speedCases = "top,around,player,race,creatures,batch,fanout,latency,ranks,stalled,quiz"
+
+type speedCommand struct {
+	settings
+
+	Cases       []string `default:"${speedCases}" enum:"${speedCases}" help:"Cases to run: ${enum}."`
+	Subscribers int      `default:"10000" help:"Size of the crowd in the fanout case."`
+	Updates     int      `default:"40" help:"Updates that the crowd is sent."`
+	Quizzers    int      `default:"1000" help:"Players in the quiz case."`
+}
+
+func (c speedCommand) Run(ctx context.Context) error {
+	fmt.Printf("%d players, %d connections, %d processors, fsync on\n", c.Players, connections, runtime.NumCPU())
+	return withLeague(ctx, c.settings, func(l *league) error {
+		for _, name := range c.Cases {
+			if err := l.serving(ctx, name, func() error { return c.run(ctx, l, name) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (c speedCommand) run(ctx context.Context, l *league, name string) error {
+	switch name {
+	case "fanout":
+		return l.fanOutSpeed(ctx, c.Subscribers, c.Updates)
+	case "latency":
+		return l.commitToClient(ctx)
+	case "ranks":
+		return l.ownRanks(ctx)
+	case "stalled":
+		return l.stalledReader(ctx)
+	case "quiz":
+		return l.quizSpeed(ctx, c.Quizzers)
+	}
+	if r, ok := reads[name]; ok {
+		return l.readSpeed(ctx, r)
+	}
+	return l.writeSpeed(ctx, writes[name])
+}
