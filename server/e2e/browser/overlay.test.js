@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { names, row, sees, visit } from './browser.js';
+import { control, race, settledPilots } from './studio.js';
+
+const [ada, ben, cleo, dev, eve] = await settledPilots(['Ada', 'Ben', 'Cleo', 'Dev', 'Eve']);
+
+test('the address sets the rows, and a bad setting is named', async (t) => {
+  const page = await visit(t, '/overlay?follow=eve&view=around&rows=3&theme=light&title=Finals');
+  await row(page, 'Eve', 5).waitFor();
+  assert.deepEqual(await names(page), ['Cleo', 'Dev', 'Eve']);
+  assert.equal(await page.getByRole('heading').textContent(), 'Finals');
+  const backgrounds = await page.locator('html, body, main').evaluateAll((all) => all.map((one) => getComputedStyle(one).backgroundColor));
+  assert.deepEqual(backgrounds, Array(3).fill('rgba(0, 0, 0, 0)'));
+
+  for (const [query, complaint] of [
+    ['rows=101', 'Rows must be a whole number from 1 to 100'],
+    ['board=cars', 'Board must be pilots, quiz or month'],
+    ['theme=pink', 'Theme must be dark or light'],
+    ['view=around', 'needs a player to follow'],
+    ['board=month&club=Owls', 'Check the overlay’s address'],
+  ]) {
+    await page.goto(`/overlay?${query}`);
+    await sees(page, complaint);
+  }
+});
+
+test('the overlay outlives a restart, and announces a promotion won while it was away', async (t) => {
+  const page = await visit(t, '/overlay?follow=Eve&rows=3');
+  await row(page, 'Eve', 5).waitFor();
+
+  await control('stop');
+  await sees(page, 'Reconnecting');
+  assert.deepEqual(await names(page), ['Ada', 'Ben', 'Eve']);
+
+  await page.context().setOffline(true);
+  await control('start');
+  await race([eve, dev, cleo, ben, ada], 2);
+  await page.context().setOffline(false);
+
+  await page.getByRole('status').getByText(/Promoted Eve\s*C2/).waitFor();
+  await row(page, 'Eve', 1).waitFor();
+  await sees(page, /^Live$/);
+});
