@@ -77,11 +77,14 @@ CREATE TABLE rating_changes (
     private      boolean NOT NULL,
     discipline   text NOT NULL,
     race         text NOT NULL,
-    marque       text COLLATE "C" NOT NULL,
-    PRIMARY KEY (player, sequence)
-);
+    marque       text COLLATE "C" NOT NULL
+-- A page of one game's history reads nothing of the other's, and a race writes to one index.
+) PARTITION BY LIST (discipline);
 
-CREATE INDEX quiz_changes_by_marque ON rating_changes (player, marque, sequence) WHERE discipline = 'QUIZ';
+CREATE TABLE racing_changes PARTITION OF rating_changes (PRIMARY KEY (player, sequence)) FOR VALUES IN ('RACING');
+CREATE TABLE quiz_changes PARTITION OF rating_changes (PRIMARY KEY (player, sequence)) FOR VALUES IN ('QUIZ');
+
+CREATE INDEX quiz_changes_by_marque ON quiz_changes (player, marque, sequence);
 
 -- A row says "look at these players again".
 CREATE TABLE outbox (

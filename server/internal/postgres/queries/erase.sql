@@ -19,10 +19,11 @@ WITH
 UPDATE creatures SET owner = NULL
 WHERE id IN (SELECT id FROM creatures AS owned WHERE owned.owner = ANY(@players::bigint[]) ORDER BY id FOR NO KEY UPDATE);
 
+-- With IN, the generic plan reads every player.
 -- name: DeleteAbsentGuests :many
 DELETE FROM players
-WHERE id IN (
+WHERE id = ANY(ARRAY(
     SELECT id FROM players AS guests WHERE guests.guest_seen_at < @seen_before::timestamptz
     LIMIT @max_rows FOR UPDATE SKIP LOCKED
-)
+))
 RETURNING id;

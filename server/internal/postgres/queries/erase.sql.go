@@ -12,10 +12,10 @@ import (
 
 const deleteAbsentGuests = `-- name: DeleteAbsentGuests :many
 DELETE FROM players
-WHERE id IN (
+WHERE id = ANY(ARRAY(
     SELECT id FROM players AS guests WHERE guests.guest_seen_at < $1::timestamptz
     LIMIT $2 FOR UPDATE SKIP LOCKED
-)
+))
 RETURNING id
 `
 
@@ -24,6 +24,7 @@ type DeleteAbsentGuestsParams struct {
 	MaxRows    int32
 }
 
+// With IN, the generic plan reads every player.
 func (q *Queries) DeleteAbsentGuests(ctx context.Context, arg DeleteAbsentGuestsParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, deleteAbsentGuests, arg.SeenBefore, arg.MaxRows)
 	if err != nil {

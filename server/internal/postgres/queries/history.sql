@@ -5,12 +5,16 @@ SELECT unnest(@players::bigint[]), unnest(@sequences::integer[]), unnest(@discip
        unnest(@levels_before::smallint[]), unnest(@levels_after::smallint[]), unnest(@privates::boolean[]),
        unnest(@races::text[]), unnest(@marques::text[]);
 
+-- The limit keeps this a probe for each key, even if the table was small when it was planned.
 -- name: RatingChanges :many
-SELECT c.*
+SELECT rating_changes.*
 FROM (SELECT unnest(@players::bigint[]) AS player, unnest(@sequences::integer[]) AS sequence) AS wanted
-JOIN rating_changes AS c ON c.player = wanted.player AND c.sequence = wanted.sequence;
+CROSS JOIN LATERAL (
+    SELECT * FROM rating_changes AS c WHERE c.player = wanted.player AND c.sequence = wanted.sequence LIMIT 1
+) AS rating_changes;
 
--- The two disciplines have a branch each, so that the quiz's can use its partial index.
+-- Each discipline's branch reads its own partition. Changes too old to be public
+-- are cut after the limit, so that no page searches a long history for recent ones.
 -- name: HistoryPages :many
 SELECT page.n::integer AS page, sqlc.embed(rating_changes)
 FROM (
@@ -26,10 +30,11 @@ CROSS JOIN LATERAL (
     ) UNION ALL (
         SELECT * FROM rating_changes AS c
         WHERE page.discipline = 'QUIZ' AND c.discipline = 'QUIZ' AND c.player = page.player AND c.sequence < page.below
-          AND c.marque = page.marque AND (NOT page.public OR NOT c.private AND c.at > @public_since::timestamptz)
+          AND c.marque = page.marque AND NOT (page.public AND c.private)
         ORDER BY c.sequence DESC LIMIT page.size
     )
 ) AS rating_changes
+WHERE page.discipline = 'RACING' OR NOT page.public OR rating_changes.at > @public_since::timestamptz
 ORDER BY page.n, rating_changes.sequence DESC;
 
 -- name: ChangesBetween :many

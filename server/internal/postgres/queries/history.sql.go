@@ -122,10 +122,11 @@ CROSS JOIN LATERAL (
     ) UNION ALL (
         SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque FROM rating_changes AS c
         WHERE page.discipline = 'QUIZ' AND c.discipline = 'QUIZ' AND c.player = page.player AND c.sequence < page.below
-          AND c.marque = page.marque AND (NOT page.public OR NOT c.private AND c.at > $7::timestamptz)
+          AND c.marque = page.marque AND NOT (page.public AND c.private)
         ORDER BY c.sequence DESC LIMIT page.size
     )
 ) AS rating_changes
+WHERE page.discipline = 'RACING' OR NOT page.public OR rating_changes.at > $7::timestamptz
 ORDER BY page.n, rating_changes.sequence DESC
 `
 
@@ -144,7 +145,8 @@ type HistoryPagesRow struct {
 	RatingChange RatingChange
 }
 
-// The two disciplines have a branch each, so that the quiz's can use its partial index.
+// Each discipline's branch reads its own partition. Changes too old to be public
+// are cut after the limit, so that no page searches a long history for recent ones.
 func (q *Queries) HistoryPages(ctx context.Context, arg HistoryPagesParams) ([]HistoryPagesRow, error) {
 	rows, err := q.db.Query(ctx, historyPages,
 		arg.Players,
@@ -187,9 +189,11 @@ func (q *Queries) HistoryPages(ctx context.Context, arg HistoryPagesParams) ([]H
 }
 
 const ratingChanges = `-- name: RatingChanges :many
-SELECT c.player, c.at, c.before, c.after, c.sequence, c.level_before, c.level_after, c.private, c.discipline, c.race, c.marque
+SELECT rating_changes.player, rating_changes.at, rating_changes.before, rating_changes.after, rating_changes.sequence, rating_changes.level_before, rating_changes.level_after, rating_changes.private, rating_changes.discipline, rating_changes.race, rating_changes.marque
 FROM (SELECT unnest($1::bigint[]) AS player, unnest($2::integer[]) AS sequence) AS wanted
-JOIN rating_changes AS c ON c.player = wanted.player AND c.sequence = wanted.sequence
+CROSS JOIN LATERAL (
+    SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque FROM rating_changes AS c WHERE c.player = wanted.player AND c.sequence = wanted.sequence LIMIT 1
+) AS rating_changes
 `
 
 type RatingChangesParams struct {
@@ -197,6 +201,7 @@ type RatingChangesParams struct {
 	Sequences []int32
 }
 
+// The limit keeps this a probe for each key, even if the table was small when it was planned.
 func (q *Queries) RatingChanges(ctx context.Context, arg RatingChangesParams) ([]RatingChange, error) {
 	rows, err := q.db.Query(ctx, ratingChanges, arg.Players, arg.Sequences)
 	if err != nil {
