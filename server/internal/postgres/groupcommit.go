@@ -17,7 +17,12 @@ import (
 const (
 	// groupEntries is the size at which a group takes no further call.
 	groupEntries = 1000
+	// largeGroupEntries is the size past which a group may idle for longer than other writes.
+	largeGroupEntries = 5000
+	// A group gets groupTimeout, and entryTimeout more for each of its entries:
+	// the largest batch has 100,000 to rate and sign.
 	groupTimeout = 30 * time.Second
+	entryTimeout = 2 * time.Millisecond
 )
 
 // raceWriters leaves at least half the pool to everything else.
@@ -103,16 +108,23 @@ func (s *Store) commitGroup(group []*raceCall) (err error) {
 			err = fmt.Errorf("panic while writing races: %v\n%s", v, debug.Stack())
 		}
 	}()
-	ctx, cancel := context.WithTimeout(s.life, groupTimeout)
-	defer cancel()
-
 	var needs roll
 	for _, call := range group {
 		needs.players = append(needs.players, call.needs.players...)
 		needs.creatures = append(needs.creatures, call.needs.creatures...)
 		needs.races = append(needs.races, call.needs.races...)
 	}
+	timeout := groupTimeout + time.Duration(len(needs.players))*entryTimeout
+	ctx, cancel := context.WithTimeout(s.life, timeout)
+	defer cancel()
+
 	return s.write(ctx, func(ctx context.Context, tx *txn) error {
+		// The transaction idles while its races are rated.
+		if len(needs.players) > largeGroupEntries {
+			if err := tx.AllowIdling(ctx, timeout.Milliseconds()); err != nil {
+				return err
+			}
+		}
 		roster, err := tx.lockRoster(ctx, needs)
 		if err != nil {
 			return err
