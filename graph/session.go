@@ -11,7 +11,7 @@ import (
 // Sessions is the part of the [Record] that mints, knows and revokes tokens.
 type Sessions interface {
 	// SignUp makes an account of the caller, or a new one if the caller is zero.
-	SignUp(ctx context.Context, caller domain.PlayerID, pseudonym *string) (domain.Session, error)
+	SignUp(ctx context.Context, caller domain.PlayerID, token string, pseudonym *string) (domain.Session, error)
 	SignInAsGuest(ctx context.Context) (domain.Session, error)
 	IssueToken(ctx context.Context, id domain.PlayerID, lifetime time.Duration) (domain.Session, error)
 	Authenticate(ctx context.Context, token string) (domain.PlayerID, error)
@@ -28,7 +28,8 @@ func (r mutationResolver) SignUp(ctx context.Context, input model.SignUpInput) (
 	if !input.ConfirmsMinimumAge {
 		return nil, domain.Invalid("input.confirmsMinimumAge", "an account is for people aged 16 or more; anyone may play as a guest")
 	}
-	return r.sessionPayload(r.record.SignUp(ctx, callerOf(ctx).player, input.Pseudonym))
+	c := callerOf(ctx)
+	return r.sessionPayload(r.record.SignUp(ctx, c.player, c.token, input.Pseudonym))
 }
 
 func (r mutationResolver) SignInAsGuest(ctx context.Context) (*model.SessionPayload, error) {

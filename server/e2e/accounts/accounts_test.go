@@ -171,6 +171,16 @@ func TestTokensEndByExpirySignOutOrRevocation(t *testing.T) {
 	tablet.Refused("UNAUTHENTICATED", "", whoAmI, nil)
 }
 
+func TestSigningUpAgainOutlivesNeitherARevocationNorAnExpiry(t *testing.T) {
+	t.Parallel()
+	n := apitest.Start(t, func(cfg *server.Config) { cfg.TokenLifetime = time.Hour })
+	session := n.Anonymous().Must(signUpAccount, nil).Get("signUp")
+
+	n.SignIn(session.Get("account.id").String()).Refused("CONFLICT", "", signUpAccount, nil)
+	n.As(session.Get("token").String()).Refused("UNAUTHENTICATED", "",
+		`mutation { signOut { accountId } signUp(input: {confirmsMinimumAge: true}) { token } }`, nil)
+}
+
 func TestServiceKeysRotate(t *testing.T) {
 	t.Parallel()
 	const lookUp = `{ account(externalId: "nobody") { id } }`

@@ -66,7 +66,7 @@ func (s *Store) RegisterPlayers(ctx context.Context, registrations []domain.Regi
 
 // SignUp creates an account, or makes one of the caller if that is a guest.
 // The caller is zero for a request without a token.
-func (s *Store) SignUp(ctx context.Context, caller domain.PlayerID, pseudonym *string) (domain.Session, error) {
+func (s *Store) SignUp(ctx context.Context, caller domain.PlayerID, token string, pseudonym *string) (domain.Session, error) {
 	change := domain.ProfileChange{Pseudonym: pseudonym}
 	return s.mint(ctx, nil, func(ctx context.Context, tx *txn) (domain.Player, error) {
 		if caller == 0 {
@@ -78,7 +78,7 @@ func (s *Store) SignUp(ctx context.Context, caller domain.PlayerID, pseudonym *s
 			return p, err
 		}
 
-		old, err := tx.lockPlayer(ctx, "", caller)
+		old, expires, err := tx.lockHolder(ctx, caller, token, s.now())
 		if err != nil {
 			return old, err
 		}
@@ -86,9 +86,9 @@ func (s *Store) SignUp(ctx context.Context, caller domain.PlayerID, pseudonym *s
 		if err != nil {
 			return p, domain.Under(err, "input")
 		}
-		// An account may only be repeating the call that made it one. A studio's
-		// player never is, and must not swap a token that expires for one that lasts.
-		if !old.Guest && (old.ExternalID != "" || p.Pseudonym != old.Pseudonym) {
+		// An account may only be repeating the call that made it one. One whom the
+		// studio signed in is not, and must not swap a token that expires for one that lasts.
+		if !old.Guest && (expires || old.ExternalID != "" || p.Pseudonym != old.Pseudonym) {
 			return p, domain.Errorf(domain.CodeConflict, "", "this token belongs to an account already; send signUp without a token to create another")
 		}
 		p.Guest = false

@@ -17,6 +17,8 @@ import (
 // requests are not all writes.
 const guestVisitPrecision = time.Hour
 
+var errUnknownToken = domain.Errorf(domain.CodeUnauthenticated, "", "the key or token is unknown, revoked or expired; sign in again")
+
 // IssueToken mints a token for a player. A lifetime of zero is for ever.
 func (s *Store) IssueToken(ctx context.Context, id domain.PlayerID, lifetime time.Duration) (domain.Session, error) {
 	var expiresAt *time.Time
@@ -46,11 +48,25 @@ func (s *Store) Authenticate(ctx context.Context, token string) (domain.PlayerID
 	holder, err := s.read.TokenHolder(ctx, queries.TokenHolderParams{Hash: tokenHash(token), Now: now})
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
-		return 0, domain.Errorf(domain.CodeUnauthenticated, "", "the key or token is unknown, revoked or expired; sign in again")
+		return 0, errUnknownToken
 	case err == nil && holder.GuestSeenAt != nil && now.Sub(*holder.GuestSeenAt) > guestVisitPrecision:
 		err = s.read.GuestSeen(ctx, queries.GuestSeenParams{ID: holder.ID, Now: now})
 	}
 	return domain.PlayerID(holder.ID), err
+}
+
+// lockHolder locks the player whom a token belongs to, and only then checks
+// the token, so that a revocation since the request began is not missed.
+func (tx *txn) lockHolder(ctx context.Context, id domain.PlayerID, token string, now time.Time) (_ domain.Player, expires bool, _ error) {
+	players, err := tx.lockPlayers(ctx, []domain.PlayerID{id})
+	if err != nil {
+		return domain.Player{}, false, err
+	}
+	holder, err := tx.TokenHolder(ctx, queries.TokenHolderParams{Hash: tokenHash(token), Now: now})
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = errUnknownToken
+	}
+	return players[id], holder.ExpiresAt != nil, err
 }
 
 // RevokeToken ends one of a player's tokens.

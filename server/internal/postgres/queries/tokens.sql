@@ -2,7 +2,7 @@
 INSERT INTO tokens (hash, player, expires_at) VALUES (@hash, @player, @expires_at);
 
 -- name: TokenHolder :one
-SELECT players.id, players.guest_seen_at
+SELECT players.id, players.guest_seen_at, tokens.expires_at
 FROM tokens JOIN players ON players.id = tokens.player
 WHERE hash = @hash AND (expires_at IS NULL OR expires_at > @now::timestamptz);
 

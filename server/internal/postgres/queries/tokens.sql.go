@@ -67,7 +67,7 @@ func (q *Queries) GuestSeen(ctx context.Context, arg GuestSeenParams) error {
 }
 
 const tokenHolder = `-- name: TokenHolder :one
-SELECT players.id, players.guest_seen_at
+SELECT players.id, players.guest_seen_at, tokens.expires_at
 FROM tokens JOIN players ON players.id = tokens.player
 WHERE hash = $1 AND (expires_at IS NULL OR expires_at > $2::timestamptz)
 `
@@ -80,11 +80,12 @@ type TokenHolderParams struct {
 type TokenHolderRow struct {
 	ID          int64
 	GuestSeenAt *time.Time
+	ExpiresAt   *time.Time
 }
 
 func (q *Queries) TokenHolder(ctx context.Context, arg TokenHolderParams) (TokenHolderRow, error) {
 	row := q.db.QueryRow(ctx, tokenHolder, arg.Hash, arg.Now)
 	var i TokenHolderRow
-	err := row.Scan(&i.ID, &i.GuestSeenAt)
+	err := row.Scan(&i.ID, &i.GuestSeenAt, &i.ExpiresAt)
 	return i, err
 }
