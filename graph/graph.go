@@ -72,7 +72,7 @@ func New(cfg Config) (*API, error) {
 	r := &resolver{
 		record: cfg.Record, boards: cfg.Boards, rules: cfg.Rules, now: cfg.Now,
 		tokenLifetime: cfg.TokenLifetime, closedSignUp: cfg.ClosedSignUp,
-		load: newLoaders(cfg),
+		load: newLoaders(cfg), streamTurns: make(chan struct{}, streamReaders),
 	}
 	t, err := transport.New(transport.Config{
 		Schema:       generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: requireRole}}),
@@ -105,6 +105,9 @@ type resolver struct {
 
 	tokenLifetime time.Duration
 	closedSignUp  bool
+
+	// streamTurns holds an item for each rating stream that is reading the record.
+	streamTurns chan struct{}
 }
 
 // The root types, whose fields are in the file of the noun that they concern.

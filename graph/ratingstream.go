@@ -15,6 +15,10 @@ const (
 	// while the boards or the record are away, and otherwise as a backstop.
 	outagePoll   = 2 * time.Second
 	backstopPoll = 30 * time.Second
+
+	// streamReaders is how many streams read the record at once. One race can
+	// wake thousands, and no write should queue behind them for a connection.
+	streamReaders = 4
 )
 
 var errNotPublic = errors.New("the player is not public")
@@ -84,11 +88,7 @@ func (s *ratingStream) run(ctx context.Context) error {
 // whether the subscriber may still have them.
 func (s *ratingStream) catchUp(ctx context.Context) error {
 	for {
-		latest, err := s.latest(ctx)
-		if err != nil || latest <= s.cursor {
-			return err
-		}
-		changes, err := s.record.ChangesBetween(ctx, s.feed, s.cursor, latest, domain.MaxPage)
+		changes, latest, err := s.nextPage(ctx)
 		if err != nil {
 			return err
 		}
@@ -101,10 +101,24 @@ func (s *ratingStream) catchUp(ctx context.Context) error {
 			}
 		}
 		if len(changes) < domain.MaxPage {
-			s.cursor = latest
+			s.cursor = max(s.cursor, latest)
 			return nil
 		}
 	}
+}
+
+// nextPage waits its turn, and reads the first changes past the cursor.
+func (s *ratingStream) nextPage(ctx context.Context) (changes []domain.RatingChange, latest int32, err error) {
+	select {
+	case s.streamTurns <- struct{}{}:
+		defer func() { <-s.streamTurns }()
+	case <-ctx.Done():
+		return nil, 0, ctx.Err()
+	}
+	if latest, err = s.latest(ctx); err == nil && latest > s.cursor {
+		changes, err = s.record.ChangesBetween(ctx, s.feed, s.cursor, latest, domain.MaxPage)
+	}
+	return changes, latest, err
 }
 
 // latest returns the sequence of the player's newest change, if the subscriber
