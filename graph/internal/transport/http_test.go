@@ -188,3 +188,18 @@ func TestBadInputIsNamedByItsArgumentPath(t *testing.T) {
 		}
 	}
 }
+
+func TestAWholeNumberMayBeWrittenWithAPointAndAFractionIsNamed(t *testing.T) {
+	f := start(t)
+	const body = `{"query":"query($v:[Note!]){echo(notes:$v)}","variables":{"v":[{},{"size":%s}]}}`
+	equal(t, "3.0", f.post(fmt.Sprintf(body, "3.0")).body, f.post(fmt.Sprintf(body, "3")).body)
+	for _, number := range []string{"3.5", "3.05", "3.0e-1"} {
+		contains(t, f.post(fmt.Sprintf(body, number)).body, "notes[1].size: cannot use the number "+number+" as Int")
+	}
+}
+
+func TestABodyInAnotherEncodingIsRefusedAndNotRepaired(t *testing.T) {
+	got := start(t).post(`{"query":"query($v:Note){echo(input:$v)}","variables":{"v":{"text":"Zo` + "\xeb" + `"}}}`)
+	equal(t, "code", got.code(), "BAD_USER_INPUT")
+	contains(t, got.body, "UTF-8")
+}

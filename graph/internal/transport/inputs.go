@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -65,10 +66,15 @@ func (in *inputs) noteValue(value *ast.Value, path ast.Path) {
 
 // coerce checks a request's variables against their declarations, and fills in defaults.
 func (in *inputs) coerce(schema *ast.Schema, definition *ast.OperationDefinition, sent map[string]any) (map[string]any, error) {
+	dropZeroFractions(sent)
 	variables, err := validator.VariableValues(schema, definition, sent)
 	if err != nil {
 		// The path is "variable", the variable's name, then the way into its value.
 		if e, ok := errors.AsType[*gqlerror.Error](err); ok && len(e.Path) >= 2 {
+			// The validator calls a json.Number a string.
+			if number, ok := valueAt(sent, e.Path[1:]).(json.Number); ok {
+				e.Message = strings.Replace(e.Message, "use string", "use the number "+number.String(), 1)
+			}
 			return nil, domain.Invalid(in.field(fmt.Sprint(e.Path[1]), e.Path[2:]), "%s", e.Message)
 		}
 		return nil, domain.Invalid("variables", "%v", err)
@@ -80,6 +86,43 @@ func (in *inputs) coerce(schema *ast.Schema, definition *ast.OperationDefinition
 		}
 	}
 	return variables, nil
+}
+
+// dropZeroFractions makes 3 of 3.0, in place. JSON has one kind of number, and
+// some game engines write all of them with a point.
+func dropZeroFractions(value any) any {
+	switch value := value.(type) {
+	case json.Number:
+		if whole, fraction, found := strings.Cut(value.String(), "."); found && strings.Trim(fraction, "0") == "" {
+			return json.Number(whole)
+		}
+	case []any:
+		for i, item := range value {
+			value[i] = dropZeroFractions(item)
+		}
+	case map[string]any:
+		for name, member := range value {
+			value[name] = dropZeroFractions(member)
+		}
+	}
+	return value
+}
+
+// valueAt follows a path into decoded JSON, as far as it leads.
+func valueAt(value any, path ast.Path) any {
+	for _, step := range path {
+		switch parent := value.(type) {
+		case []any:
+			if i, ok := step.(ast.PathIndex); ok && int(i) < len(parent) {
+				value = parent[i]
+			}
+		case map[string]any:
+			if name, ok := step.(ast.PathName); ok {
+				value = parent[string(name)]
+			}
+		}
+	}
+	return value
 }
 
 // field names a place inside a variable by the argument that the variable feeds.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pitboard/pitboard/domain"
 )
@@ -65,6 +66,10 @@ func (p *params) requireQuery() error {
 
 // decodeJSON reads one JSON object, and leaves its numbers as they were written.
 func decodeJSON(text []byte, field string, into any) error {
+	// The decoder would replace each bad byte, and so make one id of two.
+	if !utf8.Valid(text) {
+		return domain.Invalid(field, "the JSON is not valid UTF-8")
+	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	err := decoder.Decode(into)
