@@ -45,6 +45,8 @@ func newClient(address, mode string) (redis.UniversalClient, error) {
 			return nil, badURL(err)
 		}
 		options.ContextTimeoutEnabled = true
+		// A dead primary redirects nobody, so only this finds its successor.
+		options.ClusterStateReloadInterval = time.Second
 		return redis.NewClusterClient(options), nil
 	default:
 		return nil, fmt.Errorf("the Redis mode must be single, sentinel or cluster, not %q", mode)
