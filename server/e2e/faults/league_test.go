@@ -1,0 +1,151 @@
+package faults_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/pitboard/pitboard/server/e2e/internal/program"
+	"github.com/pitboard/pitboard/server/internal/client"
+	"github.com/pitboard/pitboard/server/internal/embedded"
+)
+
+const (
+	regularCount = 20
+	leaverCount  = 20
+	quizzerCount = 5
+	fieldSize    = 5
+)
+
+// A league is two nodes over one PostgreSQL, with the players who use them.
+type league struct {
+	owner    *testing.T // the test that the processes last for
+	dir      string
+	postgres *embedded.Postgres
+	settings program.Env
+	nodes    [2]*node
+
+	// regulars race all the time, and belong on every pilots' board. The first few also play the quiz.
+	regulars []string
+	// leavers are on the pilots' board until they hide, one at a time and for good.
+	leavers []string
+	ledger  *ledger
+	serial  atomic.Int64
+}
+
+func newLeague(t *testing.T, redis program.Env) *league {
+	l := &league{owner: t, dir: t.TempDir(), nodes: [2]*node{{}, {}}, ledger: newLedger()}
+	l.startPostgres()
+	t.Cleanup(func() { check(t, l.postgres.Stop()) })
+	l.settings = redis.With("DATABASE_URL="+l.postgres.URL(), "PITBOARD_SERVICE_KEY="+serviceKey, "PITBOARD_RATE_LIMIT=0")
+	for _, n := range l.nodes {
+		l.start(n)
+	}
+	l.seed(t)
+	for _, n := range l.nodes {
+		program.Eventually(t, "the seeded boards", func() error { return l.nodeShowsRecord(t, n) })
+		// The least of several readings leaves out the goroutines that come and go.
+		n.baseline = math.Inf(1)
+		for range 5 {
+			program.Eventually(t, "the metrics", func() error {
+				count, err := n.metric(t, goroutines)
+				if err == nil {
+					n.baseline = min(n.baseline, count)
+				}
+				return err
+			})
+		}
+	}
+	return l
+}
+
+func (l *league) startPostgres() {
+	var err error
+	l.postgres, err = embedded.StartPostgres(l.owner.Context(), l.dir, embedded.Throwaway())
+	check(l.owner, err)
+}
+
+func (l *league) start(n *node) { n.current.Store(new(l.settings.Start(l.owner, "serve"))) }
+
+// roles returns the node that projects, and the other.
+func (l *league) roles(t *testing.T) (projector, follower *node) {
+	projector, follower = l.nodes[0], l.nodes[1]
+	program.Eventually(t, "a projector", func() error {
+		projector, follower = follower, projector
+		return projector.want(t, leading, 1)
+	})
+	return projector, follower
+}
+
+func (l *league) quizzers() []string { return l.regulars[:quizzerCount] }
+
+// newID returns an id that sorts after all earlier ones.
+func (l *league) newID() string { return fmt.Sprintf("id-%08d", l.serial.Add(1)) }
+
+// seed settles every pilot, and takes the quiz players past their hundredth answer.
+func (l *league) seed(t *testing.T) {
+	api, err := client.New(client.Options{URL: l.nodes[0].server().URL, Key: serviceKey})
+	check(t, err)
+	defer api.Close()
+
+	players := make([]client.NewPlayer, regularCount+leaverCount)
+	for i := range players {
+		players[i].ExternalID = l.newID()
+	}
+	accounts, err := api.RegisterPlayers(t.Context(), players)
+	check(t, err)
+	var ids []string
+	for _, account := range accounts {
+		ids = append(ids, account.ID)
+	}
+	l.regulars, l.leavers = ids[:regularCount], ids[regularCount:]
+
+	var races []client.RecordedRace
+	for turn := range 20 {
+		for field := range slices.Chunk(ids, fieldSize) {
+			// Taking turns to win keeps the races close, which is what settles a pilot.
+			races = append(races, l.newRace(slices.Concat(field[turn%fieldSize:], field[:turn%fieldSize])))
+		}
+	}
+	check(t, api.RecordRaces(t.Context(), races))
+	l.ledger.addRaces(races...)
+
+	questions := l.newQuestions(100)
+	check(t, api.UpsertQuestions(t.Context(), questions))
+	for _, player := range l.quizzers() {
+		round := l.newRound(player, questions)
+		check(t, api.RecordRounds(t.Context(), []client.RecordedRound{round}))
+		l.ledger.addRound(round)
+	}
+}
+
+func (l *league) newRace(finishers []string) client.RecordedRace {
+	race := client.RecordedRace{ID: l.newID()}
+	for i, player := range finishers {
+		race.Entries = append(race.Entries, client.RecordedEntry{
+			Entry:  client.Entry{Player: player},
+			Result: client.Result{Status: client.Finished, Position: i + 1},
+		})
+	}
+	return race
+}
+
+func (l *league) newQuestions(count int) []client.Question {
+	questions := make([]client.Question, count)
+	for i := range questions {
+		id := l.newID()
+		questions[i] = client.Question{ID: id, Prompt: id + "?", Options: []string{"yes", "no"}, Estimate: client.Medium, Verified: true}
+	}
+	return questions
+}
+
+// newRound answers every question rightly, so that quiz ratings only rise and an older board stands out.
+func (l *league) newRound(player string, questions []client.Question) client.RecordedRound {
+	round := client.RecordedRound{ID: l.newID(), Player: player, Mode: client.Practice}
+	for _, q := range questions {
+		round.Answers = append(round.Answers, client.RecordedAnswer{Question: q.ID, Correct: true})
+	}
+	return round
+}

@@ -1,0 +1,197 @@
+package faults_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/pitboard/pitboard/server/e2e/internal/program"
+	"github.com/pitboard/pitboard/server/internal/embedded"
+)
+
+// singleRedis is one server that can be started again at the same address.
+type singleRedis struct {
+	*embedded.Redis
+
+	owner  *testing.T
+	dir    string
+	client *redis.Client
+}
+
+func startSingleRedis(t *testing.T) *singleRedis {
+	r := &singleRedis{owner: t, dir: t.TempDir()}
+	r.start()
+	options, err := redis.ParseURL(r.URL())
+	check(t, err)
+	r.client = redis.NewClient(options)
+	t.Cleanup(func() {
+		r.client.Close()
+		check(t, r.Stop())
+	})
+	return r
+}
+
+func (r *singleRedis) start() {
+	var err error
+	r.Redis, err = embedded.StartRedis(r.owner.Context(), r.dir)
+	check(r.owner, err)
+}
+
+func (r *singleRedis) settings() program.Env { return program.Env{"REDIS_URL=" + r.URL()} }
+
+// A member is one process of a Sentinel set or a cluster.
+type member struct {
+	*program.Process
+	*redis.Client
+
+	port string
+}
+
+func startMember(t *testing.T, config string, args ...string) member {
+	binary, err := embedded.RedisBinary(t.Context())
+	check(t, err)
+	dir, port := t.TempDir(), freePort(t)
+	file := filepath.Join(dir, "redis.conf")
+	check(t, os.WriteFile(file, fmt.Appendf(nil, "bind 127.0.0.1\nport %s\ndir %q\n%s", port, dir, config), 0o600))
+
+	m := member{
+		Process: program.Launch(t, exec.CommandContext(t.Context(), binary, append([]string{file}, args...)...)),
+		Client:  redis.NewClient(&redis.Options{Addr: net.JoinHostPort("127.0.0.1", port)}),
+		port:    port,
+	}
+	t.Cleanup(func() { m.Close() })
+	m.Await(t, "Ready to accept|Sentinel ID")
+	return m
+}
+
+// await waits until the reply to a command holds a text.
+func (m member) await(t *testing.T, text string, command ...any) {
+	t.Helper()
+	program.Eventually(t, fmt.Sprintf("%v to hold %q", command, text), func() error {
+		reply, err := m.Do(t.Context(), command...).Result()
+		if err == nil && !strings.Contains(fmt.Sprint(reply), text) {
+			err = fmt.Errorf("got %v", reply)
+		}
+		return err
+	})
+}
+
+var portsTried atomic.Int32
+
+var firstPort = 10000 + rand.IntN(20000)
+
+// freePort finds a port below the ephemeral range, where no outgoing connection takes it before Redis does.
+func freePort(t *testing.T) string {
+	for {
+		port := strconv.Itoa(firstPort + int(portsTried.Add(1)))
+		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", net.JoinHostPort("127.0.0.1", port)); err == nil {
+			check(t, listener.Close())
+			return port
+		}
+	}
+}
+
+const replicated = "save ''\nrepl-diskless-sync-delay 0\n"
+
+// A shard is a primary with its replica.
+type shard struct{ primary, replica member }
+
+// A replicatedRedis is a Sentinel set or a cluster.
+type replicatedRedis struct {
+	settings program.Env
+	shards   []shard
+}
+
+func startSentinelSet(t *testing.T) replicatedRedis {
+	primary := startMember(t, replicated)
+	replica := startMember(t, replicated+"replicaof 127.0.0.1 "+primary.port)
+	replica.await(t, "master_link_status:up", "INFO", "replication")
+
+	var sentinels [3]member
+	for i := range sentinels {
+		sentinels[i] = startMember(t, "sentinel monitor boards 127.0.0.1 "+primary.port+" 2\n"+
+			"sentinel down-after-milliseconds boards 2000\nsentinel failover-timeout boards 4000\n", "--sentinel")
+	}
+	for _, s := range sentinels {
+		s.await(t, "slaves=1,sentinels=3", "INFO", "sentinel")
+	}
+	return replicatedRedis{
+		program.Env{"PITBOARD_REDIS_MODE=sentinel", "REDIS_URL=" + urlOf(sentinels[:]...) + "&master_name=boards"},
+		[]shard{{primary, replica}},
+	}
+}
+
+func startCluster(t *testing.T) replicatedRedis {
+	const slots, primaries = 16384, 3
+	var first []any // how to meet the first member
+	join := func() member {
+		bus := freePort(t)
+		m := startMember(t, replicated+"cluster-enabled yes\ncluster-node-timeout 2000\ncluster-replica-validity-factor 0\ncluster-port "+bus)
+		if first == nil {
+			first = []any{"CLUSTER", "MEET", "127.0.0.1", m.port, bus}
+		} else {
+			check(t, m.Do(t.Context(), first...).Err())
+		}
+		return m
+	}
+
+	var shards []shard
+	var members []member
+	for i := range primaries {
+		s := shard{join(), join()}
+		check(t, s.primary.ClusterAddSlotsRange(t.Context(), i*slots/primaries, (i+1)*slots/primaries-1).Err())
+		shards, members = append(shards, s), append(members, s.primary, s.replica)
+	}
+	for _, s := range shards {
+		id := s.primary.ClusterMyID(t.Context()).Val()
+		s.replica.await(t, "OK", "CLUSTER", "REPLICATE", id)
+		s.replica.await(t, "master_link_status:up", "INFO", "replication")
+		for _, m := range members {
+			m.await(t, s.replica.port, "CLUSTER", "REPLICAS", id)
+		}
+	}
+	for _, m := range members {
+		m.await(t, "cluster_state:ok", "CLUSTER", "INFO")
+	}
+	return replicatedRedis{program.Env{"PITBOARD_REDIS_MODE=cluster", "REDIS_URL=" + urlOf(members...)}, shards}
+}
+
+func urlOf(members ...member) string {
+	var others []string
+	for _, m := range members[1:] {
+		others = append(others, "addr="+m.Options().Addr)
+	}
+	return "redis://" + members[0].Options().Addr + "?" + strings.Join(others, "&")
+}
+
+// failOver kills the primary that holds the boards while its replica is behind,
+// so that the promoted copy still lists a player whom every subscriber has seen leave.
+func (r replicatedRedis) failOver(t *testing.T, l *load) {
+	for _, s := range r.shards {
+		if s.primary.DBSize(t.Context()).Val() == 0 {
+			continue
+		}
+		s.replica.Signal(syscall.SIGSTOP)
+		check(t, s.primary.ClientKillByFilter(t.Context(), "TYPE", "replica").Err())
+		l.hideOne(t)
+		l.awaitAudience(t, l.nodes[:]...)
+		s.primary.Kill(t)
+		s.replica.Signal(syscall.SIGCONT)
+
+		l.hideOne(t)
+		l.awaitWrites(t)
+		s.replica.await(t, "role:master", "INFO", "replication")
+		return
+	}
+	t.Fatal("no primary holds the boards")
+}
