@@ -90,13 +90,7 @@ type monitor struct {
 
 // observe returns why the boards must not be served now, or nil.
 func (m *monitor) observe(ctx context.Context) error {
-	polling, cancel := context.WithTimeout(ctx, progressTimeout)
-	defer cancel()
-	if progress, err := m.record.Progress(polling); err == nil {
-		m.progress = &progress
-		m.raiseFloor(progress.Batch)
-		m.metrics.lag.Set(progress.Lag.Seconds())
-	}
+	m.poll(ctx)
 	if m.progress == nil {
 		return errStarting
 	}
@@ -108,6 +102,7 @@ func (m *monitor) observe(ctx context.Context) error {
 		return errOverdue
 	}
 	if m.Ready() != nil {
+		m.poll(ctx) // The probe may have waited for Redis while more was written.
 		m.backlog = cmp.Or(m.backlog, m.progress.Newest)
 		if !m.progress.covers(m.backlog) {
 			return errBehind
@@ -115,6 +110,16 @@ func (m *monitor) observe(ctx context.Context) error {
 	}
 	m.backlog = 0
 	return nil
+}
+
+func (m *monitor) poll(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, progressTimeout)
+	defer cancel()
+	if progress, err := m.record.Progress(ctx); err == nil {
+		m.progress = &progress
+		m.raiseFloor(progress.Batch)
+		m.metrics.lag.Set(progress.Lag.Seconds())
+	}
 }
 
 // probe tests the copy as a read would, and makes up for missed wake-ups.

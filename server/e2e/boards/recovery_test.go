@@ -12,9 +12,12 @@ import (
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
+// becomesUnavailable waits until the node itself knows, and not just one read.
 func (l *league) becomesUnavailable() {
 	l.t.Helper()
-	apitest.Eventually(l.t, "the board is unavailable", func() bool { return l.try(pilots, top).Code() == "UNAVAILABLE" })
+	// Nobody's rows take no call to Redis.
+	apitest.Eventually(l.t, "the boards are unavailable", func() bool { return l.try(pilots, `among(players: []) { rank }`).Code() == "UNAVAILABLE" })
+	equal(l.t, "the board", l.try(pilots, top).Code(), "UNAVAILABLE")
 }
 
 func TestAnEmptiedRedisIsUnavailableUntilItIsWhole(t *testing.T) {
