@@ -19,7 +19,7 @@ const (
 
 	// Dear work counts as more requests: one for so much of an operation's
 	// cost, and one for so many tokens of a document that must be validated.
-	costPerRequest   = 2000
+	costPerRequest   = 500
 	tokensPerRequest = 100
 )
 

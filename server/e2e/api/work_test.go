@@ -7,7 +7,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
@@ -82,9 +84,20 @@ func BenchmarkDearestQueries(b *testing.B) {
 	} {
 		b.Run(q.name, func(b *testing.B) {
 			anyone := c.Anonymous().In(b)
+			before := processorTime(b)
 			for b.Loop() {
 				anyone.Must("{ season { number } "+q.query+" }", nil)
 			}
+			b.ReportMetric((processorTime(b)-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})
 	}
+}
+
+// processorTime is what the server and its client have used, without the stores.
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
