@@ -16,6 +16,7 @@ import (
 
 const (
 	trackedAddresses = 100_000
+	laneWidth        = 2
 
 	// Dear work counts as more requests: one for so much of an operation's
 	// cost, and one for so many tokens of a document that must be validated.
@@ -35,7 +36,10 @@ type addresses struct {
 	held       map[netip.Addr]int // open sockets and subscriptions
 }
 
-type allowance struct{ requests, signUps *rate.Limiter }
+type allowance struct {
+	requests, signUps *rate.Limiter
+	lane              chan struct{}
+}
 
 func newAddresses(perSecond int, trustedProxies []string) (*addresses, error) {
 	if perSecond < 0 {
@@ -97,6 +101,7 @@ func (a *addresses) allowance(address netip.Addr) *allowance {
 		left = &allowance{
 			requests: rate.NewLimiter(rate.Limit(a.perSecond), a.burst()),
 			signUps:  rate.NewLimiter(rate.Limit(a.signUpsPerMinute())/60, a.signUpsPerMinute()),
+			lane:     make(chan struct{}, laneWidth),
 		}
 		a.allowances.Add(address, left)
 	}
@@ -124,6 +129,16 @@ func (a *addresses) signUp(c caller, n int) error {
 		return nil
 	}
 	return rateLimited("this address is past its limit of %d sign-ups a minute; wait a moment", a.signUpsPerMinute())
+}
+
+// lane returns the semaphore that an address's own live queries pass before
+// they ask for a turn, so that its many cannot crowd out another's few. It is
+// nil for an exempt caller.
+func (a *addresses) lane(c caller) chan struct{} {
+	if a.exempt(c) {
+		return nil
+	}
+	return a.allowance(c.address).lane
 }
 
 // hold counts a socket or a subscription against its address, until release.

@@ -11,17 +11,21 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 )
 
-// overrunFactor is how far past its caller's cost limit an execution may go.
-// A cost has to guess the length of lists such as a race's entries, so the
-// fields that really run are counted too.
-const overrunFactor = 2
+// A cost has to guess the length of lists such as a race's entries, and cannot
+// see which fields are dear. So the work of the fields that run is counted too.
+const (
+	// overrunFactor is how far past its caller's cost limit that work may go.
+	overrunFactor = 2
+	// resolverWork is that of a field with a resolver, which takes a goroutine and a load.
+	resolverWork = 8
+)
 
 // execution is the state of one running operation.
 type execution struct {
-	maxFields int64
-	fields    atomic.Int64 // resolved for the current result
-	logged    atomic.Bool  // one fault fails many fields, and is logged once
-	ending    atomic.Pointer[error]
+	maxWork int64
+	work    atomic.Int64 // for the current result
+	logged  atomic.Bool  // one fault fails many fields, and is logged once
+	ending  atomic.Pointer[error]
 }
 
 type executionKey struct{}
@@ -42,10 +46,14 @@ func EndWithError(ctx context.Context, err error) {
 
 var errOverrun = exceeded("the answer grew far past the cost limit; ask for smaller pages or fewer fields")
 
-func (e *execution) overrun() bool { return e.fields.Load() > e.maxFields }
+func (e *execution) overrun() bool { return e.work.Load() > e.maxWork }
 
 func (e *execution) resolveField(ctx context.Context, next graphql.Resolver) (any, error) {
-	if e.fields.Add(1) > e.maxFields {
+	work := int64(fieldCost)
+	if field := graphql.GetFieldContext(ctx); field != nil && field.IsResolver {
+		work = resolverWork
+	}
+	if e.work.Add(work) > e.maxWork {
 		return nil, errOverrun
 	}
 	return next(ctx)
@@ -56,7 +64,7 @@ func resolveRoot(ctx context.Context, next graphql.RootResolver) graphql.Marshal
 // results starts op, and returns a function that waits for its next result and
 // reports false when there is none left. A result without data is the last.
 func (h *Handler) results(ctx context.Context, op *operation) func() (result, bool) {
-	e := &execution{maxFields: int64(overrunFactor * op.caller.maxCost())}
+	e := &execution{maxWork: int64(overrunFactor * op.caller.maxCost())}
 	ctx = context.WithValue(ctx, executionKey{}, e)
 	var responses graphql.ResponseHandler
 
@@ -65,8 +73,9 @@ func (h *Handler) results(ctx context.Context, op *operation) func() (result, bo
 			if p := recover(); p != nil {
 				r, ok = h.failure(ctx, recovered(ctx, p)), true
 			}
+			r.work = int(e.work.Load())
 		}()
-		e.fields.Store(0)
+		e.work.Store(0)
 		e.logged.Store(false)
 		if responses == nil {
 			responses, ctx = h.executor.DispatchOperation(h.cfg.Scope(ctx), &graphql.OperationContext{
@@ -112,6 +121,12 @@ func (h *Handler) execute(ctx context.Context, op *operation) result {
 	if !ok {
 		return h.failure(ctx, errInterrupted)
 	}
+	return r
+}
+
+// settle charges op's caller for the work that its cost did not foresee.
+func (h *Handler) settle(op *operation, r result) result {
+	h.addresses.charge(op.caller, (r.work-op.cost)/costPerRequest)
 	return r
 }
 

@@ -119,9 +119,9 @@ func (x *exchange) run(ctx context.Context, op *operation, request []byte) {
 		x.fail(domain.Invalid("", "a subscription needs a websocket, or the header Accept: %s", mediaEventStream))
 	case op.shared():
 		// Others may come to wait for this execution, so it outlives its own request.
-		x.sendShared(x.h.answers.fill(request, func() result { return x.h.executeShared(context.Background(), op) }))
+		x.sendShared(x.h.answers.fill(request, func() result { return x.h.settle(op, x.h.executeShared(context.Background(), op)) }))
 	default:
-		r := x.h.execute(ctx, op)
+		r := x.h.settle(op, x.h.execute(ctx, op))
 		x.send(x.status(r), r.encode())
 	}
 }

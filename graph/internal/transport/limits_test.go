@@ -3,8 +3,10 @@ package transport
 import (
 	"fmt"
 	"net/http"
+	"net/netip"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -150,11 +152,19 @@ func TestRateLimitAllowsABurstAndSparesTheServiceKey(t *testing.T) {
 	equal(t, "the service key, from a spent address", f.query("{whoami}", "Authorization", "Bearer service").code(), "")
 }
 
-func TestDearOperationCountsAsSeveralRequests(t *testing.T) {
-	f := start(t, rateLimit(5))
-	f.post(pageOfCost(maxCost))
-	if left := f.addresses.allowance(f.addresses.of(f.request(http.MethodGet, "", ""))).requests.Tokens(); left > 8 {
-		t.Errorf("%.1f of 10 requests are left", left)
+func TestDearWorkCountsAsSeveralRequests(t *testing.T) {
+	for name, body := range map[string]string{
+		"a high cost":             pageOfCost(maxCost),
+		"more work than foreseen": queryBody("{wide(fields:30000)}"),
+		"a long document":         queryBody("{" + repeat(400, "a%d:__typename") + "}"),
+	} {
+		f := start(t, rateLimit(5))
+		sent := time.Now()
+		f.post(body)
+		left := f.addresses.allowance(netip.MustParseAddr("127.0.0.1")).requests.Tokens()
+		if regained := 5 * time.Since(sent).Seconds(); left-regained > 0 {
+			t.Errorf("%s leaves %.1f of 10 requests", name, left-regained)
+		}
 	}
 }
 

@@ -33,6 +33,8 @@ type liveQuery struct {
 	// joining wait for an execution that began after they came. The latest
 	// result may be old without our knowing, if a store has just gone down.
 	joining map[*subscriber]struct{}
+	// lane is that of the only address that has asked for the query, or nil.
+	lane    chan struct{}
 	running bool
 	stale   bool // something changed since the last execution began
 	retry   *time.Timer
@@ -74,13 +76,17 @@ func (l *liveQueries) watch(changed <-chan struct{}) {
 // join subscribes a client to op's results, until it calls leave.
 func (l *liveQueries) join(op *operation, to sink) (leave func()) {
 	key := liveKey{op.doc.text, op.definition.Name, string(mustMarshal(op.variables))}
+	lane := l.h.addresses.lane(op.caller)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	q := l.queries[key]
 	if q == nil {
-		q = &liveQuery{key: key, op: op, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
+		q = &liveQuery{key: key, op: op, lane: lane, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
 		l.queries[key] = q
 		l.h.metrics.liveQueries.Inc()
+	}
+	if q.lane != lane {
+		q.lane = nil
 	}
 	s := &subscriber{latest: &q.latest, to: to}
 	q.joining[s] = struct{}{}
@@ -123,6 +129,13 @@ func (l *liveQueries) refresh(q *liveQuery) {
 
 // runOnce waits for a turn, executes q, and reports whether it must run again.
 func (l *liveQueries) runOnce(q *liveQuery) (again bool) {
+	l.mu.Lock()
+	lane := q.lane
+	l.mu.Unlock()
+	if lane != nil {
+		lane <- struct{}{}
+		defer func() { <-lane }()
+	}
 	l.turns <- struct{}{}
 	defer func() { <-l.turns }()
 

@@ -114,16 +114,18 @@ func TestBoardThatCannotRunEndsItsSubscriptions(t *testing.T) {
 	c.subscribe("1", boardSubscription).expect("second")
 }
 
-func TestStuckSelectionHoldsUpNoOther(t *testing.T) {
-	f := start(t)
+func TestStuckSelectionsOfOneAddressHoldUpNoOthers(t *testing.T) {
+	f := start(t, rateLimit(1000), func(_ *Config, t *timing) { t.execute = time.Hour })
 	f.resolveBoardWith(func(ctx context.Context, name string) (string, error) {
-		if name == "stuck" {
+		if name != "" {
 			<-ctx.Done()
 		}
 		return "first", nil
 	})
-	c := f.connect("").subscribe("1", `subscription{board(name:"stuck")}`)
-	c.subscribe("2", boardSubscription).expect(`"id":"2"`)
+	for i := range cap(f.live.turns) {
+		f.connect("").subscribe("1", fmt.Sprintf(`subscription{board(name:"stuck %d")}`, i)).expectNothing()
+	}
+	f.connect("service").subscribe("1", boardSubscription).expect("first")
 }
 
 // flood changes the board until the kernel's buffers for a stalled client are

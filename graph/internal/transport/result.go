@@ -14,6 +14,8 @@ type result struct {
 	// data is JSON. gqlgen reuses its memory for a subscription's next event.
 	data   []byte
 	errors gqlerror.List
+	// work is what it took, in the units of a cost.
+	work int
 }
 
 func (r result) failed() bool { return r.data == nil }

@@ -47,7 +47,7 @@ func (h *Handler) spawn(ctx context.Context, run func(context.Context)) context.
 }
 
 func (h *Handler) answerOnce(ctx context.Context, op *operation, to sink) {
-	switch r := h.execute(ctx, op); {
+	switch r := h.settle(op, h.execute(ctx, op)); {
 	case ctx.Err() != nil:
 	case r.failed():
 		to.fail(r)

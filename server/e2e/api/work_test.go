@@ -65,7 +65,7 @@ func TestStatementsForAPageDoNotGrowWithItsRows(t *testing.T) {
 	}
 }
 
-// BenchmarkDearestQueries times queries that come close to the cost limit in
+// BenchmarkDearestQueries times queries that come close to the limits on cost and work in
 // different ways, beside an uncached top 100. docs/api.md has the figures.
 func BenchmarkDearestQueries(b *testing.B) {
 	c := crowd(b)
@@ -78,9 +78,9 @@ func BenchmarkDearestQueries(b *testing.B) {
 		{"wide rows", fmt.Sprintf(top, aliases(199, "score"))},
 		{"many pages", fmt.Sprintf(`board(board: {kind: PILOTS}) { %s }`, aliases(158, "entries{nodes{rank}}"))},
 		{"many distributions", fmt.Sprintf(`board(board: {kind: PILOTS}) { %s }`, aliases(6, "distribution(width:1){count}"))},
-		{"ranks", fmt.Sprintf(top, "player { pilot { "+aliases(197, "rank")+" } }")},
+		{"ranks", fmt.Sprintf(top, "player { pilot { "+aliases(48, "rank")+" } }")},
 		{"signed records", fmt.Sprintf(top, `player { creatures(first: 1) { nodes { record { entries(first: 25) { nodes { payload signature hash race { id } } } } } } }`)},
-		{"large races", aliases(130, `race(id: "`+c.races[0]+`") { entries { ratingDelta player { id } } }`)},
+		{"large races", aliases(23, `race(id: "`+c.races[0]+`") { entries { ratingDelta player { id } } }`)},
 	} {
 		b.Run(q.name, func(b *testing.B) {
 			anyone := c.Anonymous().In(b)
