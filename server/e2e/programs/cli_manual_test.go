@@ -1,0 +1,128 @@
+package programs
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/pitboard/pitboard/server/e2e/internal/program"
+	"github.com/pitboard/pitboard/server/internal/apitest"
+)
+
+func TestRestoringADumpRollsTheBoardsBack(t *testing.T) {
+	t.Parallel()
+	steps := t.TempDir()
+	env := sharedStores(t).With("PITBOARD_DATA_DIR="+t.TempDir(), "PITBOARD_RULES="+saveText(t, settleAtOnce))
+	before := env.Start(t, "serve")
+	env.Run(t, "import", "races", saveText(t, firstRace), "--url", before.URL).Want(t, 0)
+	runManualStep(t, steps, env, `pg_dump --format=custom --file=pitboard.dump "`)
+	env.Run(t, "import", "races", saveText(t, secondRace), "--url", before.URL).Want(t, 0)
+	env.Run(t, "check", "--url", before.URL).Want(t, 0, "Players checked: 4.")
+	before.Signal(syscall.SIGTERM)
+	before.Wait(t).Want(t, 0)
+
+	// The private Redis still holds the boards with both races.
+	env = env.With("DATABASE_URL=" + apitest.NewDatabase(t))
+	runManualStep(t, steps, env, "pg_restore")
+	wantFirstRaceOnly(t, env)
+}
+
+func TestThePrivateServersAreRestoredFromAnArchiveOrADump(t *testing.T) {
+	t.Parallel()
+	steps := t.TempDir()
+	data, err := os.MkdirTemp("", "data") //nolint:usetesting // A socket's path must be short.
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(data) })
+	env := program.Env{"PITBOARD_DATA_DIR=" + data, "PITBOARD_RULES=" + saveText(t, settleAtOnce)}
+	before := env.Start(t, "serve")
+	env.Run(t, "import", "races", saveText(t, firstRace), "--url", before.URL).Want(t, 0)
+	runManualStep(t, steps, env, "pg_dump --format=custom --file=pitboard.dump --host")
+	before.Signal(syscall.SIGTERM)
+	before.Wait(t).Want(t, 0)
+	runManualStep(t, steps, env, "tar -czf")
+
+	unpacked := env.With("PITBOARD_DATA_DIR=" + filepath.Join(t.TempDir(), "restored"))
+	runManualStep(t, steps, unpacked, "mkdir")
+	wantFirstRaceOnly(t, unpacked)
+
+	moved := env.With("PITBOARD_DATA_DIR="+t.TempDir(), "DATABASE_URL="+apitest.NewDatabase(t))
+	runManualStep(t, steps, moved, "pg_restore")
+	wantFirstRaceOnly(t, moved)
+}
+
+// wantFirstRaceOnly starts a server on restored data, which must also take new results and sign them onto the old.
+func wantFirstRaceOnly(t *testing.T, env program.Env) {
+	t.Helper()
+	env = env.With("PITBOARD_URL=" + env.Start(t, "serve").URL)
+	env.Run(t, "check").Want(t, 0, "Players checked: 3.")
+	env.Run(t, "import", "races", saveText(t, secondRace)).Want(t, 0)
+	env.Run(t, "verify", "comet").Want(t, 0, "Entries: 2.")
+}
+
+// runManualStep runs, in dir, the shell block of the operator's manual that begins with a text.
+func runManualStep(t *testing.T, dir string, env program.Env, beginning string) {
+	t.Helper()
+	block := regexp.MustCompile("(?s)```sh\n(" + regexp.QuoteMeta(beginning) + ".*?)```").FindStringSubmatch(manualPage(t, "operating.md"))
+	if block == nil {
+		t.Fatalf("the manual has no step that begins with %s", beginning)
+	}
+	cmd := exec.CommandContext(t.Context(), "sh", "-ec", block[1])
+	cmd.Dir, cmd.Env = dir, env.With("PATH="+filepath.Dir(apitest.PostgresTool("pg_dump"))+":"+os.Getenv("PATH"))
+	program.Launch(t, cmd).Wait(t).Want(t, 0)
+}
+
+func TestTheManualListsEverySetting(t *testing.T) {
+	t.Parallel()
+	const setting = `PITBOARD_[A-Z_]+|[A-Z]+_URL`
+	help := program.Env{}.Run(t, "serve", "--help").Output + program.Env{}.Run(t, "check", "--help").Output
+	wantSameNames(t, setting, manualPage(t, "configuration.md"), help)
+}
+
+func TestTheManualListsEveryMetric(t *testing.T) {
+	t.Parallel()
+	node := apitest.Start(t)
+	node.Do(`{ unknown }`, nil) // a metric with labels shows once it has a value
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, node.Server.MetricsURL(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	metrics, err := io.ReadAll(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	declared := regexp.MustCompile(`# TYPE \S+`).FindAllString(string(metrics), -1)
+	wantSameNames(t, `pitboard_[a-z_]+`, manualPage(t, "operating.md"), strings.Join(declared, "\n"))
+}
+
+func wantSameNames(t *testing.T, pattern, manual, actual string) {
+	t.Helper()
+	names := func(text string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(pattern).FindAllString(text, -1))))
+	}
+	if got, want := names(manual), names(actual); len(want) == 0 || !slices.Equal(got, want) {
+		t.Errorf("the manual has\n%v\nand the program\n%v", got, want)
+	}
+}
+
+func manualPage(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("../../../docs", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
