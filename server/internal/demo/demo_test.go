@@ -53,7 +53,7 @@ func TestPeopleHaveValidAndDistinctProfiles(t *testing.T) {
 
 func TestALeadOf200PointsWinsThreeDuelsInFour(t *testing.T) {
 	const duels = 20_000
-	chance, field, wins := newChance(0), []*pilot{{skill: 1700}, {skill: 1500}}, 0.0
+	chance, field, wins := newChance(0), []mount{{strength: 1700}, {strength: 1500}}, 0.0
 	for range duels {
 		if results := runRace(chance, tracks[0], field); results[0].Position == 1 {
 			wins++

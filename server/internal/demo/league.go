@@ -50,7 +50,7 @@ func (l *league) open(ctx context.Context) (err error) {
 		return err
 	}
 	for _, p := range l.pilots {
-		l.byPlayer[p.Player] = p
+		l.byPlayer[p.id] = p
 	}
 	seasonStart, err := l.api.SeasonStart(ctx)
 	if err != nil {
@@ -91,7 +91,7 @@ func (l *league) history(ctx context.Context, from, to int) error {
 // wave has the server match pilots into heats, and records them. Those left
 // waiting, often the very best, race one another across divisions.
 func (l *league) wave(ctx context.Context, pilots []*pilot, at time.Time) error {
-	for queue := range slices.Chunk(sample(l.chance, pilots, len(pilots)), client.MaxBatch) {
+	for queue := range slices.Chunk(l.queue(pilots, len(pilots)), client.MaxBatch) {
 		matched, err := l.api.Matchmake(ctx, entries(queue), false)
 		if err != nil {
 			return err
@@ -136,12 +136,12 @@ func (l *league) leadersHeat(ctx context.Context) error {
 	if len(leaders) < heatSize { // as when a season has just begun
 		leaders = l.pilots[:min(2*heatSize, len(l.pilots))]
 	}
-	return l.api.RecordRaces(ctx, []client.RecordedRace{l.freeRace(sample(l.chance, leaders, heatSize), time.Time{})})
+	return l.api.RecordRaces(ctx, []client.RecordedRace{l.freeRace(l.queue(leaders, heatSize), time.Time{})})
 }
 
 // divisionHeat takes one heat through the gates, as a game server would.
 func (l *league) divisionHeat(ctx context.Context, paid bool) error {
-	queue := sample(l.chance, l.pilots, queueSize)
+	queue := l.queue(l.pilots, queueSize)
 	matched, err := l.api.Matchmake(ctx, entries(queue), paid)
 	if err != nil || len(matched.Heats) == 0 {
 		return err
@@ -155,8 +155,13 @@ func (l *league) divisionHeat(ctx context.Context, paid bool) error {
 	return l.api.FinishRace(ctx, race.ID, runRace(l.chance, on, field))
 }
 
+// queue returns n of the pilots, each on a creature.
+func (l *league) queue(pilots []*pilot, n int) []mount {
+	return saddle(l.chance, sample(l.chance, pilots, n))
+}
+
 // freeRace runs a race that states no division. The zero time is now.
-func (l *league) freeRace(field []*pilot, at time.Time) client.RecordedRace {
+func (l *league) freeRace(field []mount, at time.Time) client.RecordedRace {
 	on := pick(l.chance, tracks)
 	race := client.RecordedRace{ID: l.nextRaceID(), Track: on.name, FinishedAt: at}
 	for i, result := range runRace(l.chance, on, field) {
@@ -170,16 +175,16 @@ func (l *league) nextRaceID() string {
 	return fmt.Sprintf("heat-%d", l.races)
 }
 
-func entries(pilots []*pilot) []client.Entry {
-	all := make([]client.Entry, len(pilots))
-	for i, p := range pilots {
-		all[i] = p.Entry
+func entries(mounts []mount) []client.Entry {
+	all := make([]client.Entry, len(mounts))
+	for i, m := range mounts {
+		all[i] = m.Entry
 	}
 	return all
 }
 
-func indexed(queue []*pilot, indexes []int) []*pilot {
-	field := make([]*pilot, len(indexes))
+func indexed(queue []mount, indexes []int) []mount {
+	field := make([]mount, len(indexes))
 	for i, index := range indexes {
 		field[i] = queue[index]
 	}

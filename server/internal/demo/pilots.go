@@ -16,14 +16,17 @@ const (
 	meanSkill, skillSpread = 1500, 230
 	// pointsPerLogit is the scale of a rating: a lead of this much wins e duels to 1.
 	pointsPerLogit = 173.72
-	// pointsPerCardPoint makes a mount that is 12 card points better win about 57% of even duels.
-	pointsPerCardPoint = 4
-	retirementChance   = 0.015
+	// pointsPerCardPoint is a creature's edge, set to put the mount advantage in its target band.
+	pointsPerCardPoint = 6
+	// stableSize is more than one, since a rating absorbs the edge of a pilot's only mount.
+	stableSize       = 2
+	retirementChance = 0.015
 )
 
 var (
-	creatureHeads = strings.Fields(`Ash Bramble Cinder Dune Ember Fen Gale Haze Iron Jade Kelp Loam Moss Night Onyx Quill Reed Slate Thorn`)
-	creatureTails = strings.Fields(`strider hopper skitter loper bounder scuttle dasher prowler vaulter glider trotter stalker darter wader creeper runner`)
+	creatureHeads = strings.Fields(`Ash Bramble Cinder Dune Ember Fen Gale Haze Iron Jade Kelp Loam Moss Night Onyx Quill Reed Slate Thorn
+		Amber Birch Chalk Drift Echo Flint Gloom Heath Ivory Lichen Mist Nettle Ochre Peat Rime Soot Tide Umber`)
+	creatureTails = strings.Fields(`strider hopper skitter loper bounder scuttle dasher prowler vaulter glider trotter stalker darter wader creeper runner paddler`)
 	feet          = []string{"HOOF", "PAD", "CLAW", "WEB"}
 )
 
@@ -37,11 +40,27 @@ var tracks = []track{
 	{"Basalt Steps", 121_000}, {"Canyon Gaps", 67_000}, {"The Long Moor", 174_000},
 }
 
-// A pilot is a player of known skill, with the one creature that they ride.
+// A pilot is a player of known skill, which is the rating that they deserve.
 type pilot struct {
+	id     string
+	skill  float64
+	stable []mount
+}
+
+// A mount is a pilot on one of their creatures.
+type mount struct {
 	client.Entry
-	// skill is the rating that the pilot deserves, and mount the points that the creature adds.
-	skill, mount float64
+	// strength is the pilot's skill with the creature's edge.
+	strength float64
+}
+
+// saddle has each pilot choose a creature.
+func saddle(chance *rand.Rand, pilots []*pilot) []mount {
+	mounts := make([]mount, len(pilots))
+	for i, p := range pilots {
+		mounts[i] = pick(chance, p.stable)
+	}
+	return mounts
 }
 
 // recruit registers n pilots and their creatures, and returns the best first.
@@ -50,11 +69,11 @@ func recruit(ctx context.Context, api *client.Client, chance *rand.Rand, n int) 
 	if err != nil {
 		return nil, err
 	}
-	creatures, ids := make([]client.NewCreature, n), make([]string, n)
-	for i, owner := range players {
+	creatures, ids := make([]client.NewCreature, n*stableSize), make([]string, n*stableSize)
+	for i := range creatures {
 		ids[i] = fmt.Sprintf("specimen-%d", i+1)
 		name := creatureHeads[i%len(creatureHeads)] + creatureTails[i%len(creatureTails)]
-		creatures[i] = client.NewCreature{ID: ids[i], Name: name, Owner: owner, Genome: newGenome(chance)}
+		creatures[i] = client.NewCreature{ID: ids[i], Name: name, Owner: players[i/stableSize], Genome: newGenome(chance)}
 	}
 	for batch := range slices.Chunk(creatures, client.MaxBatch) {
 		if err := api.RegisterCreatures(ctx, batch); err != nil {
@@ -66,12 +85,12 @@ func recruit(ctx context.Context, api *client.Client, chance *rand.Rand, n int) 
 		return nil, err
 	}
 	pilots := make([]*pilot, n)
+	for i, id := range players {
+		pilots[i] = &pilot{id: id, skill: meanSkill + skillSpread*chance.NormFloat64()}
+	}
 	for i, c := range registered {
-		pilots[i] = &pilot{
-			Entry: client.Entry{Player: players[i], Creature: ids[i]},
-			skill: meanSkill + skillSpread*chance.NormFloat64(),
-			mount: pointsPerCardPoint * meanCard(c),
-		}
+		p := pilots[i/stableSize]
+		p.stable = append(p.stable, mount{client.Entry{Player: p.id, Creature: ids[i]}, p.skill + pointsPerCardPoint*meanCard(c)})
 	}
 	slices.SortFunc(pilots, func(a, b *pilot) int { return cmp.Compare(b.skill, a.skill) })
 	return pilots, nil
@@ -97,13 +116,13 @@ func meanCard(c *client.Creature) (mean float64) {
 
 // runRace returns a result for each pilot. Luck follows Gumbel's distribution,
 // which makes every duel's odds those that the rating system assumes.
-func runRace(chance *rand.Rand, on track, field []*pilot) []client.Result {
+func runRace(chance *rand.Rand, on track, field []mount) []client.Result {
 	results := make([]client.Result, len(field))
 	showing := make([]float64, len(field))
 	var finishers []int
-	for i, p := range field {
+	for i, m := range field {
 		results[i].Status = client.DidNotFinish
-		showing[i] = p.skill + p.mount - pointsPerLogit*math.Log(chance.ExpFloat64())
+		showing[i] = m.strength - pointsPerLogit*math.Log(chance.ExpFloat64())
 		if chance.Float64() >= retirementChance {
 			finishers = append(finishers, i)
 		}

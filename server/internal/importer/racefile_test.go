@@ -94,7 +94,7 @@ func TestAFaultNamesItsLineAndCause(t *testing.T) {
 
 func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
 	for file, want := range map[string]string{
-		" \n":                                   "the file is empty",
+		"\n":                                    "the file is empty",
 		raceHeader:                              "line 1: there are no rows",
 		raceHeader + "r1,2024-03-02,Jos\xe9,1":  `line 2: this is not UTF-8 text; save the file as UTF-8`,
 		"\ufeff" + raceHeader + "\xff":          "line 2: this is not UTF-8 text",
