@@ -39,8 +39,11 @@ type Statement struct {
 	Replay     *string   `json:"replay"`
 }
 
-// Timed reports whether the entry can be a best time.
-func (s Statement) Timed() bool { return s.Status == Finished && s.Track != nil && s.TimeMs != nil }
+// Timed reports whether the entry can be a best time. Zero is what a game
+// server sends for a time that it did not take, and could never be beaten.
+func (s Statement) Timed() bool {
+	return s.Status == Finished && s.Track != nil && s.TimeMs != nil && *s.TimeMs > 0
+}
 
 // SignedEntry is an entry of a Race Record. Its payload is kept as the very
 // text that was signed, and is never encoded again.

@@ -99,3 +99,11 @@ func TestARecordThatWasTamperedWithFailsAndSaysWhere(t *testing.T) {
 		}
 	}
 }
+
+func TestATimeOfZeroIsNoBestTime(t *testing.T) {
+	for ms, want := range map[int32]bool{0: false, 1: true} {
+		if got := (Statement{Status: Finished, Track: new("Dunes"), TimeMs: &ms}).Timed(); got != want {
+			t.Errorf("%d ms can be a best time: %v, want %v", ms, got, want)
+		}
+	}
+}
