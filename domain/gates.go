@@ -54,7 +54,7 @@ func (d *draft) open(lineup Lineup, at time.Time) (Race, error) {
 		return Race{}, err
 	}
 	if stored, found := d.race(lineup.ID); found {
-		return stored, d.repeatsLineup(stored.Lineup, lineup)
+		return stored, d.repeatsLineup(stored, lineup)
 	}
 
 	race := Race{Report: Report{Lineup: lineup}, Status: RaceOpen, Grades: make([]racing.Grade, len(lineup.Entries))}

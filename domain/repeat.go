@@ -8,7 +8,16 @@ import (
 )
 
 // repeatsLineup refuses a lineup that differs from the one stored under its id.
-func (d *draft) repeatsLineup(stored, sent Lineup) error {
+func (d *draft) repeatsLineup(stored Race, sent Lineup) error {
+	sameEntry := func(was, is Entry) bool {
+		// A repeated import sends a player who has been deleted since as a bot, or
+		// as the account that they rejoined with. Before the finish, another
+		// player would be a substitute, who must not seem to have been entered.
+		if p, _ := d.player(was.Player); p.Deleted && (is.Player == 0 || stored.Status == RaceFinished) {
+			was.Player = is.Player
+		}
+		return was == is
+	}
 	switch {
 	case !samePointee(stored.Terms.Division, sent.Terms.Division):
 		return contradiction(stored.ID, "another division")
@@ -16,19 +25,10 @@ func (d *draft) repeatsLineup(stored, sent Lineup) error {
 		return contradiction(stored.ID, "another value of paid or beginnersOnly")
 	case stored.Track != sent.Track:
 		return contradiction(stored.ID, "another track")
-	case !slices.EqualFunc(stored.Entries, sent.Entries, d.sameEntry):
+	case !slices.EqualFunc(stored.Entries, sent.Entries, sameEntry):
 		return contradiction(stored.ID, "other entries")
 	}
 	return nil
-}
-
-// sameEntry lets a bot stand in for a player who has been deleted since, which
-// is how a repeated import sends them.
-func (d *draft) sameEntry(stored, sent Entry) bool {
-	if p, _ := d.player(stored.Player); p.Deleted && sent.Player == 0 {
-		stored.Player = 0
-	}
-	return stored == sent
 }
 
 // repeatsOutcome refuses an outcome that differs from that of a finished race.

@@ -130,3 +130,25 @@ func TestADeletedPlayerComesBackOnlyByAsking(t *testing.T) {
 		t.Errorf("rejoining twice gave %v, then %v", fresh, again)
 	}
 }
+
+func TestARepeatedImportPassesOverAPlayerWhoRejoined(t *testing.T) {
+	t.Parallel()
+	const open = `mutation($a: ID, $b: ID) { openRace(input: {id: "open", entries: [{player: $a}, {player: $b}]}) { race { id } } }`
+	n := apitest.Start(t)
+	p := n.Register("Ada", "Bea")
+	record := func(ada string) {
+		race := apitest.Race(ada, p[1])
+		race["id"] = "finished"
+		n.Record(race)
+	}
+	record(p[0])
+	n.Must(open, apitest.Vars{"a": p[0], "b": p[1]})
+	n.Must(`mutation($id: ID!) { erasePlayer(player: $id) { deletedId } }`, apitest.Vars{"id": p[0]})
+	fresh := n.Must(registerAccounts, apitest.Vars{"players": apitest.Vars{"externalId": "Ada", "rejoin": true}}).Get("registerPlayers.accounts.0.id").String()
+
+	record(fresh)
+	if got := n.Must(`{ account(externalId: "Ada") { pilot { rating } } }`, nil).Get("account.pilot"); !got.IsNull() {
+		t.Errorf("the old race gave the new account %v", got)
+	}
+	n.Refused("CONFLICT", "input.id", open, apitest.Vars{"a": fresh, "b": p[1]})
+}
