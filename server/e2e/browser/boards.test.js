@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { names, press, row, sees, visit } from './browser.js';
-import { addQuestions, control, numbered, race, settledPilots } from './studio.js';
+import { addQuestions, api, control, numbered, race, settledPilots } from './studio.js';
 
 await settledPilots(numbered('Pilot', 104));
 
@@ -77,6 +78,15 @@ test('a closed, an empty and an impossible board each say so', async (t) => {
   await sees(page, 'This board cannot be shown');
   await page.goto('/#/pilots?division=IX');
   await sees(page, 'Division must be I, II, III, IV or V');
+});
+
+test('the playground’s examples run without a key', async () => {
+  const folder = new URL('../../internal/web/examples/', import.meta.url);
+  for (const name of readdirSync(folder)) {
+    // The subscription's one field is also a query's, with the same cost.
+    const operation = readFileSync(new URL(name, folder), 'utf8').replace(/^subscription/m, 'query');
+    assert.ok(await api(operation, {}, null), name);
+  }
 });
 
 test('a board says when the rankings are away, and resumes by itself', async (t) => {

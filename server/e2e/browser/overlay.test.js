@@ -13,6 +13,9 @@ test('the address sets the rows, and a bad setting is named', async (t) => {
   const backgrounds = await page.locator('html, body, main').evaluateAll((all) => all.map((one) => getComputedStyle(one).backgroundColor));
   assert.deepEqual(backgrounds, Array(3).fill('rgba(0, 0, 0, 0)'));
 
+  await page.goto('/overlay?follow=Eve&view=around&rows=100');
+  await row(page, 'Eve', 5).and(page.locator('[aria-current]')).waitFor();
+
   for (const [query, complaint] of [
     ['rows=101', 'Rows must be a whole number from 1 to 100'],
     ['board=cars', 'Board must be pilots, quiz or month'],

@@ -8,7 +8,7 @@ const { PITBOARD_URL, PITBOARD_SERVICE_KEY, CONTROL_URL } = process.env;
 export async function api(query, variables, token = PITBOARD_SERVICE_KEY) {
   const response = await fetch(`${PITBOARD_URL}/graphql`, {
     method: 'POST',
-    headers: { 'Content-Type': 'application/json', Authorization: `Bearer ${token}` },
+    headers: { 'Content-Type': 'application/json', ...(token && { Authorization: `Bearer ${token}` }) },
     body: JSON.stringify({ query, variables }),
   });
   const { data, errors } = await response.json();

@@ -53,7 +53,7 @@ test('a round shows its prompt and options as text', async (t) => {
   await sees(page, 'Start relaxed');
   await assertPlain(page, PSEUDONYM);
   await press(page, 'Start relaxed');
-  await assertPlain(page, PROMPT, OPTION, MARQUE);
+  await assertPlain(page, PROMPT, OPTION);
   await press(page, 'End round');
   await press(page, 'End it');
   await sees(page, 'Your answers');

@@ -52,7 +52,7 @@
  * @property {boolean} hidden
  */
 
-/** @typedef {{number: number, prompt: string, options: string[], marque: Marque | null}} Question */
+/** @typedef {{number: number, prompt: string, options: string[]}} Question */
 
 /**
  * @typedef {object} Answer

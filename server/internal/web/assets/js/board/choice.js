@@ -11,13 +11,14 @@ import { rating, signed, words } from '../ui/format.js';
  * @property {string} name The name of the whole board.
  * @property {string} member What one of its players is called.
  * @property {string} measure What its score is called.
+ * @property {number} band How many points one bar of its distribution covers.
  * @property {(score: number) => string} format
  */
 
 const BOARDS = new Map([
-  ['pilots', { kind: 'PILOTS', name: 'Pilots', member: 'pilot', measure: 'Rating', format: rating }],
-  ['quiz', { kind: 'QUIZ', name: 'Quiz', member: 'player', measure: 'Rating', format: rating }],
-  ['month', { kind: 'QUIZ_MONTHLY_GAIN', name: 'Climbers of the month', member: 'player', measure: 'Gain', format: signed }],
+  ['pilots', { kind: 'PILOTS', name: 'Pilots', member: 'pilot', measure: 'Rating', band: 50, format: rating }],
+  ['quiz', { kind: 'QUIZ', name: 'Quiz', member: 'player', measure: 'Rating', band: 50, format: rating }],
+  ['month', { kind: 'QUIZ_MONTHLY_GAIN', name: 'Climbers of the month', member: 'player', measure: 'Gain', band: 20, format: signed }],
 ]);
 
 export const DIVISIONS = ['I', 'II', 'III', 'IV', 'V'];

@@ -21,11 +21,11 @@ const SUMMARY = /* GraphQL */ `
   fragment Summary on Board {
     open size
     leaders: entries(first: 2) { nodes { rank score pseudonym } }
-    distribution(width: 25) { from to count }
+    distribution(width: $band) { from to count }
   }`;
 
 const PAGE = /* GraphQL */ `
-  subscription BoardPage($board: BoardInput!, $first: Int, $after: String, $last: Int, $before: String) {
+  subscription BoardPage($board: BoardInput!, $band: Int!, $first: Int, $after: String, $last: Int, $before: String) {
     board(board: $board) {
       ...Summary
       entries(first: $first, after: $after, last: $last, before: $before) {
@@ -36,7 +36,7 @@ const PAGE = /* GraphQL */ `
   } ${SUMMARY} ${ROW}`;
 
 const AROUND = /* GraphQL */ `
-  subscription BoardAround($board: BoardInput!, $player: ID!) {
+  subscription BoardAround($board: BoardInput!, $band: Int!, $player: ID!) {
     board(board: $board) { ...Summary around(player: $player, radius: 6) { ...Row } }
   } ${SUMMARY} ${ROW}`;
 
@@ -82,7 +82,7 @@ export async function boardPage({ section, query, signal }) {
 
   watchBoard({
     query: around ? AROUND : PAGE,
-    variables: { board: boardInput(choice), ...(around ? { player: around } : paging(query)) },
+    variables: { board: boardInput(choice), band: choice.band, ...(around ? { player: around } : paging(query)) },
     onBoard,
     onState(state) {
       if (lamp.dataset.state === state) return;

@@ -8,7 +8,7 @@ import { signed, trend } from '../ui/format.js';
 /** @import { Entry } from '../api/types.js' */
 
 const GLIDE = { duration: 700, easing: 'cubic-bezier(0.2, 0.8, 0.2, 1)' };
-const FLASH = { duration: 2_500, easing: 'ease-in' };
+const FLASH = { duration: 1_500, easing: 'ease-out' };
 const MOVE_SHOWN_MS = 12_000;
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 

@@ -11,13 +11,14 @@ import { notCountedNote, resultView } from './result.js';
 
 /** @import { Answer, Question, Round } from '../api/types.js' */
 
+// A question's marque is not shown, since it is often the answer.
 const PLAYED = /* GraphQL */ `
   fragment Played on Round {
     id mode closed flagged length ratingDelta
     openQuestion { ...Asked }
     answers { question { ...Asked } chosenOption correctOption correct notCounted }
   }
-  fragment Asked on AskedQuestion { number prompt options marque { id name } }`;
+  fragment Asked on AskedQuestion { number prompt options }`;
 
 const ROUND = /* GraphQL */ `query PlayedRound($round: ID!) { round(id: $round) { ...Played } } ${PLAYED}`;
 const NEXT = /* GraphQL */ `mutation Next($round: ID!) { nextQuestion(round: $round) { round { ...Played } } } ${PLAYED}`;
@@ -105,14 +106,14 @@ function step(submit, controls) {
  * @param {Question} question
  * @param {...HTMLElement} controls
  */
-function show(stage, { mode, length, answers }, { number, prompt, marque }, ...controls) {
+function show(stage, { mode, length, answers }, { number, prompt }, ...controls) {
   const sectors = Array.from({ length }, (_, i) => {
     const answered = answers[i] && (answers[i].correct ? 'right' : 'wrong');
     return h('span', { class: answered ?? (i + 1 === number && 'current') });
   });
   fill(stage,
     h('div', { class: 'sectors', 'aria-hidden': 'true' }, sectors),
-    h('p', { class: 'eyebrow' }, `${words(mode)} · question ${number} of ${length}`, marque && [' · ', userText(marque.name)]),
+    h('p', { class: 'eyebrow' }, `${words(mode)} · question ${number} of ${length}`),
     h('h1', { class: 'prompt', dir: 'auto', tabindex: -1, autofocus: true }, prompt),
     controls);
 }

@@ -2,7 +2,7 @@
 
 import { gradeBadge, tierBadge } from '../ui/badge.js';
 import { h, userText } from '../ui/dom.js';
-import { counted, day, moment, rating, signed, trend, words } from '../ui/format.js';
+import { counted, moment, rating, signed, trend, weekday, words } from '../ui/format.js';
 import { figures, hint, panel } from '../ui/layout.js';
 import { boardLink } from '../ui/links.js';
 import { table } from '../ui/table.js';
@@ -74,7 +74,7 @@ export function quizPanel({ id, quiz, quizzing }) {
     ]),
     quizzing.nodes.length > 0 && ratingChart(quizzing.nodes),
     hint(quiz.daysPlayed.length > 0
-      ? `Played on ${counted(quiz.daysPlayed.length, 'day')} in the last week: ${quiz.daysPlayed.map(day).join(', ')}.`
+      ? `Played on ${counted(quiz.daysPlayed.length, 'day')} in the last week: ${quiz.daysPlayed.map(weekday).join(', ')}.`
       : 'No round in the last week.'));
 }
 

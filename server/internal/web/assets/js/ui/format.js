@@ -1,6 +1,7 @@
 // Numbers, dates and enum values as people read them.
 
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
+const WEEKDAY = new Intl.DateTimeFormat('en-GB', { weekday: 'short', timeZone: 'UTC' });
 const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
 /** @param {number} value */
@@ -42,10 +43,15 @@ export function percent(share) {
 
 /**
  * The day in UTC, which is what seasons and daily rounds go by.
- * @param {string | number} time
+ * @param {string} time
  */
 export function day(time) {
   return DAY.format(new Date(time));
+}
+
+/** @param {string} date */
+export function weekday(date) {
+  return WEEKDAY.format(new Date(date));
 }
 
 /**
