@@ -78,6 +78,7 @@ func New(cfg Config) (*API, error) {
 		Schema:       generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: requireRole}}),
 		Authenticate: newAuthenticator(cfg.ServiceKeys, cfg.Record).authenticate,
 		Scope:        withLoaders,
+		Shortcut:     flatRows,
 		Changed:      cfg.Boards.Changed,
 		RateLimit:    cfg.RateLimit, MaxSockets: cfg.MaxSockets,
 		TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,

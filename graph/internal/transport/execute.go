@@ -22,10 +22,11 @@ const (
 
 // execution is the state of one running operation.
 type execution struct {
-	maxWork int64
-	work    atomic.Int64 // for the current result
-	logged  atomic.Bool  // one fault fails many fields, and is logged once
-	ending  atomic.Pointer[error]
+	shortcut func(context.Context, any) (graphql.Marshaler, int)
+	maxWork  int64
+	work     atomic.Int64 // for the current result
+	logged   atomic.Bool  // one fault fails many fields, and is logged once
+	ending   atomic.Pointer[error]
 }
 
 type executionKey struct{}
@@ -56,7 +57,14 @@ func (e *execution) resolveField(ctx context.Context, next graphql.Resolver) (an
 	if e.work.Add(work) > e.maxWork {
 		return nil, errOverrun
 	}
-	return next(ctx)
+	value, err := next(ctx)
+	if err == nil && e.shortcut != nil {
+		if written, fields := e.shortcut(ctx, value); written != nil {
+			e.work.Add(int64(fields * fieldCost))
+			return written, nil
+		}
+	}
+	return value, err
 }
 
 func resolveRoot(ctx context.Context, next graphql.RootResolver) graphql.Marshaler { return next(ctx) }
@@ -64,7 +72,7 @@ func resolveRoot(ctx context.Context, next graphql.RootResolver) graphql.Marshal
 // results starts op, and returns a function that waits for its next result and
 // reports false when there is none left. A result without data is the last.
 func (h *Handler) results(ctx context.Context, op *operation) func() (result, bool) {
-	e := &execution{maxWork: int64(overrunFactor * op.caller.maxCost())}
+	e := &execution{shortcut: h.cfg.Shortcut, maxWork: int64(overrunFactor * op.caller.maxCost())}
 	ctx = context.WithValue(ctx, executionKey{}, e)
 	var responses graphql.ResponseHandler
 

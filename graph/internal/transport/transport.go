@@ -47,6 +47,10 @@ type Config struct {
 	// Changed returns a channel that is closed at the next change of any board.
 	Changed func() <-chan struct{}
 
+	// Shortcut, unless nil, may give the JSON for a field's resolved value, and
+	// so spare the executor the fields under it. Those still count as work.
+	Shortcut func(ctx context.Context, value any) (_ graphql.Marshaler, fields int)
+
 	// RateLimit is the requests a second allowed to each address. The other
 	// per-address limits grow with it, and 0 turns them all off.
 	RateLimit int
