@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pitboard/pitboard/server"
+	"github.com/pitboard/pitboard/server/internal/heap"
 )
 
 // nodeCommand is `pitboard serve` with two things that the product must not
@@ -30,6 +31,7 @@ func (c nodeCommand) Run(ctx context.Context) error {
 		ahead := time.Until(c.Clock)
 		c.Now = func() time.Time { return time.Now().Add(ahead) }
 	}
+	defer heap.Reserve()()
 	node, err := server.Start(ctx, c.Config)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pitboard/pitboard/server"
+	"github.com/pitboard/pitboard/server/internal/heap"
 )
 
 // shutdownGrace is how long running requests have to finish. It is less than
@@ -23,6 +24,7 @@ type nodeFlags struct {
 // serve starts a server, and shuts it down when meanwhile returns.
 func (f nodeFlags) serve(ctx context.Context, meanwhile func(*server.Server) error) error {
 	slog.SetDefault(f.logger())
+	defer heap.Reserve()()
 	node, err := server.Start(ctx, f.Config)
 	if err != nil {
 		return err
