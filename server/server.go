@@ -142,7 +142,7 @@ func (s *Server) start(ctx context.Context) error {
 
 // startPrivateStores starts those of PostgreSQL and Redis that no setting names.
 func (s *Server) startPrivateStores(ctx context.Context) error {
-	var options []embedded.Option
+	options := []embedded.Option{embedded.Supervised(s.cfg.Log)}
 	if s.cfg.Throwaway {
 		options = append(options, embedded.Throwaway())
 	}

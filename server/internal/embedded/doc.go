@@ -6,15 +6,25 @@
 // no other user can reach, and it ends with this process however that ends.
 package embedded
 
+import "log/slog"
+
 // An Option changes how a server runs.
 type Option func(*options)
 
-type options struct{ throwaway bool }
+type options struct {
+	throwaway bool
+	restarts  *slog.Logger
+}
 
 // Throwaway trades durability for speed, in tests and demos. PostgreSQL's data
 // then survives a restart but not a power cut, and Redis saves nothing.
 func Throwaway() Option {
 	return func(o *options) { o.throwaway = true }
+}
+
+// Supervised starts a server again whenever it ends before Stop, and logs why.
+func Supervised(log *slog.Logger) Option {
+	return func(o *options) { o.restarts = log }
 }
 
 func collect(opts []Option) options {

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -122,6 +124,26 @@ func TestAKillDuringTheFirstStartLeavesAUsableFolder(t *testing.T) {
 
 	pg, r := startBoth(t, dir)
 	write(t, pg.URL(), r.URL())
+	wantWritten(t, pg.URL(), r.URL())
+}
+
+func TestSupervisedServersComeBackAfterAKill(t *testing.T) {
+	t.Parallel()
+	dir, supervised := tempDir(t), Supervised(slog.New(slog.NewTextHandler(t.Output(), nil)))
+	pg, err := StartPostgres(patience(t), dir, Throwaway(), supervised)
+	check(t, err)
+	defer func() { check(t, pg.Stop()) }()
+	r, err := StartRedis(patience(t), dir, supervised)
+	check(t, err)
+	defer func() { check(t, r.Stop()) }()
+	write(t, pg.URL(), r.URL())
+	check(t, redisClient(t, r.URL()).Save(t.Context()).Err())
+
+	for _, s := range []*server{pg.server, r.server} {
+		killed := s.PID()
+		check(t, syscall.Kill(killed, syscall.SIGKILL))
+		check(t, poll(patience(t), func() (bool, error) { return s.PID() != killed, nil }))
+	}
 	wantWritten(t, pg.URL(), r.URL())
 }
 

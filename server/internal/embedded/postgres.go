@@ -15,7 +15,7 @@ const postgresSocket = ".s.PGSQL.5432"
 
 // Postgres is a running private PostgreSQL. Its URL names a superuser and the database "postgres".
 type Postgres struct {
-	server
+	*server
 
 	bin string
 }
@@ -55,12 +55,19 @@ func startPostgres(ctx context.Context, h *home, o options) (*Postgres, error) {
 		return nil, err
 	}
 
+	// libpq does not read "+" as a space.
+	host = strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(host))
+	s, err := h.serve(ctx, "postgres:///postgres?user=pitboard&port=5432&sslmode=disable&host="+host, o,
+		func(ctx context.Context) (*process, error) { return launchPostgres(ctx, h, postgres, o) })
+	return &Postgres{s, bin}, err
+}
+
+func launchPostgres(ctx context.Context, h *home, postgres string, o options) (*process, error) {
 	// Our lock shows that these are stale. After a reboot, the process id in them may be someone else's.
-	pidFile := filepath.Join(data, "postmaster.pid")
-	if err := errors.Join(os.RemoveAll(pidFile), os.RemoveAll(filepath.Join(data, postgresSocket+".lock"))); err != nil {
+	pidFile := h.path("data/postmaster.pid")
+	if err := errors.Join(os.RemoveAll(pidFile), os.RemoveAll(h.path("data/"+postgresSocket+".lock"))); err != nil {
 		return nil, err
 	}
-
 	args := []string{
 		postgres,
 		"--listen_addresses=", "--port=5432", "--unix_socket_directories=.",
@@ -69,17 +76,11 @@ func startPostgres(ctx context.Context, h *home, o options) (*Postgres, error) {
 	if o.throwaway {
 		args = append(args, "--fsync=off", "--full_page_writes=off")
 	}
-	p, err := startOnCluster(h, data, "INT", args) // SIGINT asks for a fast shutdown
+	p, err := startOnCluster(h, h.path("data"), "INT", args) // SIGINT asks for a fast shutdown
 	if err != nil {
 		return nil, err
 	}
-	if err := p.await(ctx, func() bool { return postgresIsReady(pidFile) }); err != nil {
-		return nil, err
-	}
-
-	// libpq does not read "+" as a space.
-	host = strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(host))
-	return &Postgres{newServer("postgres:///postgres?user=pitboard&port=5432&sslmode=disable&host="+host, h, p), bin}, nil
+	return p, p.await(ctx, func() bool { return postgresIsReady(pidFile) })
 }
 
 // createCluster runs initdb beside the data folder and then renames its work,

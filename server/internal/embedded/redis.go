@@ -14,7 +14,7 @@ import (
 const redisSocket = "redis.sock"
 
 // Redis is a running private Redis.
-type Redis struct{ server }
+type Redis struct{ *server }
 
 // StartRedis starts a Redis whose files are in dir/redis, and returns when
 // it has loaded its snapshot and answers. The context bounds only the start.
@@ -41,7 +41,12 @@ func startRedis(ctx context.Context, h *home, o options) (*Redis, error) {
 		return nil, err
 	}
 	socket := filepath.Join(dir, redisSocket)
+	s, err := h.serve(ctx, (&url.URL{Scheme: "unix", Path: socket}).String(), o,
+		func(ctx context.Context) (*process, error) { return launchRedis(ctx, h, redis, socket, o) })
+	return &Redis{s}, err
+}
 
+func launchRedis(ctx context.Context, h *home, redis, socket string, o options) (*process, error) {
 	// A snapshot only spares the next start a rebuild, so the one taken at shutdown is what
 	// counts. Redis takes it only if it has a schedule, and failing to must stop nothing.
 	schedule := "86400 1"
@@ -57,10 +62,7 @@ func startRedis(ctx context.Context, h *home, o options) (*Redis, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.await(ctx, func() bool { return redisIsReady(ctx, socket) }); err != nil {
-		return nil, err
-	}
-	return &Redis{newServer((&url.URL{Scheme: "unix", Path: socket}).String(), h, p)}, nil
+	return p, p.await(ctx, func() bool { return redisIsReady(ctx, socket) })
 }
 
 func redisIsReady(ctx context.Context, socket string) bool {
