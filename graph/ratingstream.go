@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
+
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/model"
 	"github.com/pitboard/pitboard/graph/internal/transport"
@@ -60,7 +62,13 @@ func (r *resolver) follow(ctx context.Context, feed domain.Feed, after *int32) (
 	return s.out, nil
 }
 
-func (s *ratingStream) run(ctx context.Context) error {
+func (s *ratingStream) run(ctx context.Context) (err error) {
+	// gqlgen recovers only on the goroutines that it starts.
+	defer func() {
+		if v := recover(); v != nil {
+			err = graphql.Recover(ctx, v)
+		}
+	}()
 	touched, stop := s.boards.Touched(s.feed.Player)
 	defer stop()
 	poll := time.NewTicker(outagePoll)
