@@ -127,7 +127,7 @@ func (r *resolver) roundModel(round *domain.Round) *model.Round {
 		m.Answers = append(m.Answers, answerModel(i+1, a))
 	}
 	if round.Open != nil {
-		m.OpenQuestion = askedQuestionModel(len(round.Answers)+1, *round.Open)
+		m.OpenQuestion = askedQuestionModel(len(round.Answers)+1, round.Open.WhileOpen())
 	}
 	if m.Closed {
 		m.RatingDelta = new(round.RatingDelta)

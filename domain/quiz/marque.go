@@ -19,6 +19,17 @@ type Marque struct {
 // MarqueOpen reports whether a marque has enough questions for its board to be shown.
 func (r Rules) MarqueOpen(m Marque) bool { return m.VerifiedQuestions >= r.MarqueQuestions }
 
+// WhileOpen returns a showing as a player may see it before answering: without
+// its marque if any option names that, since it could be the answer.
+func (s Showing) WhileOpen() Showing {
+	for _, option := range s.Options {
+		if strings.Contains("-"+MarqueID(option)+"-", "-"+s.Marque+"-") {
+			s.Marque = ""
+		}
+	}
+	return s
+}
+
 // MarqueID returns the id of the marque with a name: "Alfa Romeo" is
 // alfa-romeo, and "CITROËN" citroen. An id is its own id. The result is empty
 // for a name without a letter or a digit.

@@ -122,3 +122,16 @@ func TestUnseenFactsFollowShowingsAndEdits(t *testing.T) {
 	l.upsert(question("b", "marque", "Lotus", "retired", true))
 	unseen("after retiring b", "0 0 0")
 }
+
+func TestAnOpenQuestionHidesAMarqueThatAnOptionNames(t *testing.T) {
+	l := start(t)
+	for option, want := range map[string]string{"ALFA ROMÉO": "null", "The Alfa-Romeo 33": "null", "Alfa Romeos": "alfa-romeo"} {
+		l.upsert(question("q", "options", []string{"Lancia", option}, "marque", "Alfa Romeo"))
+		p := l.player(option)
+		round := p.next(p.start("PRACTICE"))
+		expect(t, "the marque beside "+option, p.me(`{ openRound { openQuestion { marque { id } } } }`).Get("openRound.openQuestion.marque.id"), want)
+
+		closed := p.Must(`mutation($id: ID!) { closeRound(round: $id) { round { answers { question { marque { id } } } } } }`, vars{"id": round.Get("id").String()})
+		expect(t, "the marque afterwards", closed.Get("closeRound.round.answers.0.question.marque.id"), "alfa-romeo")
+	}
+}
