@@ -12,7 +12,11 @@ import { pagedTable } from './ui/table.js';
 
 /** @import { Grade } from './api/types.js' */
 
-const CURRENT = /* GraphQL */ `query CurrentSeason { season { number } }`;
+const CURRENT = /* GraphQL */ `
+  query CurrentSeason {
+    season { number }
+    before: season(number: 0) { trophies(first: 1) { nodes { rank } } }
+  }`;
 
 const SEASON = /* GraphQL */ `
   query SeasonTrophies($number: Int!, $after: String) {
@@ -43,8 +47,10 @@ const COLUMNS = [
 
 /** @type {import('./router.js').Page} */
 export async function seasonPage({ id }) {
-  const current = (await request(CURRENT)).season.number;
-  const number = id ? Number(id) : Math.max(current - 1, Math.min(current, 1));
+  const { season: { number: current }, before } = await request(CURRENT);
+  // The page opens on the last season that ended. Season 0 is one only if history was imported into it.
+  const earliest = before.trophies.nodes.length > 0 ? 0 : Math.min(current, 1);
+  const number = id ? Number(id) : Math.max(current - 1, earliest);
   if (!Number.isInteger(number) || number < 0 || number > current) return noticePage('No such season', `The current season is number ${current}.`);
 
   const { season } = await request(SEASON, { number });
