@@ -19,9 +19,11 @@ const (
 	laneWidth        = 2
 
 	// Dear work counts as more requests: one for so much of an operation's
-	// cost, and one for so many tokens of a document that must be validated.
+	// cost, for so many tokens of a document that must be validated, and for
+	// so many bytes that must be decoded.
 	costPerRequest   = 500
 	tokensPerRequest = 100
+	bytesPerRequest  = 8 << 10
 )
 
 // addresses applies the limits on each client address. All of them follow from

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"fmt"
 	"sync/atomic"
 
@@ -28,11 +29,6 @@ func (s *session) subscribe(m message) {
 		s.reject(closeBadRequest, fmt.Sprintf("Invalid message: an operation needs an id of 1 to %d characters", maxIDLength))
 		return
 	}
-	p, err := paramsFromJSON(m.Payload)
-	if err != nil {
-		s.reject(closeBadRequest, "Invalid payload: "+err.Error())
-		return
-	}
 	if taken := s.find(m.ID); taken != nil {
 		if s.dialect == modern {
 			s.reject(closeDuplicateID, "Subscriber for "+m.ID+" already exists")
@@ -41,17 +37,24 @@ func (s *session) subscribe(m message) {
 		taken.end() // a legacy client replaces an operation by using its id again
 	}
 	c := &call{session: s, id: m.ID, quotedID: mustMarshal(m.ID)}
-	if err := s.begin(c, p); err != nil {
+
+	// Each operation is authenticated afresh, since a socket may outlive its token.
+	ctx, caller, err := s.h.admit(s.ctx, s.caller.address, s.token)
+	if err == nil {
+		err = s.h.weigh(caller, m.Payload)
+	}
+	if err != nil {
+		c.fail(s.h.failure(s.ctx, err))
+		return
+	}
+	if p, err := paramsFromJSON(m.Payload); err != nil {
+		s.reject(closeBadRequest, "Invalid payload: "+err.Error())
+	} else if err := s.begin(ctx, c, caller, p); err != nil {
 		c.fail(s.h.failure(s.ctx, err))
 	}
 }
 
-// begin authenticates each operation afresh, since a socket may outlive its token.
-func (s *session) begin(c *call, p *params) error {
-	ctx, caller, err := s.h.admit(s.ctx, s.caller.address, s.token)
-	if err != nil {
-		return err
-	}
+func (s *session) begin(ctx context.Context, c *call, caller caller, p *params) error {
 	op, err := s.h.prepare(caller, p)
 	if err != nil {
 		return err

@@ -1,8 +1,7 @@
 package transport
 
 import (
-	"maps"
-	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql/errcode"
@@ -10,9 +9,6 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/lexer"
 	"github.com/vektah/gqlparser/v2/parser"
-	"github.com/vektah/gqlparser/v2/validator"
-	"github.com/vektah/gqlparser/v2/validator/core"
-	"github.com/vektah/gqlparser/v2/validator/rules"
 
 	"github.com/pitboard/pitboard/domain"
 )
@@ -31,6 +27,7 @@ func (h *Handler) document(c caller, text string) (*document, error) {
 	if doc, ok := h.documents.get(text); ok {
 		return doc, nil
 	}
+	text = strings.Clone(text) // as part of a URL, it would keep all of that in the cache
 	source := &ast.Source{Input: text}
 	tokens, err := countTokens(source)
 	if err != nil {
@@ -59,7 +56,7 @@ func countTokens(source *ast.Source) (count int, _ error) {
 		return 0, domain.Invalid("query", "is not valid UTF-8")
 	}
 	tokens := lexer.New(source)
-	repeats := map[string]int{}
+	repeats, nesting := map[string]int{}, 0
 	var previous lexer.Type
 	for inArguments := false; ; count++ {
 		token, _ := tokens.ReadToken()
@@ -70,6 +67,12 @@ func countTokens(source *ast.Source) (count int, _ error) {
 			return count, exceeded("the document is past the limit of %d tokens; send large inputs as variables", maxTokens)
 		case token.Kind == lexer.ParenL || token.Kind == lexer.ParenR:
 			inArguments = token.Kind == lexer.ParenL
+		case token.Kind == lexer.BraceL || token.Kind == lexer.BracketL:
+			if nesting++; nesting > maxNesting {
+				return count, exceeded("the document nests past the limit of %d brackets", maxNesting)
+			}
+		case token.Kind == lexer.BraceR || token.Kind == lexer.BracketR:
+			nesting--
 		case token.Kind != lexer.Name:
 		case len(token.Value) > maxNameLength:
 			return count, exceeded("a name on line %d is past the limit of %d characters", token.Pos.Line, maxNameLength)
@@ -80,57 +83,6 @@ func countTokens(source *ast.Source) (count int, _ error) {
 		}
 		previous = token.Kind
 	}
-}
-
-// validationRules are the specification's, in a fixed order, and our own.
-var validationRules = func() []validator.RuleFunc {
-	byName := rules.NewDefaultRules().GetInner()
-	// Suggesting an enum value takes time in proportion to the string that was sent.
-	byName[rules.ValuesOfCorrectTypeRule.Name] = rules.ValuesOfCorrectTypeRuleWithoutSuggestions.RuleFunc
-	ordered := []validator.RuleFunc{refuseDefer}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		ordered = append(ordered, byName[name])
-	}
-	return ordered
-}()
-
-// refuseDefer keeps every result whole, which sharing and caching rely on.
-func refuseDefer(events *validator.Events, report validator.AddErrFunc) {
-	events.OnDirective(func(_ *validator.Walker, directive *ast.Directive) {
-		if directive.Name == "defer" {
-			report(validator.Message("@defer is not supported; send a second query for the slow fields."), core.At(directive.Position))
-		}
-	})
-}
-
-func (d *document) validate(schema *ast.Schema) (err error) {
-	var found gqlerror.List
-	report := func(options ...validator.ErrorOption) {
-		e := &gqlerror.Error{}
-		for _, option := range options {
-			option(e)
-		}
-		// One fault in a fragment is reported for each path that reaches it,
-		// and a panic is the only way out of the walk.
-		if found = append(found, e); len(found) == maxErrors {
-			panic("enough errors")
-		}
-	}
-	defer func() {
-		if r := recover(); r != nil && len(found) < maxErrors {
-			panic(r)
-		}
-		if len(found) > 0 {
-			err = documentErrors(errcode.ValidationFailed, found...)
-		}
-	}()
-	var events validator.Events
-	for _, rule := range validationRules {
-		rule(&events, report)
-	}
-	events.OnField(func(_ *validator.Walker, field *ast.Field) { d.inputs.note(field) })
-	validator.Walk(schema, d.ast, &events)
-	return d.inputs.fault
 }
 
 // operation returns the operation that a request names.

@@ -50,11 +50,16 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
+	sent := request[len(r.Method):]
+	if err := h.weigh(c, sent); err != nil {
+		x.refuse(http.StatusRequestEntityTooLarge, err)
+		return
+	}
 	var p *params
 	if r.Method == http.MethodGet {
 		p, err = paramsFromURL(r.URL.RawQuery)
 	} else {
-		p, err = paramsFromJSON(request[len(http.MethodPost):])
+		p, err = paramsFromJSON(sent)
 	}
 	if err != nil {
 		x.refuse(http.StatusBadRequest, err)

@@ -19,6 +19,13 @@ const (
 	maxNameLength = 128
 	// Validation compares every two fields of one name, and every two fragments.
 	maxRepeats = 200
+	// An error about a value copies its text once for each bracket around it.
+	maxNesting = 32
+	// Validation goes over a fragment again for each use of it.
+	maxValidationSteps = 3 * maxTokens
+
+	// Decoded, a token of JSON can take a hundred times the room of its text.
+	maxJSONTokens = 20_000
 
 	maxCost        = 20_000
 	maxServiceCost = 1_000_000

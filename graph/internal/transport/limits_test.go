@@ -22,6 +22,15 @@ func repeat(n int, format string) string {
 
 func padded(text string, size int) string { return text + strings.Repeat(" ", size-len(text)) }
 
+func nested(n int, open, inside, end string) string {
+	return strings.Repeat(open, n) + inside + strings.Repeat(end, n)
+}
+
+// withList is a request whose variable v is n copies of an item.
+func withList(query, item string, n int) string {
+	return fmt.Sprintf(`{"query":%q,"variables":{"v":[%s%s]}}`, query, strings.Repeat(item+",", n-1), item)
+}
+
 func TestEachLimitHoldsAtItsValueAndRefusesJustPast(t *testing.T) {
 	f := start(t)
 	for _, c := range []struct {
@@ -34,6 +43,12 @@ func TestEachLimitHoldsAtItsValueAndRefusesJustPast(t *testing.T) {
 		{"5000 tokens", "", 5000, func(n int) string { return queryBody(`{echo(input:{tags:[` + strings.Repeat(`"a" `, n-13) + `]})}`) }},
 		{"128 characters", "", 128, func(n int) string { return queryBody("{" + strings.Repeat("a", n) + ":whoami}") }},
 		{"200 times", "", 200, func(n int) string { return queryBody("{" + strings.Repeat("whoami ", n) + "}") }},
+		{"32 brackets", "", 32, func(n int) string { return queryBody("{" + nested(n-1, "...{", "whoami", "}") + "}") }},
+		{"15000 fields and values", "", 15_000, func(n int) string {
+			// These 500 fields count where they stand, and in each of 28 inline fragments.
+			return queryBody("{" + nested(28, "...{", repeat(500, "a%d:whoami"), "}") + repeat(n-29*500, "b%d:whoami") + "}")
+		}},
+		{"20000 JSON", "", 20_000, func(n int) string { return withList("{whoami}", "0", n-10) }},
 		{"depth limit of 12", "", 12, func(n int) string {
 			return queryBody("{page{...F}} fragment F on Page{" + strings.Repeat("next{", n-2) + "size" + strings.Repeat("}", n-1))
 		}},
@@ -156,6 +171,7 @@ func TestDearWorkCountsAsSeveralRequests(t *testing.T) {
 	for name, body := range map[string]string{
 		"a high cost":             pageOfCost(maxCost),
 		"more work than foreseen": queryBody("{wide(fields:30000)}"),
+		"a long body":             padded(queryBody("{whoami}"), 100<<10),
 		"a long document":         queryBody("{" + repeat(400, "a%d:__typename") + "}"),
 	} {
 		f := start(t, rateLimit(5))

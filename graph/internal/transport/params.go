@@ -30,6 +30,24 @@ type params struct {
 // Apollo's and urql's clients know this error by its exact message and code.
 var errNotPersisted = &domain.Error{Code: "PERSISTED_QUERY_NOT_FOUND", Message: "PersistedQueryNotFound"}
 
+// weigh charges c for a request that is about to be decoded, and refuses one
+// whose JSON would fill too much memory. Bad JSON is left for the decoder to describe.
+func (h *Handler) weigh(c caller, request []byte) error {
+	h.addresses.charge(c, len(request)/bytesPerRequest)
+	if c.service || len(request) <= maxJSONTokens {
+		return nil
+	}
+	tokens := json.NewDecoder(bytes.NewReader(request))
+	tokens.UseNumber()
+	count := 0
+	for _, err := tokens.Token(); err == nil; _, err = tokens.Token() {
+		if count++; count > maxJSONTokens {
+			return exceeded("the request is past the limit of %d JSON names, values and brackets", maxJSONTokens)
+		}
+	}
+	return nil
+}
+
 func paramsFromJSON(body []byte) (*params, error) {
 	p := &params{size: len(body)}
 	if err := decodeJSON(body, "", p); err != nil {
