@@ -116,7 +116,8 @@ func (l *league) seed(t *testing.T) {
 	check(t, api.UpsertQuestions(t.Context(), questions))
 	for _, player := range l.quizzers() {
 		round := l.newRound(player, questions)
-		check(t, api.RecordRounds(t.Context(), []client.RecordedRound{round}))
+		_, err := api.RecordRounds(t.Context(), []client.RecordedRound{round})
+		check(t, err)
 		l.ledger.addRound(round)
 	}
 }

@@ -76,6 +76,27 @@ func TestAnswersOfDeletedPlayersAreLeftOutAndOldOnesWarnedOf(t *testing.T) {
 	mentions(t, said, "for 1 player, the file has rounds older than their last result")
 }
 
+func TestAnswersAreNotSpentOnAnUnverifiedBank(t *testing.T) {
+	t.Parallel()
+	node := apitest.Start(t)
+	const answers = "player,question,correct\nada,ds,1\nada,v8,0\n"
+	imported(t, node, importer.Questions, twoQuestions, importer.Options{}, "imported 2 questions")
+	_, message := refusedFile(t, node, importer.Answers, answers, importer.Options{})
+	mentions(t, message, `question "ds" is not verified`, "--verified")
+
+	imported(t, node, importer.Questions, twoQuestions, importer.Options{Verified: true}, "imported 2 questions")
+	imported(t, node, importer.Answers, answers, importer.Options{}, "imported 1 round")
+	shows(t, accountOf(node, "ada", "quiz { answerCount }"), `{"quiz":{"answerCount":2}}`)
+}
+
+func TestFlaggedRoundsAreWarnedOf(t *testing.T) {
+	t.Parallel()
+	node := apitest.Start(t)
+	const answers = "player,question,correct,round_id,elapsed_ms\nada,a,1,hasty,90\nada,b,1,hasty,80\nben,a,1,calm,4000\n"
+	said := imported(t, node, importer.Answers, answers, importer.Options{CreateQuestions: true}, "imported 2 rounds")
+	mentions(t, said, "nothing counts in 1 round flagged", `reviewQueue: "hasty"`)
+}
+
 func TestExamRatingsFollowRawScores(t *testing.T) {
 	t.Parallel()
 	file := dataFile(t, "exam-answers.csv")

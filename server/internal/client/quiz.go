@@ -72,9 +72,24 @@ type RecordedAnswer struct {
 	ElapsedMs *int   `json:"elapsedMs,omitempty"`
 }
 
-// RecordRounds rates rounds in the order given: all of them or none.
-func (c *Client) RecordRounds(ctx context.Context, rounds []RecordedRound) error {
-	return c.Do(ctx, `mutation RecordRounds($rounds: [RecordRoundInput!]!) {
-		recordRounds(rounds: $rounds) { __typename }
-	}`, Vars{"rounds": rounds}, nil)
+// RecordRounds rates rounds in the order given: all of them or none. It
+// returns the ids of those that are flagged.
+func (c *Client) RecordRounds(ctx context.Context, rounds []RecordedRound) (flagged []string, err error) {
+	var data struct {
+		RecordRounds struct {
+			Rounds []struct {
+				ID      string
+				Flagged bool
+			}
+		}
+	}
+	err = c.Do(ctx, `mutation RecordRounds($rounds: [RecordRoundInput!]!) {
+		recordRounds(rounds: $rounds) { rounds { id flagged } }
+	}`, Vars{"rounds": rounds}, &data)
+	for _, round := range data.RecordRounds.Rounds {
+		if round.Flagged {
+			flagged = append(flagged, round.ID)
+		}
+	}
+	return flagged, err
 }

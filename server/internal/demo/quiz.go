@@ -76,7 +76,7 @@ func (q *quiz) welcome(ctx context.Context, n int) ([]*quizPlayer, error) {
 		}
 	}
 	for batch := range slices.Chunk(rounds, roundsPerBatch) {
-		if err := q.api.RecordRounds(ctx, batch); err != nil {
+		if _, err := q.api.RecordRounds(ctx, batch); err != nil {
 			return nil, err
 		}
 	}
@@ -106,7 +106,8 @@ func (q *quiz) syllabus(fan bool) []*client.Question {
 func (q *quiz) play(ctx context.Context) error {
 	i := q.chance.IntN(len(q.players))
 	if p := q.players[i]; len(p.unseen) > 0 {
-		return q.api.RecordRounds(ctx, []client.RecordedRound{q.round(p, time.Time{})})
+		_, err := q.api.RecordRounds(ctx, []client.RecordedRound{q.round(p, time.Time{})})
+		return err
 	}
 	newcomers, err := q.welcome(ctx, 1)
 	copy(q.players[i:], newcomers)

@@ -60,6 +60,9 @@ func (j *job) readAnswers(text string) ([]*round, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkNotSeconds(t); err != nil {
+		return nil, err
+	}
 	reader := answerReader{
 		elapsed: t.numberStyle("elapsed_ms"),
 		players: j.newRoster("player"),
@@ -80,6 +83,31 @@ func (j *job) readAnswers(text string) ([]*round, error) {
 	return reader.rounds, nil
 }
 
+// checkNotSeconds refuses a column of times in which nobody could have read a
+// question. It would have every round flagged, and no verdict brings a round back.
+func checkNotSeconds(t *table) error {
+	var first row
+	readable := quiz.DefaultRules().FairPlay.ReactionTime
+	for _, r := range t.rows {
+		if r.given("elapsed_ms") == "" {
+			continue
+		}
+		ms, err := numberStyle{}.whole(r.text("elapsed_ms"))
+		if err != nil || time.Duration(ms)*time.Millisecond >= readable {
+			return nil //nolint:nilerr // The cell names its unit, or has a fault of its own.
+		}
+		if ms > 0 {
+			first.keepFirst(r)
+		}
+	}
+	if first.line == 0 {
+		return nil
+	}
+	cell := first.text("elapsed_ms")
+	return refuse(first.line, "elapsed_ms %s is ambiguous: every time in the column is under %v, too fast to count, so they look like seconds; write milliseconds, or the unit, as in %s",
+		quote(cell), readable, quote(cell+" s"))
+}
+
 // byClosingTime puts a round without a date last, since it closes now.
 func byClosingTime(a, b *round) int {
 	if a.closedAt.value.IsZero() || b.closedAt.value.IsZero() {
@@ -93,14 +121,14 @@ func (ar *answerReader) roundOf(r row) *round {
 		ar.rounds = append(ar.rounds, &round{unit: unit{name: name, line: r.line}, id: id})
 		return ar.rounds[len(ar.rounds)-1]
 	}
-	if id := r.text("round_id"); id != "" {
+	if id := r.given("round_id"); id != "" {
 		if ar.named[id] == nil {
 			ar.named[id] = begin(id, "round "+quote(id))
 			read(&ar.named[id].unit, r, "round_id", parseID)
 		}
 		return ar.named[id]
 	}
-	key := [2]string{r.text("player"), r.text("closed_at")}
+	key := [2]string{r.text("player"), r.given("closed_at")}
 	if ar.filling[key] == nil || ar.filling[key].rowCount == practiceLength {
 		ar.filling[key] = begin("", "a round of "+quote(r.text("player")))
 	}
@@ -116,7 +144,7 @@ func (ar *answerReader) addAnswer(round *round, r row) {
 	if p := ar.players.enter(u, r); p != nil {
 		round.player.offer(u, r, "player", p)
 	}
-	if !blank(r.text("closed_at")) {
+	if r.given("closed_at") != "" {
 		if at, ok := read(u, r, "closed_at", ar.parseTime); ok {
 			round.closedAt.offer(u, r, "closed_at", at)
 		}
@@ -124,13 +152,10 @@ func (ar *answerReader) addAnswer(round *round, r row) {
 	a := answer{line: r.line}
 	a.Question, _ = read(u, r, "question", parseID)
 	a.Correct, _ = read(u, r, "correct", parseYesNo)
-	if !blank(r.text("elapsed_ms")) {
-		ms, _ := read(u, r, "elapsed_ms", ar.elapsed.milliseconds)
+	if ms, _ := readOptional(u, r, "elapsed_ms", ar.elapsed.milliseconds); ms > 0 {
 		a.ElapsedMs = &ms
 	}
-	if !blank(r.text("options")) {
-		a.options, _ = read(u, r, "options", parseOptionCount)
-	}
+	a.options, _ = readOptional(u, r, "options", parseOptionCount)
 	round.answers = append(round.answers, a)
 }
 

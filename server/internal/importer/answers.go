@@ -30,13 +30,29 @@ func (j *job) importAnswers(ctx context.Context, file io.Reader) error {
 	if rounds, err = sift(j, rounds, err); err != nil {
 		return err
 	}
+	if err := checkSomeCount(bank, rounds); err != nil {
+		return err
+	}
 	if err := j.prepareBank(ctx, bank, rounds); err != nil {
 		return j.interrupted(err)
 	}
 	if rounds, err = j.registerAnswerers(ctx, rounds); err != nil {
 		return j.interrupted(err)
 	}
-	return send(ctx, j, rounds, j.api.RecordRounds)
+	return j.sendRounds(ctx, rounds)
+}
+
+func (j *job) sendRounds(ctx context.Context, rounds []*round) error {
+	var flagged []string
+	err := send(ctx, j, rounds, func(ctx context.Context, batch []client.RecordedRound) error {
+		ids, err := j.api.RecordRounds(ctx, batch)
+		flagged = append(flagged, ids...)
+		return err
+	})
+	if len(flagged) > 0 {
+		j.warn("nothing counts in %s flagged for answers that came too fast; see reviewQueue: %s", count(len(flagged), "round"), some(flagged))
+	}
+	return err
 }
 
 // registerAnswerers returns the rounds whose players have not deleted their accounts.

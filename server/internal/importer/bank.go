@@ -72,6 +72,18 @@ func (j *job) checkAnswer(r *round, a answer, q *askedQuestion) {
 	}
 }
 
+// checkSomeCount refuses a file that answers only unverified questions. Its
+// players would have seen them for good, so that verifying them and importing
+// again would rate nobody.
+func checkSomeCount(bank map[string]*askedQuestion, rounds []*round) error {
+	counts := func(a answer) bool { return bank[a.Question].stored == nil || bank[a.Question].stored.Verified }
+	if slices.ContainsFunc(rounds, func(r *round) bool { return slices.ContainsFunc(r.answers, counts) }) {
+		return nil
+	}
+	first := rounds[0].answers[0]
+	return refuse(first.line, "question %s is not verified, nor is any other in the file, so no answer would ever count; first import the questions with --verified", quote(first.Question))
+}
+
 // prepareBank creates the unknown questions that the rounds answer.
 func (j *job) prepareBank(ctx context.Context, bank map[string]*askedQuestion, rounds []*round) error {
 	var (

@@ -99,15 +99,6 @@ func number(digits string) int {
 	return n
 }
 
-// blank reports whether a cell that may be empty holds only a sign for "none".
-func blank(cell string) bool {
-	switch cell {
-	case "", "-", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "None", "NaN", `\N`:
-		return true
-	}
-	return false
-}
-
 func parseYesNo(cell string) (bool, error) {
 	switch strings.ToLower(strings.TrimSuffix(norm.NFKC.String(cell), ".")) {
 	case "true", "t", "yes", "y", "right", "correct":

@@ -43,7 +43,7 @@ func (ro *roster) enter(u *unit, r row) *player {
 		ro.byID[id] = p
 	}
 	switch {
-	case r.text("pseudonym") != "":
+	case r.given("pseudonym") != "":
 		ro.name(u, r, p, "pseudonym")
 	case ro.idsAsPseudonyms && p.pseudonym == "":
 		ro.name(u, r, p, ro.column)

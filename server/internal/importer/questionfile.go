@@ -47,7 +47,7 @@ func (j *job) readQuestions(text string) ([]*question, error) {
 		case reflect.DeepEqual(q.Question, first.Question):
 			j.warn("line %d repeats the question on line %d", q.line, first.line)
 			continue
-		case r.text("id") != "":
+		case r.given("id") != "":
 			q.fault(q.line, "id %s is also on line %d; each question needs its own", quote(q.ID), first.line)
 		default:
 			q.fault(q.line, "line %d has the same prompt and right answer, and differs otherwise; keep one, or give each an id", first.line)
@@ -78,22 +78,25 @@ func (j *job) readQuestion(r row) *question {
 	correct, _ := read(u, r, "correct", parseText)
 	q.Options = []string{asTyped(correct)}
 	for _, c := range wrongColumns {
-		if option := r.text(c); option != "" {
+		if r.text(c) != "" { // "None" and "-" are fair options.
+			option, _ := read(u, r, c, parseText)
 			q.Options = append(q.Options, asTyped(option))
 		}
 	}
 	q.Estimate, _ = read(u, r, "difficulty", parseDifficulty)
-	q.Marque, q.Fact, q.Chapter = r.text("marque"), r.text("fact"), r.text("chapter")
-	if q.ID = r.text("id"); q.ID == "" {
+	q.Marque, _ = readOptional(u, r, "marque", parseText)
+	q.Chapter, _ = readOptional(u, r, "chapter", parseText)
+	q.Fact, _ = readOptional(u, r, "fact", parseID)
+	if q.ID, _ = readOptional(u, r, "id", parseID); q.ID == "" {
 		q.ID = derivedID("q", strings.Join(strings.Fields(q.Prompt), " "), q.Options[0])
 	}
 	q.Verified = j.Verified
-	if r.text("verified") != "" {
+	if r.given("verified") != "" {
 		q.Verified, _ = read(u, r, "verified", parseYesNo)
 	}
 	q.states = func(c column) bool {
 		if c == "verified" {
-			return j.Verified || r.text(c) != ""
+			return j.Verified || r.given(c) != ""
 		}
 		return r.table.has(c)
 	}
@@ -111,13 +114,6 @@ func asTyped(option string) string {
 		return option[:1] + strings.ToLower(option[1:])
 	}
 	return option
-}
-
-func parseText(cell string) (string, error) {
-	if cell == "" {
-		return "", errors.New("is empty")
-	}
-	return cell, nil
 }
 
 func parseDifficulty(cell string) (string, error) {

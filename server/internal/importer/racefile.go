@@ -89,9 +89,7 @@ func (rr raceReader) addEntry(race *race, r row) {
 		race.track.offer(u, r, "track", track)
 	}
 	e := entry{line: r.line, pilot: rr.pilots.enter(u, r), result: rr.result(u, r)}
-	if !blank(r.text("creature")) {
-		e.creature, _ = read(u, r, "creature", parseID)
-	}
+	e.creature, _ = readOptional(u, r, "creature", parseID)
 	for _, other := range race.entries[:min(len(race.entries), domain.MaxRaceEntries)] {
 		if e.pilot != nil && e.pilot == other.pilot {
 			u.fault(r.line, "pilot %s is in %s twice, here and on line %d; keep one row", quote(e.pilot.externalID), race.name, other.line)

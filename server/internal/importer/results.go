@@ -13,7 +13,7 @@ import (
 func (rr raceReader) result(u *unit, r row) (result client.Result) {
 	var status agreed[string]
 	positionOK := true
-	if !blank(r.text("status")) {
+	if r.given("status") != "" {
 		if s, ok := read(u, r, "status", parseStatus); ok {
 			status.offer(u, r, "status", s)
 		} else {
@@ -22,7 +22,7 @@ func (rr raceReader) result(u *unit, r row) (result client.Result) {
 	}
 	for _, c := range []column{"position", "time_ms"} {
 		switch s, err := parseStatus(r.text(c)); {
-		case blank(r.text(c)):
+		case r.given(c) == "":
 		case err == nil && status.line > 0 && s != status.value:
 			u.fault(r.line, "%s %s and %s contradict each other; keep one", c, quote(r.text(c)), status.cell)
 			positionOK = false

@@ -98,6 +98,16 @@ func (r row) text(c column) string {
 	return ""
 }
 
+// given returns a cell of an optional column, which is also empty if it holds a sign for "none".
+func (r row) given(c column) string {
+	switch cell := r.text(c); cell {
+	case "-", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "None", "NaN", `\N`:
+		return ""
+	default:
+		return cell
+	}
+}
+
 // checkWidth catches a separator inside a cell, which shifts all that follow.
 func (r row) checkWidth(u *unit) bool {
 	width := len(r.table.names)
@@ -124,9 +134,9 @@ func read[T any](u *unit, r row, c column, parse func(string) (T, error)) (value
 	return value, false
 }
 
-// readOptional is as read, and gives the zero value for an empty cell.
+// readOptional is as read, and gives the zero value for a cell that is not given.
 func readOptional[T any](u *unit, r row, c column, parse func(string) (T, error)) (value T, ok bool) {
-	if r.text(c) == "" {
+	if r.given(c) == "" {
 		return value, true
 	}
 	return read(u, r, c, parse)

@@ -87,6 +87,9 @@ func triviaCells(raw json.RawMessage) (cells []string, fault string) {
 			return cells, fmt.Sprintf("%q is missing or empty", key)
 		}
 	}
+	if strings.Contains(cells[0], "%20") && !strings.Contains(cells[0], " ") {
+		return cells, `"question" is percent-encoded; download the questions again without the parameter encode`
+	}
 	if n := len(q.IncorrectAnswers); n > len(wrongColumns) {
 		return cells, fmt.Sprintf(`"incorrect_answers" has %d items, and the limit is %d`, n, len(wrongColumns))
 	}

@@ -3,6 +3,7 @@ package importer
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -14,11 +15,33 @@ import (
 // The parsers here apply the server's own rules, so that a file which passes
 // the check is not refused halfway.
 
+var (
+	formulaError = regexp.MustCompile(`^#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|NAME\?)$`)
+	// roundedID is how a spreadsheet saves a long run of digits, such as a Steam id.
+	roundedID = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d\d$`)
+)
+
+func parseText(cell string) (string, error) {
+	switch {
+	case cell == "":
+		return "", errors.New("is empty")
+	case formulaError.MatchString(cell):
+		return "", errors.New("is a spreadsheet's error; mend the cell's formula, or type its value")
+	}
+	return cell, nil
+}
+
 // parseID also refuses what the server would take and nobody means: an id that
-// differs from its neighbors by a character that cannot be seen.
+// differs from its neighbors by a character that cannot be seen, or one that a
+// spreadsheet has made the same as others.
 func parseID(cell string) (string, error) {
-	if strings.ContainsFunc(cell, unicode.IsControl) {
+	switch _, err := parseText(cell); {
+	case err != nil:
+		return "", err
+	case strings.ContainsFunc(cell, unicode.IsControl):
 		return "", errors.New("holds a line break or another control character; remove it")
+	case roundedID.MatchString(cell):
+		return "", errors.New("looks like a long id that a spreadsheet has rounded; load the original again with this column as text")
 	}
 	if err := domain.CheckID("", cell); err != nil {
 		return "", fmt.Errorf("is too long: %w", err)
@@ -27,6 +50,9 @@ func parseID(cell string) (string, error) {
 }
 
 func parsePseudonym(cell string) (string, error) {
+	if _, err := parseText(cell); err != nil {
+		return "", err
+	}
 	name, err := domain.CleanPseudonym(cell)
 	if e, ok := errors.AsType[*domain.Error](err); ok {
 		return "", fmt.Errorf("cannot be shown as a name: %s", e.Message)
