@@ -2,6 +2,8 @@ package leaderboard
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -22,6 +24,12 @@ const (
 func (p *projector) step(ctx context.Context) (more bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
+	defer func() {
+		// The batch would pass to each node in turn, and end them all.
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+		}
+	}()
 	began := time.Now()
 
 	pending, err := p.lease.Pending(ctx, outboxShare)
