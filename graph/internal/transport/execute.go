@@ -51,11 +51,15 @@ func (e *execution) overrun() bool { return e.work.Load() > e.maxWork }
 
 func (e *execution) resolveField(ctx context.Context, next graphql.Resolver) (any, error) {
 	work := int64(fieldCost)
-	if field := graphql.GetFieldContext(ctx); field != nil && field.IsResolver {
+	field := graphql.GetFieldContext(ctx)
+	if field != nil && field.IsResolver {
 		work = resolverWork
 	}
 	if e.work.Add(work) > e.maxWork {
 		return nil, errOverrun
+	}
+	if inapplicable(field) {
+		return nil, nil
 	}
 	value, err := next(ctx)
 	if err == nil && e.shortcut != nil {

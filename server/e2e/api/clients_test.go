@@ -95,3 +95,28 @@ func TestStandardClientsSeeARaceAHideAndAnUnhide(t *testing.T) {
 		})
 	}
 }
+
+func TestIntrospectionIsNullWhereAFieldDoesNotApplyToAKind(t *testing.T) {
+	t.Parallel()
+	got := apitest.Start(t).Anonymous().Must(`
+		{ __schema { types { ...Type } } board: __type(name: "Board") { fields { type { ...Type } } } }
+		fragment Type on __Type {
+			kind name fields { name } interfaces { name } possibleTypes { name } enumValues { name } inputFields { name } isOneOf
+		}`, nil)
+	types := got.Get("__schema.types").List()
+	for _, field := range got.Get("board.fields").List() {
+		types = append(types, field.Get("type"))
+	}
+	present := map[string][]string{
+		"OBJECT": {"fields", "interfaces"}, "INTERFACE": {"fields", "interfaces", "possibleTypes"}, "UNION": {"possibleTypes"},
+		"ENUM": {"enumValues"}, "INPUT_OBJECT": {"inputFields", "isOneOf"},
+	}
+	for _, described := range types {
+		kind := described.Get("kind").String()
+		for _, field := range []string{"fields", "interfaces", "possibleTypes", "enumValues", "inputFields", "isOneOf"} {
+			if value := described.Get(field); value.IsNull() == slices.Contains(present[kind], field) {
+				t.Errorf("%s of %s %s is %s", field, kind, described.Get("name"), value)
+			}
+		}
+	}
+}
