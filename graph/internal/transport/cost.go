@@ -85,7 +85,8 @@ func (p *pricer) field(field *ast.Field) price {
 		below.fixed, below.perItem = 0, below.of(assumedList)
 	}
 	if items, sized := p.size(field); sized {
-		below.fixed, below.perItem = below.of(items), 0
+		// The items are read even if none of their fields is selected.
+		below.fixed, below.perItem = below.fixed+max(below.perItem, fieldCost)*items, 0
 	}
 	below.depth++
 	switch {

@@ -91,6 +91,7 @@ func TestCostCountsPagesAliasesFragmentsAndNesting(t *testing.T) {
 		`{page{pages{size}}}`:                                                  2 + 10,
 		`{page{entries(first:7){total nodes{size}}}}`:                          28 + 7,
 		`{page{entries(last:7){a:nodes{size} b:nodes{size}}}}`:                 28 + 14,
+		`{page{entries(first:7){total}}}`:                                      27 + 7,
 		`{page{entries{nodes{size}}}}`:                                         27 + 100,
 		`{page{entries(first:-9){nodes{size}}}}`:                               27 + 1,
 		`{page{history(first:null){nodes{size}}}}`:                             27 + 25,
