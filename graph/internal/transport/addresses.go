@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/netip"
@@ -16,7 +17,6 @@ import (
 
 const (
 	trackedAddresses = 100_000
-	laneWidth        = 2
 
 	// Dear work counts as more requests: one for so much of an operation's
 	// cost, for so many tokens of a document that must be validated, and for
@@ -40,7 +40,8 @@ type addresses struct {
 
 type allowance struct {
 	requests, signUps *rate.Limiter
-	lane              chan struct{}
+	events            *rate.Limiter // in units of work
+	lane              *lane
 }
 
 func newAddresses(perSecond int, trustedProxies []string) (*addresses, error) {
@@ -103,7 +104,8 @@ func (a *addresses) allowance(address netip.Addr) *allowance {
 		left = &allowance{
 			requests: rate.NewLimiter(rate.Limit(a.perSecond), a.burst()),
 			signUps:  rate.NewLimiter(rate.Limit(a.signUpsPerMinute())/60, a.signUpsPerMinute()),
-			lane:     make(chan struct{}, laneWidth),
+			events:   rate.NewLimiter(rate.Limit(a.perSecond*costPerRequest), overrunFactor*maxCost),
+			lane:     newLane(),
 		}
 		a.allowances.Add(address, left)
 	}
@@ -133,10 +135,17 @@ func (a *addresses) signUp(c caller, n int) error {
 	return rateLimited("this address is past its limit of %d sign-ups a minute; wait a moment", a.signUpsPerMinute())
 }
 
-// lane returns the semaphore that an address's own live queries pass before
-// they ask for a turn, so that its many cannot crowd out another's few. It is
-// nil for an exempt caller.
-func (a *addresses) lane(c caller) chan struct{} {
+// pace holds a stream back while its address's streams are past their share of
+// work, as a replay of history can be. It refuses nothing, and spends no requests.
+func (a *addresses) pace(ctx context.Context, c caller, work int) {
+	if !a.exempt(c) {
+		events := a.allowance(c.address).events
+		_ = events.WaitN(ctx, min(work, events.Burst())) // if ctx has ended, so has the stream
+	}
+}
+
+// lane is nil for an exempt caller.
+func (a *addresses) lane(c caller) *lane {
 	if a.exempt(c) {
 		return nil
 	}

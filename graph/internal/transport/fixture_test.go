@@ -45,7 +45,7 @@ var testSchema = gqlparser.MustLoadSchema(&ast.Source{Input: `
 		page: Page
 	}
 	type Mutation { signUp: String  signInAsGuest: String  record(items: [Note!]!): Connection }
-	type Subscription { board(name: String): String  count(to: Int!, fail: Boolean): Int }
+	type Subscription { board(name: String): String  count(to: Int!, fail: Boolean, work: Int): Int }
 	input Note { text: String  tags: [String!]  size: Int }
 	type Page {
 		size: Int
@@ -187,9 +187,7 @@ func (f *fixture) resolve(ctx context.Context, field string, args map[string]any
 	case "whoami":
 		return ctx.Value(tokenKey{}), nil
 	case "wide":
-		for range args["fields"].(int64) {
-			_, _ = graphql.GetOperationContext(ctx).ResolverMiddleware(ctx, func(context.Context) (any, error) { return "", nil })
-		}
+		spend(ctx, args["fields"].(int64))
 	case "fail":
 		switch args["how"] {
 		case "panic":
@@ -206,11 +204,20 @@ func (f *fixture) resolve(ctx context.Context, field string, args map[string]any
 	return "ok", nil
 }
 
+// spend resolves a number of fields.
+func spend(ctx context.Context, fields int64) {
+	for range fields {
+		_, _ = graphql.GetOperationContext(ctx).ResolverMiddleware(ctx, func(context.Context) (any, error) { return "", nil })
+	}
+}
+
 // count streams 1 to `to`, each beside the scope that it ran in. With `to` below 0 it only waits.
 func count(started context.Context, args map[string]any) graphql.ResponseHandler {
 	var n int64
 	return func(ctx context.Context) *graphql.Response {
 		if n++; n <= args["to"].(int64) {
+			work, _ := args["work"].(int64)
+			spend(ctx, work)
 			return &graphql.Response{Data: fmt.Appendf(nil, `{"count":%d,"scope":%d}`, n, ctx.Value(scopeKey{}))}
 		}
 		if args["to"].(int64) < 0 {

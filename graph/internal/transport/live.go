@@ -33,8 +33,7 @@ type liveQuery struct {
 	// joining wait for an execution that began after they came. The latest
 	// result may be old without our knowing, if a store has just gone down.
 	joining map[*subscriber]struct{}
-	// lane is that of the only address that has asked for the query, or nil.
-	lane    chan struct{}
+	lanes   lanes
 	running bool
 	stale   bool // something changed since the last execution began
 	retry   *time.Timer
@@ -81,13 +80,11 @@ func (l *liveQueries) join(op *operation, to sink) (leave func()) {
 	defer l.mu.Unlock()
 	q := l.queries[key]
 	if q == nil {
-		q = &liveQuery{key: key, op: op, lane: lane, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
+		q = &liveQuery{key: key, op: op, lanes: lanes{}, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
 		l.queries[key] = q
 		l.h.metrics.liveQueries.Inc()
 	}
-	if q.lane != lane {
-		q.lane = nil
-	}
+	q.lanes[lane]++
 	s := &subscriber{latest: &q.latest, to: to}
 	q.joining[s] = struct{}{}
 	l.refresh(q)
@@ -95,6 +92,7 @@ func (l *liveQueries) join(op *operation, to sink) (leave func()) {
 	return func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
+		q.lanes.remove(lane)
 		delete(q.members, s)
 		delete(q.joining, s)
 		if len(q.members)+len(q.joining) == 0 {
@@ -130,12 +128,9 @@ func (l *liveQueries) refresh(q *liveQuery) {
 // runOnce waits for a turn, executes q, and reports whether it must run again.
 func (l *liveQueries) runOnce(q *liveQuery) (again bool) {
 	l.mu.Lock()
-	lane := q.lane
+	lane := q.lanes.quietest()
 	l.mu.Unlock()
-	if lane != nil {
-		lane <- struct{}{}
-		defer func() { <-lane }()
-	}
+	defer lane.enter()()
 	l.turns <- struct{}{}
 	defer func() { <-l.turns }()
 

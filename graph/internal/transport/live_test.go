@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"fmt"
+	"net/netip"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -173,3 +174,50 @@ func TestStalledReadersAreDropped(t *testing.T) {
 	})
 	equal(t, "subscriptions", testutil.ToFloat64(f.metrics.subscriptions), 1)
 }
+
+func TestAddressesThatShareStuckSelectionsStillQueueInTheirLanes(t *testing.T) {
+	f := start(t, rateLimit(1000), func(_ *Config, t *timing) { t.execute = time.Hour })
+	f.live.turns = make(chan struct{}, 2*laneWidth+1)
+	var stuck atomic.Int32
+	f.resolveBoardWith(func(ctx context.Context, name string) (string, error) {
+		if name != "quick" {
+			stuck.Add(1)
+			<-ctx.Done()
+		}
+		return name, nil
+	})
+	join := func(address, name string, to sink) {
+		op, err := f.prepare(caller{address: netip.MustParseAddr(address)}, &params{Query: `subscription{board(name:"` + name + `")}`})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(f.live.join(op, to))
+	}
+	for i := range 50 {
+		join("192.0.2.1", fmt.Sprint(i), discard{})
+		join("192.0.2.2", fmt.Sprint(i), discard{})
+	}
+	eventually(t, "a lane is full", func() bool { return stuck.Load() >= laneWidth })
+
+	f.connect("").subscribe("1", `subscription{board(name:"quick")}`).expect("quick")
+	if n := stuck.Load(); n > 2*laneWidth {
+		t.Errorf("two addresses hold %d turns, want at most %d", n, 2*laneWidth)
+	}
+}
+
+func TestSharedSelectionGoesByItsQuietestLane(t *testing.T) {
+	busy, quiet := newLane(), newLane()
+	defer busy.enter()()
+	shared := lanes{busy: 500, quiet: 1}
+	equal(t, "with a quiet subscriber", shared.quietest(), quiet)
+	shared.remove(quiet)
+	equal(t, "once that has left", shared.quietest(), busy)
+	shared[nil]++
+	equal(t, "with an exempt one", shared.quietest(), nil)
+}
+
+type discard struct{}
+
+func (discard) next([]byte) {}
+func (discard) fail(result) {}
+func (discard) complete()   {}

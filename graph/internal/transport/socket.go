@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
+
+	"github.com/pitboard/pitboard/domain"
 )
 
 // socket is one websocket's life: reading, writing, pings and closing. An idle
@@ -33,11 +35,23 @@ func (h *Handler) newUpgrader() websocket.Upgrader {
 		ReadBufferSize:   512,
 		WriteBufferPool:  &sync.Pool{},
 		Subprotocols:     []string{modern.name, legacy.name}, // in order of preference
+		Error:            h.refuseHandshake,
 		CheckOrigin: func(r *http.Request) bool {
 			_, host, _ := strings.Cut(r.Header.Get("Origin"), "://")
 			return r.Header.Get("Origin") == "" || strings.EqualFold(host, r.Host) || h.cors.OriginAllowed(r)
 		},
 	}
+}
+
+func (h *Handler) refuseHandshake(w http.ResponseWriter, r *http.Request, status int, reason error) {
+	switch {
+	case status == http.StatusForbidden:
+		reason = domain.Errorf(domain.CodeForbidden, "", "pages of this origin may not open a socket; add it to the allowed origins")
+	case status < http.StatusInternalServerError:
+		reason = domain.Invalid("", "%v", reason)
+	}
+	w.Header().Set("Sec-WebSocket-Version", "13")
+	(&exchange{h: h, w: w, r: r}).refuse(status, reason)
 }
 
 // serveSocket returns as soon as the socket is open, which frees the request

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -298,4 +299,23 @@ func TestShutdownTellsClientsToReconnect(t *testing.T) {
 	}
 	equal(t, "a new socket", f.upgradeStatus("Accept", "*/*"), http.StatusServiceUnavailable)
 	equal(t, "a plain request", f.query("{board}").Data["board"], any("first"))
+}
+
+func TestRefusedHandshakeHasTheUsualShapeOfError(t *testing.T) {
+	f := start(t, func(c *Config, _ *timing) { c.AllowedOrigins = []string{"https://studio.example"} })
+	handshake := func(header, value string) reply {
+		return f.do(f.request(http.MethodGet, "", "", "Connection", "Upgrade", "Upgrade", "websocket", "Sec-WebSocket-Version", "13", header, value))
+	}
+	equal(t, "another origin", handshake("Origin", "https://other.example").code(), "FORBIDDEN")
+	equal(t, "another version", handshake("Sec-WebSocket-Version", "8").code(), "BAD_USER_INPUT")
+}
+
+func TestStreamPastItsAddressesShareOfWorkWaitsAndSpendsNoRequests(t *testing.T) {
+	f := start(t, rateLimit(2)) // 1,000 units of work a second, after the first 40,000
+	c := f.connect("").subscribe("1", "subscription{count(to:3,work:40000)}")
+	c.expect(`"count":1`)
+	c.expect(`"count":2`)
+	events := f.addresses.allowance(netip.MustParseAddr("127.0.0.1")).events
+	eventually(t, "the stream waits", func() bool { return events.Tokens() < 0 })
+	c.subscribe("2", "{whoami}").expect(`"next"`, `"whoami"`)
 }

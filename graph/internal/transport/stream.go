@@ -73,6 +73,7 @@ func (h *Handler) relay(ctx context.Context, op *operation, to sink) {
 			return
 		default:
 			to.next(r.encode())
+			h.addresses.pace(ctx, op.caller, r.work)
 		}
 	}
 }
