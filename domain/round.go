@@ -27,6 +27,12 @@ type Round struct {
 	Day *time.Time
 }
 
+// OwnRound names a round, which is found only if it is that player's.
+type OwnRound struct {
+	Player PlayerID
+	ID     string
+}
+
 // CurrentRounds is the two rounds that an account shows. Either may be nil.
 type CurrentRounds struct {
 	Open, Daily *Round

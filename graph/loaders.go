@@ -28,6 +28,7 @@ type loaders struct {
 
 	question      *loader[string, *quiz.Question]
 	marque        *loader[string, *quiz.Marque]
+	ownRound      *loader[domain.OwnRound, *domain.Round]
 	currentRounds *loader[domain.PlayerID, *domain.CurrentRounds]
 	unseenFacts   *loader[domain.FactPool, int32]
 
@@ -54,6 +55,7 @@ func newLoaders(cfg Config) loaders {
 
 		question:      byKey(record.Questions),
 		marque:        byKey(record.Marques),
+		ownRound:      byKey(record.OwnRounds),
 		currentRounds: byKey(record.CurrentRounds),
 		unseenFacts:   inOrder(record.UnseenFacts),
 

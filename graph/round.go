@@ -14,8 +14,7 @@ import (
 // Rounds is the part of the [Record] that holds quiz rounds. It never returns
 // a round as open once that has been idle for too long.
 type Rounds interface {
-	// Round returns nil unless the round is that player's.
-	Round(ctx context.Context, player domain.PlayerID, id string) (*domain.Round, error)
+	OwnRounds(ctx context.Context, rounds []domain.OwnRound) (map[domain.OwnRound]domain.Round, error)
 	CurrentRounds(ctx context.Context, players []domain.PlayerID) (map[domain.PlayerID]domain.CurrentRounds, error)
 
 	StartRound(ctx context.Context, player domain.PlayerID, request domain.RoundRequest) (domain.Round, error)
@@ -33,7 +32,7 @@ func (r queryResolver) Round(ctx context.Context, id string) (*model.Round, erro
 	if err := domain.CheckText("id", id, domain.MaxIDLength); err != nil {
 		return nil, err
 	}
-	round, err := r.record.Round(ctx, callerOf(ctx).player, id)
+	round, err := r.load.ownRound.get(ctx, domain.OwnRound{Player: callerOf(ctx).player, ID: id})
 	return r.roundModel(round), err
 }
 

@@ -132,3 +132,17 @@ func TestRefusedStartLeavesTheOpenRoundAlone(t *testing.T) {
 	l.stock("q", 4)
 	expect(t, "the daily, once there are questions", ada.start("DAILY").Get("length"), 4)
 }
+
+func TestRoundsAskedForTogetherAreFoundOnlyIfTheyAreOnesOwn(t *testing.T) {
+	l := start(t)
+	l.stock("q", 3)
+	ada, bob := l.player("ada"), l.player("bob")
+	found := ada.Must(`query($closed: ID!, $open: ID!, $other: ID!) {
+		closed: round(id: $closed) { mode } open: round(id: $open) { mode } other: round(id: $other) { mode } none: round(id: "none") { mode } }`,
+		vars{
+			"closed": ada.start("RELAXED").Get("id").String(),
+			"open":   ada.start("PRACTICE").Get("id").String(),
+			"other":  bob.start("DAILY").Get("id").String(),
+		})
+	expect(t, "the rounds", found, `{"closed":{"mode":"RELAXED"},"none":null,"open":{"mode":"PRACTICE"},"other":null}`)
+}

@@ -46,6 +46,16 @@ func see(t testing.TB, s *Store, player domain.PlayerID, n int) {
 	must(s.RecordRounds(t.Context(), reports))
 }
 
+func ownRound(t *testing.T, s *Store, player domain.PlayerID, id string) domain.Round {
+	t.Helper()
+	own := domain.OwnRound{Player: player, ID: id}
+	round, found := must(s.OwnRounds(t.Context(), []domain.OwnRound{own}))[own]
+	if !found {
+		t.Fatalf("player %v has no round %s", player, id)
+	}
+	return round
+}
+
 func TestAThousandPlayersCloseOneDailyWithoutLosingAnUpdate(t *testing.T) {
 	t.Parallel()
 	const players = 1000
@@ -94,7 +104,7 @@ func TestAThousandPlayersCloseOneDailyWithoutLosingAnUpdate(t *testing.T) {
 
 	// The players are alike, so any order of closing gives what one after another does.
 	want := map[string]quiz.Difficulty{}
-	last := must(s.Round(ctx, ids[0], rounds[0].ID))
+	last := ownRound(t, s, ids[0], rounds[0].ID)
 	for range players {
 		s.rules.Quiz.Rate(quiz.Progress{Overall: quiz.Rating{Value: 1500, Answers: 100, Steps: 100}}, &last.Round, want, true)
 	}
@@ -146,7 +156,7 @@ func TestReadersCloseAnIdleRoundThatNoSweepHasReached(t *testing.T) {
 	expiry := s.now().Add(30 * time.Minute)
 	s.clock = func() time.Time { return expiry }
 
-	if round := must(s.Round(ctx, ids[0], rounds[0])); round.RatingDelta >= 0 {
+	if round := ownRound(t, s, ids[0], rounds[0]); round.RatingDelta >= 0 {
 		t.Errorf("by its id the round reads %+v", round)
 	}
 	if c := must(s.CurrentRounds(ctx, ids[1:2]))[ids[1]]; c.Open != nil || !c.Daily.Closed() || c.Progress.Overall.Answers != 1 {

@@ -14,17 +14,27 @@ import (
 // roundsPerSweep bounds one transaction of [Store.CloseIdleRounds], and so how long it holds questions.
 const roundsPerSweep = 100
 
-// Round returns one of a player's rounds, and nil if they have none with that id.
-func (s *Store) Round(ctx context.Context, player domain.PlayerID, id string) (*domain.Round, error) {
-	rounds, err := roundsByID(s.read.Rounds(ctx, []string{id}))
-	round := rounds[id]
-	if err != nil || round == nil || round.Player != player {
+// OwnRounds returns those of the rounds that exist and are their asker's. It
+// closes an idle one, of which a player has at most one.
+func (s *Store) OwnRounds(ctx context.Context, asked []domain.OwnRound) (map[domain.OwnRound]domain.Round, error) {
+	rounds, err := roundsByID(s.read.Rounds(ctx, column(asked, func(own domain.OwnRound) string { return own.ID })))
+	if err != nil {
 		return nil, err
 	}
-	if s.idle(round) {
-		*round, err = s.CloseRound(ctx, player, id)
+	found := make(map[domain.OwnRound]domain.Round, len(rounds))
+	for _, own := range asked {
+		round := rounds[own.ID]
+		if round == nil || round.Player != own.Player {
+			continue
+		}
+		if s.idle(round) {
+			if *round, err = s.CloseRound(ctx, own.Player, own.ID); err != nil {
+				return nil, err
+			}
+		}
+		found[own] = *round
 	}
-	return round, err
+	return found, nil
 }
 
 // CurrentRounds returns the players' open rounds and today's dailies. It closes
