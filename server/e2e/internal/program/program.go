@@ -26,7 +26,7 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(here, "../../../.tools/e2e", filepath.Base(here), "pitboard")
-	out, err := exec.Command("go", "build", "-ldflags=-w", "-o", path, "../../cmd/pitboard").CombinedOutput() //nolint:noctx // It outlives any one test.
+	out, err := exec.Command("go", "build", "-ldflags=-w", "-o", path, "../../cmd/pitboard").CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("build pitboard: %w\n%s", err, out)
 	}
