@@ -39,6 +39,7 @@ type league struct {
 	// pilots holds the players' ids. The first is the champion, far ahead of the rest.
 	pilots    []string
 	creatures int
+	season    int
 	seasonEnd time.Time
 	// rebuild is how long the boards took to build from the record.
 	rebuild time.Duration
@@ -55,7 +56,7 @@ func withLeague(ctx context.Context, s settings, run func(*league) error) error 
 	defer os.RemoveAll(dir)
 
 	l := &league{settings: s, key: rand.Text()}
-	if l.postgres, err = embedded.StartPostgres(ctx, dir); err != nil {
+	if l.postgres, err = startPostgres(ctx, dir); err != nil {
 		return err
 	}
 	defer l.postgres.Stop() //nolint:errcheck // Its data is thrown away.
@@ -75,6 +76,21 @@ func withLeague(ctx context.Context, s settings, run func(*league) error) error 
 		return err
 	}
 	return l.serving(ctx, "check", func() error { return l.check(ctx) })
+}
+
+// startPostgres starts a PostgreSQL with room for a million players, as an
+// operator would give it. Every setting that concerns durability is the default.
+func startPostgres(ctx context.Context, dir string) (*embedded.Postgres, error) {
+	first, err := embedded.StartPostgres(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	const sizes = "shared_buffers = 2GB\nmax_wal_size = 16GB\n"
+	err = errors.Join(first.Stop(), os.WriteFile(filepath.Join(dir, "postgres", "data", "postgresql.auto.conf"), []byte(sizes), 0o600))
+	if err != nil {
+		return nil, err
+	}
+	return embedded.StartPostgres(ctx, dir)
 }
 
 // serving runs a case on a node of its own, so that it inherits no heap from another.

@@ -139,14 +139,23 @@ func (l *league) seasonsEnd(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		racedAcross, readAcross, err := during(func() error { return l.until(ctx, "(SELECT max(season) FROM trophies) IS NOT NULL") })
+		archived := fmt.Sprintf("NOT EXISTS (SELECT FROM stale_seasons WHERE season = %d)", l.season)
+		racedAcross, readAcross, err := during(func() error { return l.until(ctx, archived) })
 		if err != nil {
 			return err
+		}
+		var trophies int
+		written := time.Since(ends)
+		if err := l.db.QueryRow(ctx, "SELECT count(*) FROM trophies").Scan(&trophies); err != nil {
+			return err
+		}
+		if trophies != l.Players {
+			return fmt.Errorf("%d of %d pilots got a trophy", trophies, l.Players)
 		}
 		headline("the longest wait across a season's end", millis(max(racedAcross.percentile(100), readAcross.percentile(100))), "ms", nil)
 		detail("races", "before: %v; across: %v", racedBefore, racedAcross)
 		detail("around", "before: %v; across: %v", readBefore, readAcross)
-		detail("trophies", "written %.1f s after the end", time.Since(ends).Seconds())
+		detail("trophies", "written %.1f s after the end", written.Seconds())
 		return nil
 	})
 }

@@ -34,10 +34,8 @@ func (l *league) seed(ctx context.Context) error {
 	if err := l.seedCreatures(ctx); err != nil {
 		return err
 	}
-	for _, statement := range []string{"VACUUM ANALYZE", "CHECKPOINT"} {
-		if _, err := l.db.Exec(ctx, statement); err != nil {
-			return err
-		}
+	if _, err := l.db.Exec(ctx, "VACUUM ANALYZE players, creatures"); err != nil {
+		return err
 	}
 
 	began := time.Now()
@@ -56,8 +54,8 @@ func (l *league) seedPilots(ctx context.Context) error {
 		return err
 	}
 	now := time.Now()
-	season := rules.Season.At(now)
-	l.seasonEnd = rules.Season.End(season)
+	l.season = rules.Season.At(now)
+	l.seasonEnd = rules.Season.End(l.season)
 
 	random := rand.New(rand.NewPCG(1, uint64(l.Players)))
 	form := slices.Repeat(racing.Form{{Division: racing.DivisionI, Gain: 1}}, rules.Divisions.PromotionRaces).Pack()
@@ -80,7 +78,7 @@ func (l *league) seedPilots(ctx context.Context) error {
 		grade := int16(racing.C1) + int16(min(4, max(0, (rating-1250)/150)))
 		return []any{
 			int64(id), name, hash[:], name, domain.FoldName(name), countries[random.IntN(len(countries))], club,
-			rating, rating, 60.0, 0.06, 300, now, season, grade, grade, form,
+			rating, rating, 60.0, 0.06, 300, now, l.season, grade, grade, form,
 		}, nil
 	}))
 	return err
