@@ -24,22 +24,22 @@ const patience = 3 * time.Minute
 type league struct {
 	settings
 
-	postgres *embedded.Postgres
-	redis    *embedded.Redis
-	db       *pgx.Conn
-	key      string
+	postgres  *embedded.Postgres
+	redis     *embedded.Redis
+	db        *pgx.Conn
+	rulesFile string
+	key       string
 
 	// node serves the case that is running, and api calls it.
 	node *process
 	api  *client.Client
 
-	// clock, unless zero, is the time at which each new node starts.
-	clock time.Time
+	// ahead is how far the clock of each new node is set forward.
+	ahead time.Duration
 
 	// pilots holds the players' ids. The first is the champion, far ahead of the rest.
 	pilots    []string
 	creatures int
-	season    int
 	seasonEnd time.Time
 	// rebuild is how long the boards took to build from the record.
 	rebuild time.Duration
@@ -55,7 +55,10 @@ func withLeague(ctx context.Context, s settings, run func(*league) error) error 
 	}
 	defer os.RemoveAll(dir)
 
-	l := &league{settings: s, key: rand.Text()}
+	l := &league{settings: s, key: rand.Text(), rulesFile: filepath.Join(dir, "rules.toml")}
+	if err := l.writeCalendar(); err != nil {
+		return err
+	}
 	if l.postgres, err = startPostgres(ctx, dir); err != nil {
 		return err
 	}
@@ -115,14 +118,14 @@ func (l *league) startNode(ctx context.Context, name string) (*process, error) {
 	flags := []string{
 		"--addr=127.0.0.1:0", "--database-url=" + l.postgres.URL(), "--redis-url=" + l.redis.URL(), "--service-key=" + l.key,
 		"--rate-limit=0", // Every client has the same address.
-		"--log-level=warn",
+		"--log-level=warn", "--rules=" + l.rulesFile,
 	}
 	var special []string
 	if l.Profile != "" {
 		special = append(special, "--profile="+filepath.Join(l.Profile, fmt.Sprintf("%s-%d.pprof", name, l.Players)))
 	}
-	if !l.clock.IsZero() {
-		special = append(special, "--clock="+l.clock.Format(time.RFC3339))
+	if l.ahead != 0 {
+		special = append(special, "--ahead="+l.ahead.String())
 	}
 	if special != nil {
 		return startSelf(ctx, slices.Concat([]string{"node"}, flags, special)...)

@@ -21,16 +21,13 @@ type nodeCommand struct {
 	LogLevel slog.Level
 	// Profile is the file for a CPU profile of the node's whole life.
 	Profile string
-	// Clock is the league's time when the node starts.
-	Clock time.Time
+	// Ahead sets the league's clock forward.
+	Ahead time.Duration
 }
 
 func (c nodeCommand) Run(ctx context.Context) error {
 	slog.SetLogLoggerLevel(c.LogLevel)
-	if !c.Clock.IsZero() {
-		ahead := time.Until(c.Clock)
-		c.Now = func() time.Time { return time.Now().Add(ahead) }
-	}
+	c.Now = func() time.Time { return time.Now().Add(c.Ahead) }
 	defer heap.Reserve()()
 	node, err := server.Start(ctx, c.Config)
 	if err != nil {

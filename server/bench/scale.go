@@ -120,10 +120,8 @@ func (l *league) projectorRate(ctx context.Context) error {
 // steady load before that, and from then until every trophy is written.
 func (l *league) seasonsEnd(ctx context.Context) error {
 	const steadyReads = 500
-	lead := l.Time + 3*time.Second
-	l.clock = l.seasonEnd.Add(-lead)
-	defer func() { l.clock = l.seasonEnd }()
-	ends := time.Now().Add(lead)
+	ends := time.Now().Add(l.Time + 5*time.Second) // The node must start first.
+	l.ahead = l.seasonEnd.Sub(ends)
 
 	around := reads["around"]
 	around.least = 0 // The new season's board is empty.
@@ -139,7 +137,7 @@ func (l *league) seasonsEnd(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		archived := fmt.Sprintf("NOT EXISTS (SELECT FROM stale_seasons WHERE season = %d)", l.season)
+		archived := fmt.Sprintf("NOT EXISTS (SELECT FROM stale_seasons WHERE season = %d)", season)
 		racedAcross, readAcross, err := during(func() error { return l.until(ctx, archived) })
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -17,6 +18,8 @@ import (
 )
 
 const (
+	// season is the one in which the league plays.
+	season         = 1
 	championRating = 3000
 	clubs          = 1000
 	// pilotsPerCreature sizes the stable, from which each race takes any five.
@@ -24,6 +27,14 @@ const (
 )
 
 var countries = []string{"AR", "AU", "BR", "CA", "DE", "ES", "FI", "FR", "GB", "IN", "IT", "JP", "MX", "NL", "US", "ZA"}
+
+// writeCalendar has the season end within the day, so that a clock set forward
+// to its end finds no pilot idle. All other rules are the defaults.
+func (l *league) writeCalendar() error {
+	l.seasonEnd = time.Now().Add(12 * time.Hour).Truncate(time.Second)
+	starts := l.seasonEnd.Add(-domain.DefaultRules().Racing.Season.Length)
+	return os.WriteFile(l.rulesFile, fmt.Appendf(nil, "[season]\nfirst_starts_at = %s\n", starts.UTC().Format(time.RFC3339)), 0o600)
+}
 
 // seed fills a league that a node has just created. Playing the races that
 // settle a million pilots would take hours, so their licenses are copied in.
@@ -50,13 +61,7 @@ func (l *league) seed(ctx context.Context) error {
 // seedPilots gives each pilot a country and a full form, and half of them a club.
 func (l *league) seedPilots(ctx context.Context) error {
 	rules := domain.DefaultRules().Racing
-	if err := l.db.QueryRow(ctx, "SELECT first_season_starts_at FROM league").Scan(&rules.Season.FirstStartsAt); err != nil {
-		return err
-	}
 	now := time.Now()
-	l.season = rules.Season.At(now)
-	l.seasonEnd = rules.Season.End(l.season)
-
 	random := rand.New(rand.NewPCG(1, uint64(l.Players)))
 	form := slices.Repeat(racing.Form{{Division: racing.DivisionI, Gain: 1}}, rules.Divisions.PromotionRaces).Pack()
 	columns := []string{
@@ -78,7 +83,7 @@ func (l *league) seedPilots(ctx context.Context) error {
 		grade := int16(racing.C1) + int16(min(4, max(0, (rating-1250)/150)))
 		return []any{
 			int64(id), name, hash[:], name, domain.FoldName(name), countries[random.IntN(len(countries))], club,
-			rating, rating, 60.0, 0.06, 300, now, l.season, grade, grade, form,
+			rating, rating, 60.0, 0.06, 300, now, season, grade, grade, form,
 		}, nil
 	}))
 	return err
