@@ -71,12 +71,6 @@ func (l *league) fanOutSpeed(ctx context.Context, subscribers, updates int) erro
 // deliver causes updates one at a time, each when the whole crowd has the last.
 // The sample counts deliveries.
 func deliver(ctx context.Context, server *process, token string, subscribers, updates int, h handshake, cause func(c *conn, update int) error) (f fanOut, err error) {
-	publisher, err := dial(ctx, server.url, token, 1)
-	if err != nil {
-		return f, err
-	}
-	defer publisher.close()
-
 	empty, err := server.resident()
 	if err != nil {
 		return f, err
@@ -97,6 +91,11 @@ func deliver(ctx context.Context, server *process, token string, subscribers, up
 	}
 	f.idleBytes = float64(full-empty) / float64(subscribers)
 
+	publisher, err := dial(ctx, server.url, token, 1)
+	if err != nil {
+		return f, err
+	}
+	defer publisher.close()
 	f.sample, err = measure([]int{server.pid()}, func(s *sample) error {
 		for update := range updates {
 			took, message, err := c.await(ctx, subscribers, func() error { return cause(publisher[0], update) })
