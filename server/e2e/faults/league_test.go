@@ -39,7 +39,10 @@ func newLeague(t *testing.T, redis program.Env) *league {
 	l := &league{owner: t, dir: t.TempDir(), nodes: [2]*node{{}, {}}, ledger: newLedger()}
 	l.startPostgres()
 	t.Cleanup(func() { check(t, l.postgres.Stop()) })
-	l.settings = redis.With("DATABASE_URL="+l.postgres.URL(), "PITBOARD_SERVICE_KEY="+serviceKey, "PITBOARD_RATE_LIMIT=0")
+	// After a slow write, pgx leaves a goroutine reading the connection until that is
+	// next used or closed. Closing idle connections soon tells those from a leak.
+	database := l.postgres.URL() + "&pool_max_conn_idle_time=3s&pool_health_check_period=1s"
+	l.settings = redis.With("DATABASE_URL="+database, "PITBOARD_SERVICE_KEY="+serviceKey, "PITBOARD_RATE_LIMIT=0")
 	for _, n := range l.nodes {
 		l.start(n)
 	}
