@@ -2,9 +2,11 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 # The tools are pinned here, which keeps their dependencies out of go.mod.
-LINTER := .tools/golangci-lint-v2.15.0/golangci-lint
-SQLC   := .tools/sqlc-v1.31.1/sqlc
-install-tool = CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install -ldflags=-w $(1)@$(lastword $(subst -, ,$(@D)))
+LINTER_VERSION := 2.12.2
+SQLC_VERSION   := 1.31.1
+LINTER := .tools/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
+SQLC   := .tools/sqlc-$(SQLC_VERSION)/bin/sqlc
+go-install = CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install -ldflags=-w
 
 MODULES      := . $(patsubst %/go.mod,%,$(wildcard server/bench/go.mod))
 NODE_MODULES := server/e2e/node_modules/.package-lock.json
@@ -69,8 +71,11 @@ $(NODE_MODULES): server/e2e/package-lock.json
 	@.scripts/install node
 	cd server/e2e && npm ci --no-audit --no-fund
 
+# Building the linter takes minutes, so conda-forge's build is taken where micromamba can fetch it.
 $(LINTER):
-	$(call install-tool,github.com/golangci/golangci-lint/v2/cmd/golangci-lint)
+	{ command -v micromamba && micromamba create --yes --quiet --prefix "$(CURDIR)/$(dir $(@D))" \
+		--override-channels --channel conda-forge golangci-lint=$(LINTER_VERSION); } || \
+	$(go-install) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
 
 $(SQLC):
-	$(call install-tool,github.com/sqlc-dev/sqlc/cmd/sqlc)
+	$(go-install) github.com/sqlc-dev/sqlc/cmd/sqlc@v$(SQLC_VERSION)
