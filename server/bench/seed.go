@@ -75,15 +75,16 @@ func (l *league) seedPilots(ctx context.Context) error {
 		if i%2 == 0 {
 			club = "Club " + strconv.Itoa(random.IntN(clubs))
 		}
-		rating := max(800, 1500+200*random.NormFloat64())
+		rating, volatility := max(800, 1500+200*random.NormFloat64()), 0.06
 		if i == 0 {
-			rating = championRating
+			// Easy wins prove nothing, so an ordinary volatility would soon unsettle the champion.
+			rating, volatility = championRating, 0.001
 		}
 		hash := sha256.Sum256([]byte(name))
 		grade := int16(racing.C1) + int16(min(4, max(0, (rating-1250)/150)))
 		return []any{
 			int64(id), name, hash[:], name, domain.FoldName(name), countries[random.IntN(len(countries))], club,
-			rating, rating, 60.0, 0.06, 300, now, season, grade, grade, form,
+			rating, rating, 60.0, volatility, 300, now, season, grade, grade, form,
 		}, nil
 	}))
 	return err
