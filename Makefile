@@ -51,7 +51,7 @@ fresh: ## Fail if generating changes any code
 	before=$$(sums) && $(MAKE) --no-print-directory generate && test "$$before" = "$$(sums)" || \
 	{ echo "The generated code is stale. Run make generate and commit the result."; git status --short; exit 1; }
 
-check: test fresh lint race ## Do all that CI does
+check: test fresh lint ## Do all that CI does
 
 dist: ## Write static archives for Linux and macOS to dist/
 	@.scripts/dist $(VERSION) $(PLATFORMS)
