@@ -78,7 +78,7 @@ func (r creatureResolver) Specimen(_ context.Context, c *model.Creature) (*model
 
 func (r *resolver) ownedBy(owner domain.PlayerID) list[domain.PlayerID, string, domain.Creature, model.Creature] {
 	return list[domain.PlayerID, string, domain.Creature, model.Creature]{
-		name: "creatures", of: owner, load: r.load.owned, node: creatureModel,
+		name: "creatures", of: owner, load: r.load.owned.get, node: creatureModel,
 		position: func(c domain.Creature) string { return c.ID },
 	}
 }

@@ -41,7 +41,7 @@ func (r *resolver) history(ctx context.Context, of domain.History, marque *strin
 		return nil, err
 	}
 	return list[domain.History, int32, domain.RatingChange, model.RatingChange]{
-		name: "history", of: of, load: r.load.history, node: ratingChangeModel,
+		name: "history", of: of, load: r.load.history.get, node: ratingChangeModel,
 		position: func(c domain.RatingChange) int32 { return c.Sequence },
 	}.page(ctx, first, after)
 }

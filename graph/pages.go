@@ -24,16 +24,14 @@ type list[L, C comparable, V, N any] struct {
 	node     func(V) *N
 }
 
-// A pager fetches a page of a list. Most are loaders.
-type pager[L, C comparable, V any] interface {
-	get(context.Context, domain.Page[L, C]) ([]V, error)
-}
+// A pager fetches a page of a list. Most are a loader's get.
+type pager[L, C comparable, V any] func(context.Context, domain.Page[L, C]) ([]V, error)
 
-// onlyList is the pager of a list that has no siblings to be batched with.
-type onlyList[C comparable, V any] func(ctx context.Context, after C, limit int32) ([]V, error)
-
-func (fetch onlyList[C, V]) get(ctx context.Context, page domain.Page[struct{}, C]) ([]V, error) {
-	return fetch(ctx, page.After, page.Limit)
+// onlyList returns the pager of a list that has no siblings to be batched with.
+func onlyList[C comparable, V any](fetch func(ctx context.Context, after C, limit int32) ([]V, error)) pager[struct{}, C, V] {
+	return func(ctx context.Context, page domain.Page[struct{}, C]) ([]V, error) {
+		return fetch(ctx, page.After, page.Limit)
+	}
 }
 
 // cursor is what a cursor's text decodes to.
@@ -59,7 +57,7 @@ func (l list[L, C, V, N]) page(ctx context.Context, first *int32, after *string)
 			return nil, domain.Invalid("after", "this is not a cursor of this list; send one that it returned, or none for its start")
 		}
 	}
-	items, err := l.load.get(ctx, query)
+	items, err := l.load(ctx, query)
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func (r pilotResolver) Designation(ctx context.Context, p *model.Pilot) (string,
 
 func (r pilotResolver) Trophies(ctx context.Context, p *model.Pilot, first *int32, after *string) (*model.TrophyConnection, error) {
 	return list[domain.PlayerID, int32, domain.Trophy, model.Trophy]{
-		name: "trophies", of: p.Who, load: r.load.pilotTrophies, node: trophyModel,
+		name: "trophies", of: p.Who, load: r.load.pilotTrophies.get, node: trophyModel,
 		position: func(t domain.Trophy) int32 { return int32(t.Season) + 1 },
 	}.page(ctx, first, after)
 }

@@ -107,7 +107,7 @@ func marqueRatings(p *domain.Player, ratings []quiz.MarqueRating) list[struct{},
 	return list[struct{}, string, quiz.MarqueRating, model.MarqueRating]{
 		name:     "marque ratings of " + p.ID.String(),
 		position: func(m quiz.MarqueRating) string { return m.Marque },
-		load: onlyList[string, quiz.MarqueRating](func(_ context.Context, after string, _ int32) ([]quiz.MarqueRating, error) {
+		load: onlyList(func(_ context.Context, after string, _ int32) ([]quiz.MarqueRating, error) {
 			return slices.DeleteFunc(ratings, func(m quiz.MarqueRating) bool { return m.Marque <= after }), nil
 		}),
 		node: func(m quiz.MarqueRating) *model.MarqueRating {

@@ -28,14 +28,14 @@ func (r queryResolver) RecordKeys(ctx context.Context) ([]*model.RecordKey, erro
 
 func (r raceRecordResolver) Entries(ctx context.Context, record *model.RaceRecord, first *int32, after *string) (*model.RecordEntryConnection, error) {
 	return list[string, int32, domain.RecordEntry, model.RecordEntry]{
-		name: "record", of: record.ID, load: r.load.recordEntries, node: recordEntryModel,
+		name: "record", of: record.ID, load: r.load.recordEntries.get, node: recordEntryModel,
 		position: func(e domain.RecordEntry) int32 { return int32(e.Says.Sequence) },
 	}.page(ctx, first, after)
 }
 
 func (r raceRecordResolver) BestTimes(ctx context.Context, record *model.RaceRecord, first *int32, after *string) (*model.RecordEntryConnection, error) {
 	return list[string, string, domain.RecordEntry, model.RecordEntry]{
-		name: "times", of: record.ID, load: r.load.bestTimes, node: recordEntryModel,
+		name: "times", of: record.ID, load: r.load.bestTimes.get, node: recordEntryModel,
 		position: func(e domain.RecordEntry) string { return valueOr(e.Says.Track, "") },
 	}.page(ctx, first, after)
 }

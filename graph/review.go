@@ -21,7 +21,7 @@ func (r *resolver) Review() generated.ReviewResolver { return reviewResolver{r} 
 
 func (r queryResolver) ReviewQueue(ctx context.Context, first *int32, after *string) (*model.ReviewConnection, error) {
 	return list[struct{}, int64, domain.Review, model.Review]{
-		name: "reviews", load: onlyList[int64, domain.Review](r.record.ReviewQueue), node: r.reviewModel,
+		name: "reviews", load: onlyList(r.record.ReviewQueue), node: r.reviewModel,
 		position: func(review domain.Review) int64 { return review.Number },
 	}.page(ctx, first, after)
 }

@@ -55,7 +55,7 @@ func (r queryResolver) MountAdvantage(ctx context.Context, season *int32) (*mode
 
 func (r seasonResolver) Trophies(ctx context.Context, s *model.Season, first *int32, after *string) (*model.TrophyConnection, error) {
 	return list[int32, int32, domain.Trophy, model.Trophy]{
-		name: "season", of: s.Number, load: r.load.seasonTrophies, node: trophyModel,
+		name: "season", of: s.Number, load: r.load.seasonTrophies.get, node: trophyModel,
 		position: func(t domain.Trophy) int32 { return int32(t.Line) },
 	}.page(ctx, first, after)
 }

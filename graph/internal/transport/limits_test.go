@@ -123,11 +123,12 @@ func TestCostIsTheSameInlineAsByVariable(t *testing.T) {
 
 // doubling is a document whose fragments expand to 2^levels fields.
 func doubling(levels int) string {
-	text := "{page{...F0}}"
+	var text strings.Builder
+	text.WriteString("{page{...F0}}")
 	for i := range levels {
-		text += fmt.Sprintf(" fragment F%d on Page{...F%d ...F%d}", i, i+1, i+1)
+		fmt.Fprintf(&text, " fragment F%d on Page{...F%d ...F%d}", i, i+1, i+1)
 	}
-	return text + fmt.Sprintf(" fragment F%d on Page{size}", levels)
+	return text.String() + fmt.Sprintf(" fragment F%d on Page{size}", levels)
 }
 
 func TestFragmentsThatDoubleAreRefusedWithoutBeingExpanded(t *testing.T) {

@@ -39,7 +39,8 @@ func (f *fixture) upgradeStatus(header, value string) int {
 	f.t.Helper()
 	conn, response, err := (&websocket.Dialer{Subprotocols: []string{modern.name}}).Dial(f.socketURL(), http.Header{header: {value}})
 	if response == nil {
-		f.t.Fatal(err)
+		f.t.Error(err)
+		return 0
 	}
 	_ = response.Body.Close()
 	if conn != nil {

@@ -82,11 +82,12 @@ func TestAFaultyAnswerNamesItsLine(t *testing.T) {
 
 func roundsOf(t *testing.T, answers int) []*round {
 	t.Helper()
-	file := "player,question,correct\n"
+	var file strings.Builder
+	file.WriteString("player,question,correct\n")
 	for i := range answers {
-		file += fmt.Sprintf("al,q%d,1\nbo,q%d,1\n", i%10, i)
+		fmt.Fprintf(&file, "al,q%d,1\nbo,q%d,1\n", i%10, i)
 	}
-	rounds, err := testJob(Options{}).readAnswers(file)
+	rounds, err := testJob(Options{}).readAnswers(file.String())
 	if err != nil {
 		t.Fatal(err)
 	}

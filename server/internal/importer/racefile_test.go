@@ -117,11 +117,12 @@ func TestTheOptionSettlesTheOrderOfDayAndMonth(t *testing.T) {
 
 func TestARaceHasTwoTo200Entries(t *testing.T) {
 	for size, want := range map[int]string{1: "has one entry", 2: "r 2024", 200: "r 2024", 201: "has 201 entries, and the limit is 200"} {
-		file := raceHeader
+		var file strings.Builder
+		file.WriteString(raceHeader)
 		for i := range size {
-			file += fmt.Sprintf("r,2024-01-01,p%d,%d\n", i, i+1)
+			fmt.Fprintf(&file, "r,2024-01-01,p%d,%d\n", i, i+1)
 		}
-		wantWithin(t, describeRaces(file, Options{}), want)
+		wantWithin(t, describeRaces(file.String(), Options{}), want)
 	}
 }
 
