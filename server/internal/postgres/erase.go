@@ -27,7 +27,7 @@ func (s *Store) ErasePlayer(ctx context.Context, id domain.PlayerID) error {
 		if len(players) == 0 {
 			return domain.NoSuchPlayer("player", id.String())
 		}
-		return errors.Join(tx.Tombstone(ctx, int64(id)), tx.eraseBelongings(ctx, []int64{int64(id)}), tx.touch(ctx, true, id))
+		return errors.Join(tx.Tombstone(ctx, int64(id)), tx.EraseBelongings(ctx, []int64{int64(id)}), tx.touch(ctx, true, id))
 	})
 }
 
@@ -39,16 +39,11 @@ func (s *Store) ClearGuests(ctx context.Context, absence time.Duration) error {
 			if cleared = len(guests); err != nil || cleared == 0 {
 				return err
 			}
-			return tx.eraseBelongings(ctx, guests)
+			return tx.EraseBelongings(ctx, guests)
 		})
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// eraseBelongings deletes all that the record holds of locked players, outside their own rows.
-func (tx *txn) eraseBelongings(ctx context.Context, players []int64) error {
-	return tx.EraseBelongings(ctx, players)
 }
