@@ -8,20 +8,14 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
-	"github.com/pitboard/pitboard/graph"
 	"github.com/pitboard/pitboard/leaderboard"
 	"github.com/pitboard/pitboard/server/internal/embedded"
 	"github.com/pitboard/pitboard/server/internal/postgres"
 )
-
-// firstCopyPatience is how long Start waits for the boards, before it serves
-// the record without them.
-const firstCopyPatience = 5 * time.Second
 
 // Server is one running node.
 type Server struct {
@@ -110,33 +104,14 @@ func (s *Server) start(ctx context.Context) error {
 	}
 	s.onShutdown(func() error { s.record.Close(); return nil })
 
-	s.boards, err = leaderboard.Open(ctx, leaderboard.Config{
-		URL: cfg.RedisURL, Mode: cfg.RedisMode, League: s.record.LeagueID(), Record: s.record.Projection(), Rules: s.record.Rules(),
-		Now: cfg.Now, Log: cfg.Log, Metrics: s.metrics,
-	})
-	if err != nil {
+	if err := s.openBoards(ctx); err != nil {
 		return err
 	}
-	s.onShutdown(s.boards.Close)
-
 	s.startWork(ctx)
-	patient, cancel := context.WithTimeout(ctx, firstCopyPatience)
-	defer cancel()
-	if err := s.boards.WaitReady(patient); err != nil {
-		cfg.Log.WarnContext(ctx, "serving without the boards until they are ready", "error", err)
-	}
-
-	api, err := graph.New(graph.Config{
-		Record: s.record, Boards: s.boards, Rules: s.record.Rules(), Now: cfg.Now,
-		ServiceKeys: cfg.ServiceKeys, TokenLifetime: cfg.TokenLifetime, ClosedSignUp: cfg.ClosedSignUp,
-		RateLimit: cfg.RateLimit, MaxSockets: cfg.MaxSockets, TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,
-		Log: cfg.Log, Metrics: s.metrics,
-	})
-	if err != nil {
+	s.awaitBoards(ctx)
+	if err := s.serveAPI(listeners); err != nil {
 		return err
 	}
-	s.serveRoutes(listeners, api)
-	s.stops = append(s.stops, api.Shutdown)
 	return ctx.Err()
 }
 

@@ -1,0 +1,20 @@
+package server
+
+import "github.com/pitboard/pitboard/graph"
+
+// serveAPI starts the GraphQL API, and serves it with the other routes.
+func (s *Server) serveAPI(l listeners) error {
+	cfg := s.cfg
+	api, err := graph.New(graph.Config{
+		Record: s.record, Boards: s.boards, Rules: s.record.Rules(), Now: cfg.Now,
+		ServiceKeys: cfg.ServiceKeys, TokenLifetime: cfg.TokenLifetime, ClosedSignUp: cfg.ClosedSignUp,
+		RateLimit: cfg.RateLimit, MaxSockets: cfg.MaxSockets, TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,
+		Log: cfg.Log, Metrics: s.metrics,
+	})
+	if err != nil {
+		return err
+	}
+	s.serveRoutes(l, api)
+	s.stops = append(s.stops, api.Shutdown)
+	return nil
+}

@@ -1,0 +1,31 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"github.com/pitboard/pitboard/leaderboard"
+)
+
+// firstCopyPatience is how long Start waits for the boards before it serves without them.
+const firstCopyPatience = 5 * time.Second
+
+func (s *Server) openBoards(ctx context.Context) (err error) {
+	cfg := s.cfg
+	s.boards, err = leaderboard.Open(ctx, leaderboard.Config{
+		URL: cfg.RedisURL, Mode: cfg.RedisMode, League: s.record.LeagueID(), Record: s.record.Projection(), Rules: s.record.Rules(),
+		Now: cfg.Now, Log: cfg.Log, Metrics: s.metrics,
+	})
+	if err == nil {
+		s.onShutdown(s.boards.Close)
+	}
+	return err
+}
+
+func (s *Server) awaitBoards(ctx context.Context) {
+	patient, cancel := context.WithTimeout(ctx, firstCopyPatience)
+	defer cancel()
+	if err := s.boards.WaitReady(patient); err != nil {
+		s.cfg.Log.WarnContext(ctx, "serving without the boards until they are ready", "error", err)
+	}
+}
