@@ -2,20 +2,22 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 # The tools are pinned here, which keeps their dependencies out of go.mod.
-LINTER_VERSION := 2.12.2
-SQLC_VERSION   := 1.31.1
-LINTER := .tools/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
-SQLC   := .tools/sqlc-$(SQLC_VERSION)/bin/sqlc
+LINTER_VERSION  := 2.12.2
+SQLC_VERSION    := 1.31.1
+APIDIFF_VERSION := 0.0.0-20261121134650-e1094eeca1b5
+LINTER  := .tools/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
+SQLC    := .tools/sqlc-$(SQLC_VERSION)/bin/sqlc
+APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/bin/apidiff
 go-install = CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install -ldflags=-w
 
 MODULES      := . $(patsubst %/go.mod,%,$(wildcard server/bench/go.mod))
 NODE_MODULES := server/e2e/node_modules/.package-lock.json
-CONCURRENT   := ./leaderboard/... ./graph/internal/transport/...
+CONCURRENT   := $(patsubst %,./%/...,$(wildcard leaderboard graph/internal/transport server/internal/league server/internal/postgres))
 
 # .scripts/install puts Node.js here when it takes conda-forge's.
 export PATH := /opt/pitboard/node/bin:$(HOME)/.local/opt/pitboard/node/bin:$(PATH)
 
-.PHONY: help run build test race faults bench lint generate fresh check dist servers test-tools tools clean
+.PHONY: help run build test race faults bench lint generate fresh exports check dist servers test-tools tools clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
@@ -30,7 +32,7 @@ test: test-tools ## Run all tests, with the short fault suite
 	go test -count=1 $(ARGS) ./...
 
 race: servers ## Test the concurrent packages under the race detector
-	CGO_ENABLED=1 go test -race $(ARGS) $(CONCURRENT)
+	CGO_ENABLED=1 go test -race -count=1 $(ARGS) $(CONCURRENT)
 
 faults: servers ## Run the long fault suite; ARGS=-count=10 repeats it
 	go test -v -count=1 -timeout=0 ./server/e2e/faults -long $(ARGS)
@@ -51,7 +53,10 @@ fresh: ## Fail if generating changes any code
 	before=$$(sums) && $(MAKE) --no-print-directory generate && test "$$before" = "$$(sums)" || \
 	{ echo "The generated code is stale. Run make generate and commit the result."; git status --short; exit 1; }
 
-check: test fresh lint ## Do all that CI does
+exports: $(APIDIFF) ## Fail if an exported Go name of the release has changed
+	.scripts/exports "$(CURDIR)/$(APIDIFF)"
+
+check: test race fresh exports lint ## Do all that CI does
 
 dist: ## Write static archives for Linux and macOS to dist/
 	@.scripts/dist $(VERSION) $(PLATFORMS)
@@ -65,7 +70,7 @@ clean: ## Remove what the other targets wrote
 test-tools: servers $(NODE_MODULES)
 	@.scripts/install chromium
 
-tools: $(LINTER) $(SQLC)
+tools: $(LINTER) $(SQLC) $(APIDIFF)
 
 $(NODE_MODULES): server/e2e/package-lock.json
 	@.scripts/install node
@@ -79,3 +84,6 @@ $(LINTER):
 
 $(SQLC):
 	$(go-install) github.com/sqlc-dev/sqlc/cmd/sqlc@v$(SQLC_VERSION)
+
+$(APIDIFF):
+	$(go-install) golang.org/x/exp/cmd/apidiff@v$(APIDIFF_VERSION)
