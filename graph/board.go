@@ -37,7 +37,7 @@ func (r queryResolver) Board(ctx context.Context, input model.BoardInput) (*mode
 	return boardModel(board, open), nil
 }
 
-// Board yields once. The transport runs the subscription again whenever a board changes.
+// Board sends one result and ends. The transport runs the subscription again whenever a board changes.
 func (r subscriptionResolver) Board(ctx context.Context, input model.BoardInput) (<-chan *model.Board, error) {
 	board, err := queryResolver(r).Board(ctx, input)
 	if err != nil {
@@ -79,7 +79,8 @@ func (r boardResolver) Entries(ctx context.Context, b *model.Board, first *int32
 	}, err
 }
 
-// An id that is no player's becomes zero below, and nobody is on no board.
+// In the next three resolvers, a malformed player id becomes 0. No board lists
+// that id, so the result is the same as for any player who is not on the board.
 
 func (r boardResolver) Entry(ctx context.Context, b *model.Board, player string) (*model.BoardEntry, error) {
 	if !b.Open {
@@ -122,13 +123,13 @@ func (r boardEntryResolver) Player(ctx context.Context, e *model.BoardEntry) (*m
 	return r.publicPlayer(r.load.player.get(ctx, e.Who))
 }
 
-// rankOf returns a player's rank, or zero if they have none or the boards are away.
+// rankOf returns a player's rank, or zero if they have none or the boards are unavailable.
 func (r *resolver) rankOf(ctx context.Context, board domain.Board, player domain.PlayerID) (int, error) {
 	rank, err := r.load.rank.get(ctx, leaderboard.RankQuery{Board: board, Player: player})
 	return rank, unlessUnavailable(err)
 }
 
-// unlessUnavailable lets a field that can do without the boards be null while they are away.
+// unlessUnavailable drops the error of unavailable boards, for a field that is null meanwhile.
 func unlessUnavailable(err error) error {
 	if domain.CodeOf(err) == domain.CodeUnavailable {
 		return nil

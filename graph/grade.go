@@ -41,7 +41,7 @@ func (r gradeInfoResolver) Share(ctx context.Context, info *model.GradeInfo) (*f
 func (r queryResolver) Divisions(context.Context) ([]*model.DivisionInfo, error) {
 	divisions := []*model.DivisionInfo{{Division: model.DivisionT0}}
 	for d := racing.DivisionI; d <= racing.DivisionV; d++ {
-		// Division n is opened by the nth grade and the nth class.
+		// The nth division requires the nth grade of the pilot and the nth class of the creature.
 		divisions = append(divisions, &model.DivisionInfo{
 			Division: divisionModel(d),
 			MinGrade: enumOrNull[model.Grade](racing.Grade(d)),

@@ -29,7 +29,7 @@ func (r queryResolver) Marques(ctx context.Context, first *int32, after *string)
 	}.page(ctx, new(valueOr(first, domain.MaxPage)), after)
 }
 
-// marqueByID returns nil for no marque, without asking the record.
+// marqueByID returns nil for an empty id, without asking the database.
 func (r *resolver) marqueByID(ctx context.Context, id string) (*model.Marque, error) {
 	if id == "" {
 		return nil, nil

@@ -40,7 +40,8 @@ func (r pilotResolver) badge(ctx context.Context, p *model.Pilot) (racing.Grade,
 	return r.rules.Racing.Badge(p.Now.Grade, rank), err
 }
 
-// rank trusts the record over its copy on whether a pilot is on the board at all.
+// rank is 0 if the database says that the pilot is not on the board, even while
+// Redis still lists them.
 func (r pilotResolver) rank(ctx context.Context, p *model.Pilot) (int, error) {
 	if !p.Ranked {
 		return 0, nil

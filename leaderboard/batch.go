@@ -19,13 +19,14 @@ const (
 	scanShare   = 250
 )
 
-// step projects one batch: players from the outbox, players whose time has
-// come, and the next players of a rebuild. It reports whether more is waiting.
+// step projects one batch: players from the outbox, players whose next look is
+// due, and the next players of a rebuild. It reports whether more is waiting.
 func (p *projector) step(ctx context.Context) (more bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	defer func() {
-		// The batch would pass to each node in turn, and end them all.
+		// Unrecovered, a panic would end this node, and then each other node as it
+		// became the projector and took the same batch.
 		if value := recover(); value != nil {
 			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
 		}
@@ -62,7 +63,7 @@ func (p *projector) step(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	commands := append(p.crossOff(due), changes...)
+	commands := append(p.removeLooks(due), changes...)
 	if next.building != 0 {
 		filling, err := p.continueRebuild(ctx, &next, standings)
 		if err != nil {
@@ -88,14 +89,15 @@ func (p *projector) step(ctx context.Context) (more bool, err error) {
 	return pending.More || len(due) >= looksShare || next.building != 0, nil
 }
 
-// dueLooks returns players whose standings have changed with time alone.
+// dueLooks returns players whose standings may have changed with time alone. A
+// look is the time at which the projector must work a player's standings out again.
 func (p *projector) dueLooks(ctx context.Context) ([]domain.PlayerID, error) {
 	now := p.now().UnixMicro()
 	var commands []command
 	for _, looks := range p.looksKeys() {
 		commands = append(commands, command{"ZRANGEBYSCORE", looks, "-inf", now, "LIMIT", 0, looksShare})
 	}
-	replies, err := p.look(ctx, commands...)
+	replies, err := p.inspectOwn(ctx, commands...)
 	var due []domain.PlayerID
 	for i := range replies.len() {
 		for j := range replies.at(i).len() {
@@ -105,8 +107,9 @@ func (p *projector) dueLooks(ctx context.Context) ([]domain.PlayerID, error) {
 	return due, err
 }
 
-// crossOff returns the commands that make way for due players' next looks.
-func (p *projector) crossOff(due []domain.PlayerID) []command {
+// removeLooks returns the commands that remove the looks that are being taken.
+// They must come first, since a look that is stored can only be moved earlier.
+func (p *projector) removeLooks(due []domain.PlayerID) []command {
 	if len(due) == 0 {
 		return nil
 	}
@@ -141,7 +144,7 @@ func (b *Boards) standingsOf(ctx context.Context, roster Roster, ids []domain.Pl
 		return nil, err
 	}
 	for _, id := range ids {
-		standings[id] = domain.Standings{} // Stays for one who is gone from the record.
+		standings[id] = domain.Standings{} // Kept if the database no longer has the player.
 	}
 	b.addStandings(standings, players)
 	return standings, nil

@@ -22,9 +22,10 @@ type Config struct {
 	URL string
 	// Mode is "single", "sentinel" or "cluster". Default: "single".
 	Mode string
-	// League names the record, so that several can share one Redis. It must
+	// League names the database, so that several can share one Redis. It must
 	// not contain braces or the wildcards of a Redis pattern.
 	League string
+	// Record is the database.
 	Record Record
 	Rules  domain.Rules
 	// Now is the league's clock. Default: [time.Now].
@@ -39,28 +40,29 @@ type Config struct {
 type Boards struct {
 	redis   redis.UniversalClient
 	keys    keyspace
-	record  Record
+	db      Record
 	rules   domain.Rules
 	now     func() time.Time
 	log     *slog.Logger
 	metrics metrics
 
-	// floor is the highest batch that this node has heard of. A copy that
-	// holds less has been rolled back.
-	floor atomic.Int64
+	// knownBatch is the highest batch that this node has heard of. A copy at a
+	// lower one has been rolled back.
+	knownBatch atomic.Int64
 	// announced is the last batch for which this node woke its waiters.
 	announced atomic.Int64
 	// outage is why the boards cannot be read, or nil.
 	outage atomic.Pointer[error]
-	// owedWake is set by a failed read, whose caller now waits for a change.
+	// owedWake is set by a failed read. Its caller may be waiting on [Boards.Changed]
+	// to try again, and must be woken even if no board changes.
 	owedWake atomic.Bool
 	changes  signal
 	touches  touches
 }
 
 // Open prepares the boards, which answer once [Boards.Run] has found or built
-// a true copy. A Redis that is set up wrongly is an error. One that is down is
-// not, since the record takes writes without it.
+// a current copy. It fails if Redis is set up wrongly. It does not fail if Redis
+// is down, since the database takes writes without it.
 func Open(ctx context.Context, cfg Config) (*Boards, error) {
 	client, err := newClient(cfg.URL, cfg.Mode)
 	if err != nil {
@@ -69,7 +71,7 @@ func Open(ctx context.Context, cfg Config) (*Boards, error) {
 	b := &Boards{
 		redis:   client,
 		keys:    newKeyspace(cfg.League),
-		record:  cfg.Record,
+		db:      cfg.Record,
 		rules:   cfg.Rules,
 		now:     cfg.Now,
 		log:     cfg.Log,
@@ -91,7 +93,7 @@ func Open(ctx context.Context, cfg Config) (*Boards, error) {
 }
 
 // Run follows the copy's changes, and projects whenever no other node does,
-// until ctx ends. It outlasts any failure of Redis or of the record.
+// until ctx ends. It keeps trying through any failure of Redis or the database.
 func (b *Boards) Run(ctx context.Context) {
 	recheck := make(chan struct{}, 1)
 	var wg sync.WaitGroup

@@ -11,7 +11,7 @@ import (
 	"github.com/pitboard/pitboard/domain/racing"
 )
 
-// maxDifferences is where a check stops looking.
+// maxDifferences is the number of differences at which a check stops.
 const maxDifferences = 100
 
 // Report is the outcome of [Boards.Check].
@@ -22,7 +22,7 @@ type Report struct {
 	Differences []string
 }
 
-// Check compares every board with the record, both ways. It can run under
+// Check compares every board with the database, both ways. It can run under
 // load: a player who seems misplaced is reported only if that lasts after the
 // projector has caught up.
 func (b *Boards) Check(ctx context.Context) (Report, error) {
@@ -54,7 +54,7 @@ type checker struct {
 }
 
 func (b *Boards) checkOnce(ctx context.Context) (Report, error) {
-	if err := b.settle(ctx); err != nil {
+	if err := b.awaitProjector(ctx); err != nil {
 		return Report{}, err
 	}
 	c := checker{Boards: b, quiet: true, grades: map[racing.Grade]int{}, suspects: map[domain.PlayerID][]string{}}
@@ -63,7 +63,7 @@ func (b *Boards) checkOnce(ctx context.Context) (Report, error) {
 		return Report{}, unavailable(err)
 	}
 	pilots := b.rules.PilotsBoard(b.now())
-	for _, pass := range []func(context.Context) error{c.checkRecord, c.checkRows, c.checkBoards, c.confirm} {
+	for _, pass := range []func(context.Context) error{c.checkPlayers, c.checkRows, c.checkBoards, c.confirm} {
 		if err := pass(ctx); err != nil {
 			return Report{}, err
 		}
@@ -77,16 +77,14 @@ func (b *Boards) checkOnce(ctx context.Context) (Report, error) {
 	return Report{Players: len(c.belong), Differences: c.differences[:min(len(c.differences), maxDifferences)]}, nil
 }
 
-// look is [Boards.inspect] for a checker, which must find its generation live.
-func (c *checker) look(ctx context.Context, commands ...command) (reply, error) {
-	floor := c.floor.Load()
-	s, replies, err := c.inspect(ctx, commands...)
-	switch {
-	case err != nil:
+// inspectChecked is [Boards.inspectCurrent], and also fails if the generation
+// being checked is no longer the live one.
+func (c *checker) inspectChecked(ctx context.Context, commands ...command) (reply, error) {
+	s, replies, err := c.inspectCurrent(ctx, commands...)
+	if err != nil {
 		return reply{}, unavailable(err)
-	case s.live == 0 || s.batch < floor:
-		return reply{}, unavailable(errLost)
-	case s.live != c.began.live:
+	}
+	if s.live != c.began.live {
 		return reply{}, errSwapped
 	}
 	c.quiet = c.quiet && s.batch == c.began.batch
@@ -97,10 +95,10 @@ func (c *checker) key(name string) string {
 	return c.keys.in(c.began.live, name)
 }
 
-// checkRecord looks for players whom the copy lacks or misplaces.
-func (c *checker) checkRecord(ctx context.Context) error {
+// checkPlayers finds players whom the copy lacks or misplaces.
+func (c *checker) checkPlayers(ctx context.Context) error {
 	for after := domain.PlayerID(0); ; {
-		players, err := c.record.PlayersAfter(ctx, after, scanShare)
+		players, err := c.db.PlayersAfter(ctx, after, scanShare)
 		if err != nil || len(players) == 0 {
 			return err
 		}
@@ -125,14 +123,14 @@ func (c *checker) checkRecord(ctx context.Context) error {
 	}
 }
 
-// checkRows looks for rows of players whom the record does not know.
+// checkRows finds rows of players whom the database does not know.
 func (c *checker) checkRows(ctx context.Context) error {
 	return c.scan(ctx, command{"HSCAN", c.key(rowsKey)}, nil, func(rows reply) error {
 		var strays []domain.PlayerID
 		for i := 0; i < rows.len(); i += 2 {
 			id := playerOf(rows.at(i).text())
 			_, belongs := slices.BinarySearch(c.belong, id)
-			if !belongs && slices.ContainsFunc(row(rows.at(i+1).text()).boards(), c.current) {
+			if !belongs && slices.ContainsFunc(row(rows.at(i+1).text()).boards(), c.readable) {
 				strays = append(strays, id)
 			}
 		}
@@ -140,11 +138,11 @@ func (c *checker) checkRows(ctx context.Context) error {
 	})
 }
 
-// checkBoards looks for players on boards that their rows do not list.
+// checkBoards finds players on boards that their rows do not list.
 func (c *checker) checkBoards(ctx context.Context) error {
 	return c.scan(ctx, command{"SCAN"}, command{"MATCH", c.key("*")}, func(keys reply) error {
 		for i := range keys.len() {
-			if _, board, _ := c.keys.split(keys.at(i).text()); c.current(board) {
+			if _, board, _ := c.keys.split(keys.at(i).text()); c.readable(board) {
 				if err := c.checkBoard(ctx, board); err != nil {
 					return err
 				}
@@ -160,7 +158,7 @@ func (c *checker) checkBoard(ctx context.Context, board string) error {
 		for i := range ids {
 			ids[i] = playerOf(scored.at(2 * i).text())
 		}
-		replies, err := c.look(ctx, forPlayers("HMGET", c.key(rowsKey), ids))
+		replies, err := c.inspectChecked(ctx, forPlayers("HMGET", c.key(rowsKey), ids))
 		if err != nil {
 			return err
 		}
@@ -174,17 +172,18 @@ func (c *checker) checkBoard(ctx context.Context, board string) error {
 	})
 }
 
-// checkGrades tests the tallies behind [Boards.GradeShares]. Only a copy that
-// stood still can be held to the record's counts; any must add up.
+// checkGrades tests the tallies behind [Boards.GradeShares]. They must always
+// add up to the board's size. They are compared with the database's counts only if
+// no batch was applied during the check.
 func (c *checker) checkGrades(ctx context.Context, pilots domain.Board) error {
 	size, counts, err := c.gradeCounts(ctx, pilots)
 	if err != nil {
 		return err
 	}
-	if err := c.settle(ctx); err != nil {
+	if err := c.awaitProjector(ctx); err != nil {
 		return err
 	}
-	if _, err := c.look(ctx); err != nil {
+	if _, err := c.inspectChecked(ctx); err != nil {
 		return err
 	}
 	exact, total := c.quiet && pilots == c.rules.PilotsBoard(c.now()), 0
@@ -203,7 +202,7 @@ func (c *checker) checkGrades(ctx context.Context, pilots domain.Board) error {
 // scan runs one of the SCAN commands to its end, and visits what each call finds.
 func (c *checker) scan(ctx context.Context, head, options command, visit func(found reply) error) error {
 	for cursor := "0"; ; {
-		replies, err := c.look(ctx, slices.Concat(head, command{cursor, "COUNT", scanShare}, options))
+		replies, err := c.inspectChecked(ctx, slices.Concat(head, command{cursor, "COUNT", scanShare}, options))
 		if err != nil {
 			return err
 		}
@@ -218,8 +217,8 @@ func (c *checker) scan(ctx context.Context, head, options command, visit func(fo
 	}
 }
 
-// current reports whether key names a board that can still be read.
-func (c *checker) current(key string) bool {
+// readable reports whether key names a board that can still be read.
+func (c *checker) readable(key string) bool {
 	board, ok := domain.ParseBoardKey(key)
 	return ok && !c.rules.BoardEnded(board, c.now())
 }

@@ -14,7 +14,7 @@ func (p *projector) changesTo(ctx context.Context, generation int64, standings s
 		return nil, nil
 	}
 	ids := slices.Collect(maps.Keys(standings))
-	replies, err := p.look(ctx,
+	replies, err := p.inspectOwn(ctx,
 		forPlayers("HMGET", p.keys.in(generation, rowsKey), ids),
 		command{"HGETALL", p.keys.in(generation, gradesKey)})
 	if err != nil {
@@ -22,7 +22,7 @@ func (p *projector) changesTo(ctx context.Context, generation int64, standings s
 	}
 	stored, tallies := replies.at(0), replies.at(1)
 
-	d := diff{writes: map[write]command{}, tallies: map[string]int{}}
+	d := diff{commands: map[target]command{}, tallies: map[string]int{}}
 	for i, id := range ids {
 		d.move(id, row(stored.at(i).text()), standings[id])
 	}
@@ -40,9 +40,9 @@ func (p *projector) changesTo(ctx context.Context, generation int64, standings s
 		}
 	}
 
-	commands := make([]command, 0, len(d.writes))
-	for w, c := range d.writes {
-		c[0], c[1] = w.verb, p.keys.in(generation, w.key)
+	commands := make([]command, 0, len(d.commands))
+	for t, c := range d.commands {
+		c[0], c[1] = t.verb, p.keys.in(generation, t.key)
 		commands = append(commands, c)
 	}
 	return commands, nil
@@ -51,25 +51,26 @@ func (p *projector) changesTo(ctx context.Context, generation int64, standings s
 // diff gathers a batch's changes into one command for each verb and key. No
 // two of them touch the same member of a key, so their order does not matter.
 type diff struct {
-	writes map[write]command
+	commands map[target]command
 	// tallies holds the change in each field of the grades hash.
 	tallies map[string]int
 }
 
-type write struct{ verb, key string }
+// A target is what a command does, and to which key of the generation.
+type target struct{ verb, key string }
 
 func (d diff) add(verb, key string, args ...any) {
-	w := write{verb, key}
-	c, ok := d.writes[w]
+	t := target{verb, key}
+	c, ok := d.commands[t]
 	if !ok {
 		c = make(command, 2, 3+len(args))
-		if w == (write{"ZADD", looksKey}) {
-			// Every result puts a look off. Taking it early anyway, once, is
-			// cheaper than moving it each time.
+		if t == (target{"ZADD", looksKey}) {
+			// LT only ever moves a look earlier. Each new result would move it
+			// later, and one needless look costs less than a move for every result.
 			c = append(c, "LT")
 		}
 	}
-	d.writes[w] = append(c, args...)
+	d.commands[t] = append(c, args...)
 }
 
 // move takes a player from where the stored row says they are to where they stand.

@@ -67,12 +67,12 @@ func (b *Boards) Among(ctx context.Context, board domain.Board, players []domain
 	if err != nil {
 		return nil, err
 	}
-	v, found := b.newView(board, r), r.at(3)
+	v, found := b.newView(board, r), r.at(2)
 	entries := make([]Entry, found.len())
 	for i := range entries {
 		e := found.at(i)
 		entries[i] = v.entry(e.at(0), e.at(1), e.at(2))
-		v.rank(&entries[i], e.at(3).int(), e.at(4).int())
+		v.rank(&entries[i], e.at(3).int(), e.at(4).int(), e.at(5).int())
 	}
 	slices.SortFunc(entries, func(x, y Entry) int {
 		return cmp.Or(cmp.Compare(y.Score, x.Score), cmp.Compare(y.Player, x.Player))
@@ -82,11 +82,11 @@ func (b *Boards) Among(ctx context.Context, board domain.Board, players []domain
 
 // boardArgs returns the arguments that window.lua and among.lua begin with.
 func (b *Boards) boardArgs(board domain.Board) []any {
-	seats := 0
-	if board.Kind == domain.BoardPilots {
-		seats = b.rules.Racing.Grades.Seats
+	whole := ""
+	if board.Kind == domain.BoardPilots && board.Filter != "" {
+		whole = board.Whole().Key()
 	}
-	return []any{board.Key(), board.Whole().Key(), seats}
+	return []any{board.Key(), whole}
 }
 
 // view is what one read learned about a board as a whole.
@@ -94,16 +94,10 @@ type view struct {
 	rules *domain.Rules
 	board domain.Board
 	size  int
-	// seatScore is the least score that holds a C6 seat, if there are seats.
-	// It spares looking up each row's rank on the whole board.
-	seatScore float64
-	hasSeats  bool
 }
 
 func (b *Boards) newView(board domain.Board, r reply) view {
-	v := view{rules: &b.rules, board: board, size: r.at(1).int()}
-	v.seatScore, v.hasSeats = r.at(2).score()
-	return v
+	return view{rules: &b.rules, board: board, size: r.at(1).int()}
 }
 
 func (v view) entry(player, score, stored reply) Entry {
@@ -113,9 +107,6 @@ func (v view) entry(player, score, stored reply) Entry {
 	switch v.board.Kind {
 	case domain.BoardPilots:
 		e.Badge = fields.EarnedGrade
-		if v.hasSeats && e.Score >= v.seatScore {
-			e.Badge = racing.C6
-		}
 	case domain.BoardQuiz:
 		e.Tier = v.rules.Quiz.Tier(quiz.Rating{Value: e.Score, Answers: v.rules.Quiz.ProvisionalAnswers})
 	case domain.BoardMonthlyGain:
@@ -124,10 +115,18 @@ func (v view) entry(player, score, stored reply) Entry {
 	return e
 }
 
-// rank places an entry, given how many rows have higher and lower scores.
-func (v view) rank(e *Entry, above, below int) {
+// rank completes an entry, given how many rows have higher and lower scores. A
+// pilot's badge depends on the rank on the whole board, which is wholeRank if
+// this board is only a part of that.
+func (v view) rank(e *Entry, above, below, wholeRank int) {
 	e.Rank = above + 1
 	e.Percentile = 100 * float64(below) / float64(v.size)
+	if v.board.Filter == "" {
+		wholeRank = e.Rank
+	}
+	if v.board.Kind == domain.BoardPilots {
+		e.Badge = v.rules.Racing.Badge(e.Badge, wholeRank)
+	}
 }
 
 func checkRows(field string, rows, limit int) error {

@@ -43,7 +43,7 @@ func newMetrics(registerer prometheus.Registerer) metrics {
 			Help: "Rebuilds that this node has begun.",
 		}, []string{"reason"}),
 	}
-	// A series that first appears at 1 shows no increase to alert on.
+	// Each series starts at 0, or an alert on its increase would miss the first rebuild.
 	for _, reason := range []rebuildReason{reasonLost, reasonInterrupted, reasonRules, reasonRequested} {
 		m.rebuilds.WithLabelValues(string(reason))
 	}

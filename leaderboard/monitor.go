@@ -12,14 +12,15 @@ import (
 const (
 	monitorInterval = 250 * time.Millisecond
 	progressTimeout = time.Second
-	// hideDeadline is how long a player who has left the boards may still be in
-	// the copy. With monitorInterval it makes up the second that is promised.
+	// hideDeadline is how long a player who has hidden may still be in the copy
+	// before the boards stop. With monitorInterval it adds up to the one second
+	// that the manual promises.
 	hideDeadline = 750 * time.Millisecond
 )
 
 // Why the boards may be unavailable, besides a store's own errors.
 var (
-	errStarting = errors.New("the record has not been read yet")
+	errStarting = errors.New("the database has not been read yet")
 	errLost     = errors.New("the copy in Redis is missing or out of date, and is being rebuilt")
 	errBehind   = errors.New("the projector has not caught up")
 	errOverdue  = errors.New("the projector is late in taking a player off the boards")
@@ -55,8 +56,8 @@ func (b *Boards) WaitReady(ctx context.Context) error {
 	}
 }
 
-// watch keeps [Boards.Ready] up to date. It is also the backstop for notices,
-// which Redis may drop.
+// watch keeps [Boards.Ready] up to date. It also wakes subscribers for any
+// batch whose notice Redis dropped.
 func (b *Boards) watch(ctx context.Context, recheck <-chan struct{}) {
 	ticker := time.NewTicker(monitorInterval)
 	defer ticker.Stop()
@@ -81,7 +82,7 @@ func (b *Boards) watch(ctx context.Context, recheck <-chan struct{}) {
 // monitor remembers what it takes to decide whether the copy may be served.
 type monitor struct {
 	*Boards
-	// progress is what the record said last, which stands while it cannot be read.
+	// progress is what the database said last, which is used while it cannot be read.
 	progress *Progress
 	// backlog is the last outbox row that was waiting when an outage's cause
 	// went away, or 0. Until that row is projected the copy is an older one.
@@ -115,24 +116,19 @@ func (m *monitor) observe(ctx context.Context) error {
 func (m *monitor) poll(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, progressTimeout)
 	defer cancel()
-	if progress, err := m.record.Progress(ctx); err == nil {
+	if progress, err := m.db.Progress(ctx); err == nil {
 		m.progress = &progress
-		m.raiseFloor(progress.Batch)
+		m.noteBatch(progress.Batch)
 		m.metrics.lag.Set(progress.Lag.Seconds())
 	}
 }
 
 // probe tests the copy as a read would, and makes up for missed wake-ups.
 func (b *Boards) probe(ctx context.Context) error {
-	floor := b.floor.Load()
-	s, _, err := b.inspect(ctx)
+	s, _, err := b.inspectCurrent(ctx)
 	if err != nil {
 		return err
 	}
-	if s.live == 0 || s.batch < floor {
-		return errLost
-	}
-	b.raiseFloor(s.batch)
 	missed := b.announced.Swap(s.batch) < s.batch
 	if b.owedWake.Swap(false) || missed {
 		b.changes.fire()
@@ -151,14 +147,5 @@ func (b *Boards) setOutage(cause error) {
 		b.log.Info("the boards are available")
 		b.metrics.available.Set(1)
 		b.changes.fire()
-	}
-}
-
-func (b *Boards) raiseFloor(batch int64) {
-	for {
-		floor := b.floor.Load()
-		if batch <= floor || b.floor.CompareAndSwap(floor, batch) {
-			return
-		}
 	}
 }

@@ -2,6 +2,7 @@ package leaderboard
 
 import (
 	"context"
+	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 )
@@ -62,31 +63,32 @@ func bound(board domain.Board, text *string) ([2]any, error) {
 }
 
 func (b *Boards) window(ctx context.Context, board domain.Board, args ...any) (Page, error) {
-	r, err := b.read(ctx, windowScript, append(b.boardArgs(board), args...)...)
+	r, err := b.read(ctx, windowScript, slices.Concat(b.boardArgs(board), []any{b.rules.Racing.Grades.Seats}, args)...)
 	if err != nil {
 		return Page{}, err
 	}
-	v, start, scored, rows := b.newView(board, r), r.at(3).int(), r.at(4), r.at(5)
+	v, start, scored, rows := b.newView(board, r), r.at(2).int(), r.at(3), r.at(4)
 	entries := make([]Entry, rows.len())
 	for i := range entries {
 		entries[i] = v.entry(scored.at(2*i), scored.at(2*i+1), rows.at(i))
 	}
 
-	// Only the first and the last run of equal scores can reach outside the
-	// window, so Redis counted for those. The others' places follow from their index.
+	// Rows with the first or the last score may be tied with rows outside the
+	// window, so Redis counted for those two scores. Any other rank follows from
+	// the row's position.
 	for from, to := 0, 0; from < len(entries); from = to {
 		for to < len(entries) && entries[to].Score == entries[from].Score {
 			to++
 		}
 		above, below := start+from, v.size-start-to
 		if from == 0 {
-			above = r.at(6).int()
+			above = r.at(5).int()
 		}
 		if to == len(entries) {
-			below = r.at(7).int()
+			below = r.at(6).int()
 		}
 		for i := from; i < to; i++ {
-			v.rank(&entries[i], above, below)
+			v.rank(&entries[i], above, below, r.at(7).at(i).int())
 		}
 	}
 	return Page{Entries: entries, HasPrevious: start > 0, HasNext: start+len(entries) < v.size, board: board}, nil

@@ -17,12 +17,12 @@ const (
 	// batchInterval is the pause between batches when nothing is waiting. It
 	// also gathers a burst of writes into one batch and one notice.
 	batchInterval = 25 * time.Millisecond
-	// stepTimeout bounds one batch, against a record that has stopped answering.
+	// stepTimeout bounds one batch, against a database that has stopped answering.
 	stepTimeout = 10 * time.Second
 )
 
 // projector writes the copy for as long as its lease lasts. Any error ends it,
-// so that all recovery is one path: a new projector's [projector.claim].
+// so every recovery takes the same path: the next projector's [projector.claim].
 type projector struct {
 	*Boards
 	lease Lease
@@ -58,7 +58,7 @@ func (b *Boards) lead(ctx context.Context) error {
 	if err := b.requireNoEviction(claiming); err != nil {
 		return err
 	}
-	lease, ok, err := b.record.Lead(claiming)
+	lease, ok, err := b.db.Lead(claiming)
 	if !ok {
 		return err
 	}
@@ -83,11 +83,12 @@ func (b *Boards) lead(ctx context.Context) error {
 	return nil
 }
 
-// claim judges the copy, and moves it to a batch number that shuts out any
-// former projector.
+// claim decides whether the copy needs a rebuild, and moves it to a new batch
+// number, so that Redis refuses whatever a former projector may still send.
 func (p *projector) claim(ctx context.Context) error {
-	// Redis is read first. The lease then proves itself by answering, so a node
-	// that was paused in between cannot condemn its successor's work.
+	// Redis is read before the database, whose answer proves that the lease was
+	// still held. In the other order, a node that was paused between the two reads
+	// could take its successor's batches for a fault, and discard a good copy.
 	found, _, err := p.inspect(ctx)
 	if err != nil {
 		return err
@@ -119,9 +120,9 @@ func (p *projector) claim(ctx context.Context) error {
 	return p.commit(ctx, next, formatNotice(next.batch, nil), nil, nil)
 }
 
-// commit writes a batch to Redis and then to the record, so that the record's
-// number is one that Redis must have. Once begun it outlasts a shutdown, which
-// would otherwise cost the next projector a rebuild.
+// commit writes a batch to Redis and then to the database, so that a healthy
+// Redis is never behind the database. A shutdown does not interrupt it, since the
+// next projector would have to rebuild if only the first write were made.
 func (p *projector) commit(ctx context.Context, next state, notice string, commands []command, rows []int64) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*redisTimeout)
 	defer cancel()
@@ -132,8 +133,9 @@ func (p *projector) commit(ctx context.Context, next state, notice string, comma
 	return p.lease.Commit(ctx, next.batch, rows)
 }
 
-// look is [Boards.inspect] for a projector, which must find its own last batch.
-func (p *projector) look(ctx context.Context, commands ...command) (reply, error) {
+// inspectOwn is [Boards.inspect], and also fails unless the copy is at this
+// projector's last batch.
+func (p *projector) inspectOwn(ctx context.Context, commands ...command) (reply, error) {
 	found, replies, err := p.inspect(ctx, commands...)
 	if err == nil && found.batch != p.state.batch {
 		err = errSuperseded
@@ -142,7 +144,7 @@ func (p *projector) look(ctx context.Context, commands ...command) (reply, error
 	return replies, err
 }
 
-// fingerprint tells one set of rules from another.
+// fingerprint returns a short text that differs between any two sets of rules.
 func fingerprint(rules domain.Rules) (string, error) {
 	rules.Racing.Season.FirstStartsAt = rules.Racing.Season.FirstStartsAt.UTC()
 	encoded, err := json.Marshal(rules)

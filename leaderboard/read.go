@@ -15,26 +15,23 @@ const (
 	ranksPerCall = 1000
 )
 
-// read runs a script that begins with read.lua, and refuses what it returns
-// unless the copy is as recent as any that this node knew of beforehand.
-func (b *Boards) read(ctx context.Context, script *redis.Script, args ...any) (reply, error) {
+// read runs a script that begins with read.lua, unless the boards are
+// unavailable or the copy turns out to be stale.
+func (b *Boards) read(ctx context.Context, script *redis.Script, args ...any) (r reply, err error) {
 	if err := b.Ready(); err != nil {
 		return reply{}, err
 	}
-	floor := b.floor.Load()
-	r, err := b.eval(ctx, script, append([]any{string(b.keys)}, args...))
-	batch := r.at(0).int64()
-	switch {
-	case err == nil && batch > 0 && batch >= floor:
-		b.raiseFloor(batch)
+	err = b.requireCurrent(func() (int64, error) {
+		r, err = b.eval(ctx, script, append([]any{string(b.keys)}, args...))
+		return r.at(0).int64(), err
+	})
+	if err == nil {
 		return r, nil
-	case err == nil:
-		err = errLost
-	case ctx.Err() != nil:
-		return reply{}, unavailable(err)
 	}
-	b.owedWake.Store(true)
-	b.metrics.failedReads.Inc()
+	if ctx.Err() == nil {
+		b.owedWake.Store(true)
+		b.metrics.failedReads.Inc()
+	}
 	return reply{}, unavailable(err)
 }
 

@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// rebuildPoll is how often [Boards.Rebuild] looks whether it is done.
+// rebuildPoll is how often [Boards.Rebuild] asks whether it is done.
 const rebuildPoll = 50 * time.Millisecond
 
-// Rebuild has the projector, on whichever node it runs, copy the whole record
+// Rebuild has the projector, on whichever node it runs, copy the whole database
 // anew while the old copy goes on serving. It returns when the new one serves,
 // with the number of players who are on a board.
 func (b *Boards) Rebuild(ctx context.Context) (players int, err error) {
@@ -16,12 +16,12 @@ func (b *Boards) Rebuild(ctx context.Context) (players int, err error) {
 	if err != nil {
 		return 0, unavailable(err)
 	}
-	condemned := max(s.batch, b.floor.Load())
+	condemned := max(s.batch, b.knownBatch.Load())
 	for s.live <= condemned {
 		if !pause(ctx, rebuildPoll) {
 			return 0, unavailable(ctx.Err())
 		}
-		// Asked again each time, since Redis may forget or another caller overwrite it.
+		// The request is written each time, since Redis may lose it or another caller overwrite it.
 		s, _, err = b.inspect(ctx, command{"HSET", b.keys.state(), "condemned", condemned})
 		if err != nil {
 			return 0, unavailable(err)
@@ -44,14 +44,14 @@ const (
 )
 
 // judge says why a copy needs rebuilding, if it does, given the last batch
-// that the record has committed. Any but a lost copy serves in the meantime.
+// that the database has committed. Unless it is lost, the copy is served meanwhile.
 func judge(found state, committed int64, rules string) rebuildReason {
 	switch {
 	case found.live == 0 || found.batch < committed || found.batch > committed+1:
 		return reasonLost
 	case found.batch > committed || found.building != 0:
 		// One batch ahead, the last projector most likely died between its two
-		// writes. But the record may have been rolled back by that much instead.
+		// writes. But the database may have been rolled back by that much instead.
 		return reasonInterrupted
 	case found.rules != rules:
 		return reasonRules
@@ -67,9 +67,9 @@ func (p *projector) beginRebuild(next *state, reason rebuildReason) {
 	p.log.Info("rebuilding the boards", "reason", reason)
 }
 
-// continueRebuild adds the record's next players to standings, and returns the
-// commands that write them all to the new generation. That takes every live
-// batch too, so it has caught up, and goes live, as soon as the scan ends.
+// continueRebuild adds the database's next players to standings, and returns the
+// commands that write them all to the new generation. Since every batch's other
+// players are written there too, it is current and goes live when the scan ends.
 func (p *projector) continueRebuild(ctx context.Context, next *state, standings standingsByPlayer) ([]command, error) {
 	players, err := p.lease.PlayersAfter(ctx, p.scanned, scanShare)
 	if err != nil {

@@ -45,7 +45,8 @@ func newClient(address, mode string) (redis.UniversalClient, error) {
 			return nil, badURL(err)
 		}
 		options.ContextTimeoutEnabled = true
-		// A dead primary redirects nobody, so only this finds its successor.
+		// A primary that has died cannot redirect clients to its successor, so the
+		// client must ask for the layout of the cluster regularly.
 		options.ClusterStateReloadInterval = time.Second
 		return redis.NewClusterClient(options), nil
 	default:

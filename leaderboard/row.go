@@ -12,7 +12,7 @@ import (
 // row is what the copy holds about a player: one byte each for the earned
 // grade and the tier, then the pseudonym, the country, the club and the key of
 // each board that the player was put on, all ended by NUL, which no text of
-// the record contains. A player who is on no board has the empty row.
+// the database contains. A player who is on no board has the empty row.
 type row string
 
 const (

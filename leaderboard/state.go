@@ -20,7 +20,8 @@ type state struct {
 	building int64
 	// rules is the fingerprint of the rules that the newest generation follows.
 	rules string
-	// condemned asks that no generation up to this one stay live.
+	// condemned is a request for a rebuild: a live generation with this number or
+	// a lower one is to be replaced.
 	condemned int64
 }
 

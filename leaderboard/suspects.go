@@ -11,13 +11,15 @@ import (
 )
 
 const (
-	// A suspect is reported when found misplaced twice while standing still: once
-	// could be a change that was undone between two loads. One who never stands
-	// still is being rewritten by the projector all the time.
-	strikes       = 2
-	confirmRounds = 6
+	// A suspect is a player who seemed misplaced. One is reported after being
+	// found misplaced twice while their standings in the database did not change,
+	// since once could be a change that was made and undone between two loads.
+	// A suspect whose standings change in every attempt is not reported: the
+	// projector is rewriting them all the time.
+	strikes         = 2
+	confirmAttempts = 6
 
-	settleTimeout = 30 * time.Second
+	projectorPatience = 30 * time.Second
 )
 
 // suspect notes players for [checker.confirm], with boards that they may have
@@ -32,27 +34,27 @@ func (c *checker) suspect(ctx context.Context, players []domain.PlayerID, boards
 	return c.confirm(ctx)
 }
 
-// confirm reports the suspects who really are misplaced, and forgets all.
+// confirm reports the suspects who really are misplaced, and then forgets all suspects.
 func (c *checker) confirm(ctx context.Context) error {
 	defer clear(c.suspects)
 	if len(c.differences) >= maxDifferences {
 		return nil
 	}
 	struck := map[domain.PlayerID]int{}
-	for round := 0; round < confirmRounds && len(c.suspects) > 0; round++ {
+	for attempt := 0; attempt < confirmAttempts && len(c.suspects) > 0; attempt++ {
 		ids := slices.Collect(maps.Keys(c.suspects))
-		before, err := c.standingsOf(ctx, c.record, ids)
+		before, err := c.standingsOf(ctx, c.db, ids)
 		if err != nil {
 			return err
 		}
-		if err := c.settle(ctx); err != nil {
+		if err := c.awaitProjector(ctx); err != nil {
 			return err
 		}
 		faults, err := c.compare(ctx, before)
 		if err != nil {
 			return err
 		}
-		after, err := c.standingsOf(ctx, c.record, ids)
+		after, err := c.standingsOf(ctx, c.db, ids)
 		if err != nil {
 			return err
 		}
@@ -88,7 +90,7 @@ func (c *checker) compare(ctx context.Context, standings standingsByPlayer) (map
 	for _, set := range sets {
 		commands = append(commands, forPlayers("ZMSCORE", c.key(set), sought[set]))
 	}
-	replies, err := c.look(ctx, commands...)
+	replies, err := c.inspectChecked(ctx, commands...)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +130,7 @@ func (c *checker) fault(s domain.Standings, stored row, scores map[string]float6
 		}
 	}
 	for _, board := range slices.AppendSeq(listed, maps.Keys(scores)) {
-		if c.current(board) && !slices.Contains(wanted, board) {
+		if c.readable(board) && !slices.Contains(wanted, board) {
 			return "is on " + board + ", and should not be"
 		}
 	}
@@ -141,16 +143,16 @@ func (c *checker) fault(s domain.Standings, stored row, scores map[string]float6
 	return ""
 }
 
-// settle waits until the copy holds every write and every change of time that
-// came before the call.
-func (b *Boards) settle(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, settleTimeout)
+// awaitProjector waits until the copy holds every write made before the call, and
+// the projector has taken every look that was due by then.
+func (b *Boards) awaitProjector(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, projectorPatience)
 	defer cancel()
 	now := b.now().UnixMicro()
-	start, err := b.record.Progress(ctx)
-	for progress := start; err == nil; progress, err = b.record.Progress(ctx) {
+	start, err := b.db.Progress(ctx)
+	for progress := start; err == nil; progress, err = b.db.Progress(ctx) {
 		if progress.covers(start.Newest) {
-			b.raiseFloor(progress.Batch)
+			b.noteBatch(progress.Batch)
 			if b.hasLookedUntil(ctx, now) {
 				return nil
 			}
@@ -165,9 +167,8 @@ func (b *Boards) settle(ctx context.Context) error {
 // hasLookedUntil reports whether the copy is served, and no look due by a time
 // in Unix microseconds is still to be taken.
 func (b *Boards) hasLookedUntil(ctx context.Context, until int64) bool {
-	floor := b.floor.Load()
-	s, _, err := b.inspect(ctx)
-	if err != nil || s.live == 0 || s.batch < floor || b.Ready() != nil {
+	s, _, err := b.inspectCurrent(ctx)
+	if err != nil || b.Ready() != nil {
 		return false
 	}
 	_, due, err := b.inspect(ctx, command{"ZCOUNT", b.keys.in(s.live, looksKey), "-inf", until})

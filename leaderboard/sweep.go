@@ -17,7 +17,7 @@ const (
 // sweeper is the progress of a pass over the keys, which frees those of former
 // generations and of ended seasons and months.
 type sweeper struct {
-	// keep is what the latest pass spares. When that changes, another begins.
+	// keep is what the latest pass leaves in place. When it changes, a new pass begins.
 	keep struct {
 		live, building int64
 		periods        periods
@@ -38,7 +38,7 @@ func (p *projector) sweep(ctx context.Context) error {
 		return nil
 	}
 
-	replies, err := p.look(ctx, command{"SCAN", s.cursor, "MATCH", string(p.keys) + "*", "COUNT", keysPerScan})
+	replies, err := p.inspectOwn(ctx, command{"SCAN", s.cursor, "MATCH", string(p.keys) + "*", "COUNT", keysPerScan})
 	if err != nil {
 		return err
 	}
@@ -54,8 +54,9 @@ func (p *projector) sweep(ctx context.Context) error {
 	if len(unlinks) == 0 {
 		return nil
 	}
-	// What was obsolete stays so, even if another projector takes over just now.
-	_, err = p.look(ctx, unlinks...)
+	// This is safe even if another projector has just taken over, since a key that
+	// is obsolete never comes back into use.
+	_, err = p.inspectOwn(ctx, unlinks...)
 	return err
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // calendarInterval is how often the clock is asked whether a season or a month
-// has ended. It is asked, and not trusted to a timer, because it may jump.
+// has ended. A timer set for the end would miss it if the clock jumped.
 const calendarInterval = 100 * time.Millisecond
 
 // Changed returns a channel that is closed when any board may next have
@@ -53,11 +53,11 @@ func (b *Boards) listen(ctx context.Context, recheck chan<- struct{}) {
 			}
 			if notice, ok := message.(*redis.Message); ok {
 				batch, players := parseNotice(notice.Payload)
-				b.raiseFloor(batch)
+				b.noteBatch(batch)
 				b.announced.Store(batch)
 				b.touches.wake(players)
 			} else {
-				b.touches.wakeAll() // Subscribed again, after an unknown number of notices.
+				b.touches.wakeAll() // The subscription is new, and any number of notices may have been missed.
 			}
 			b.changes.fire()
 			if b.Ready() != nil {
@@ -74,7 +74,7 @@ func (b *Boards) periodsAt(t time.Time) periods {
 	return periods{b.rules.PilotsBoard(t), domain.MonthlyGainBoard(t)}
 }
 
-// signal wakes any number of waiters without knowing them.
+// signal wakes all its waiters at once, by closing the channel that they share.
 type signal struct {
 	mu sync.Mutex
 	ch chan struct{}

@@ -20,7 +20,8 @@ if stored ~= ARGV[1] then
   return 0
 end
 
--- Redis does not undo a script that fails midway. This leaves such a copy lost.
+-- Redis does not undo a script that fails midway. So the copy is marked as lost
+-- first, and the mark is taken off only when every command has run.
 redis.call('HSET', KEYS[1], 'batch', '0', 'live', '0')
 
 local i = 8

@@ -1,4 +1,4 @@
--- Opens every script that reads boards, and finds the live generation.
+-- The first lines of every script that reads boards. They find the live generation.
 --
 -- KEYS[1]  the state
 -- ARGV[1]  the prefix of the league's keys
@@ -20,12 +20,8 @@ local function countBelow(board, score)
   return redis.call('ZCOUNT', board, '-inf', '(' .. score)
 end
 
--- The least score that holds one of the C6 seats of a whole pilots' board, or
--- false where there are none.
-local function seatScore(name, seats)
-  if seats == '0' then
-    return false
-  end
-  return redis.call('ZREVRANGE', generation .. name, seats - 1, seats - 1, 'WITHSCORES')[2] or '-inf'
+-- The rank of a score on the whole board named by ARGV[3], or 0 if it names none.
+local function wholeRank(score)
+  return ARGV[3] == '' and 0 or countAbove(generation .. ARGV[3], score) + 1
 end
 

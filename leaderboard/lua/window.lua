@@ -1,24 +1,25 @@
 -- Reads consecutive rows of a board, best first. Follows read.lua.
 --
 -- ARGV[2]  the board
--- ARGV[3]  the whole board that it is a part of
--- ARGV[4]  the number of C6 seats on that
+-- ARGV[3]  the whole board that it is a part of, or empty if ranks there are not wanted
+-- ARGV[4]  the worst rank there that is wanted
 -- ARGV[5]  'around', 'first' or 'last'
 -- ARGV[6]  the radius, or the number of rows
 --
 -- For 'around', ARGV[7] is the player. Otherwise ARGV[7…8] are the score and
 -- player to start after and ARGV[9…10] those to end before, or empty.
 --
--- Returns {batch, size, seat score, index of the first row, players and scores,
--- rows, how many score above the first row, how many score below the last}.
+-- Returns {batch, size, index of the first row, players and scores, rows, how many
+-- score above the first row, how many score below the last, ranks on the whole
+-- board}. The last list ends once the ranks are worse than is wanted.
 
 local board = generation .. ARGV[2]
 local size = redis.call('ZCARD', board)
 local count = tonumber(ARGV[6])
 
--- Where a score and player stand, or would: the number of rows ahead of them,
--- and whether they are the next. Equal scores are listed by falling id, which
--- is compared as numbers because Lua compares strings by the server's locale.
+-- Returns the number of rows that sort ahead of a score and player, and whether
+-- that very row is on the board. Equal scores are listed by falling id. Ids are
+-- compared as numbers, because Lua compares strings by the server's locale.
 local function locate(score, player)
   local high, low = struct.unpack('>I4I4', player)
   local from, to = countAbove(board, score), size - countBelow(board, score)
@@ -36,7 +37,7 @@ local function locate(score, player)
   return from, false
 end
 
-local from, to = 0, size -- The window, of which `to` is no part.
+local from, to = 0, size -- The window runs from `from` up to, but not including, `to`.
 if ARGV[5] == 'around' then
   local index = redis.call('ZREVRANK', board, ARGV[7])
   if index then
@@ -59,7 +60,7 @@ else
   end
 end
 if from >= to then
-  return {batch, size, false, from}
+  return {batch, size, from}
 end
 
 local scored = redis.call('ZREVRANGE', board, from, to - 1, 'WITHSCORES')
@@ -67,9 +68,18 @@ local players = {}
 for i = 1, to - from do
   players[i] = scored[2 * i - 1]
 end
+local wholeRanks = {}
+for i = 1, to - from do
+  local rank = wholeRank(scored[2 * i])
+  if rank == 0 or rank > tonumber(ARGV[4]) then
+    break
+  end
+  wholeRanks[i] = rank
+end
 return {
-  batch, size, seatScore(ARGV[3], ARGV[4]), from, scored,
+  batch, size, from, scored,
   redis.call('HMGET', generation .. 'rows', unpack(players)),
   from > 0 and countAbove(board, scored[2]) or 0,
   countBelow(board, scored[#scored]),
+  wholeRanks,
 }

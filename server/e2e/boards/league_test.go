@@ -1,4 +1,4 @@
-// Package boards_test follows results from the record, through Redis, to the
+// Package boards_test follows results from the database, through Redis, to the
 // boards that clients read and subscribe to.
 package boards_test
 
@@ -40,7 +40,7 @@ var (
 
 func pilotsBy(filter, value string) vars { return vars{"kind": "PILOTS", filter: value} }
 
-// league is a node, with a way into its record.
+// league is a node, with a way into its database.
 type league struct {
 	*apitest.Node
 	t  *testing.T
@@ -59,7 +59,7 @@ func (l *league) on(node *apitest.Node) *league {
 	return &league{Node: node, t: l.t, db: l.db}
 }
 
-// player is written straight into the record, since no run of results leads to
+// player is written straight into the database, since no run of results leads to
 // exactly the scores that a test needs. One with a rating is a settled pilot
 // of grade C2, unless a grade is given, who has just raced.
 type player struct {
@@ -204,7 +204,7 @@ func (l *league) check() (players int, differences string) {
 	return report.Get("players").Int(), report.Get("differences").String()
 }
 
-// agrees requires that the boards hold so many players, all as the record has them.
+// agrees requires that the boards hold so many players, all as the database has them.
 func (l *league) agrees(want int) {
 	l.t.Helper()
 	players, differences := l.check()

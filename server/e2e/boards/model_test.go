@@ -83,7 +83,7 @@ func TestEveryReadAgreesWithASortedSlice(t *testing.T) {
 	l := start(t, apitest.Rules(func(r *domain.Rules) { r.Racing.Grades.Seats = modelSeats }))
 	// The league and the cursors carry over from case to case, so that players
 	// move between boards and cursors outlive their rows.
-	record, bookmarks := map[int]player{}, map[int][]bookmark{}
+	stored, bookmarks := map[int]player{}, map[int][]bookmark{}
 	boards := []struct {
 		input vars
 		holds func(player) bool
@@ -97,9 +97,9 @@ func TestEveryReadAgreesWithASortedSlice(t *testing.T) {
 		changes := rapid.SliceOfN(rapid.Custom(drawPlayer), 1, 8).Draw(t, "changes")
 		l.seed(changes...)
 		for _, p := range changes {
-			record[p.n] = p
+			stored[p.n] = p
 		}
-		whole := filter(slices.SortedFunc(maps.Values(record), ahead), func(p player) bool { return !p.hidden })
+		whole := filter(slices.SortedFunc(maps.Values(stored), ahead), func(p player) bool { return !p.hidden })
 
 		for i, b := range boards {
 			m := model{whole: whole, board: filter(whole, b.holds)}
@@ -107,7 +107,7 @@ func TestEveryReadAgreesWithASortedSlice(t *testing.T) {
 			bookmarks[i] = append(bookmarks[i], checkPage(t, l, b.input, m, bookmarks[i])...)
 		}
 	})
-	l.agrees(len(filter(slices.Collect(maps.Values(record)), func(p player) bool { return !p.hidden })))
+	l.agrees(len(filter(slices.Collect(maps.Values(stored)), func(p player) bool { return !p.hidden })))
 }
 
 func printed(list apitest.Value) string { return rows(list, strings.Fields(wholeRow)...) }

@@ -15,7 +15,7 @@ import (
 // becomesUnavailable waits until the node itself knows, and not just one read.
 func (l *league) becomesUnavailable() {
 	l.t.Helper()
-	// Nobody's rows take no call to Redis.
+	// Asking for no players makes no call to Redis, so only the node's own verdict can fail it.
 	apitest.Eventually(l.t, "the boards are unavailable", func() bool { return l.try(pilots, `among(players: []) { rank }`).Code() == "UNAVAILABLE" })
 	equal(l.t, "the board", l.try(pilots, top).Code(), "UNAVAILABLE")
 }
@@ -95,7 +95,7 @@ func TestANodeThatStartsOnARestoredSnapshotDoesNotServeIt(t *testing.T) {
 	equal(t, "the first board", listing(l.on(l.Restart()).read(pilots, top)), "1 P002")
 }
 
-func TestARecordRestoredFromABackupReplacesTheNewerCopy(t *testing.T) {
+func TestADatabaseRestoredFromABackupReplacesTheNewerCopy(t *testing.T) {
 	l := start(t)
 	l.seed(ladder(2)...)
 	l.Stop()

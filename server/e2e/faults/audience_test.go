@@ -83,7 +83,7 @@ func (v *viewer) poll(ctx context.Context) error {
 	return v.see(data.Board)
 }
 
-// subscribe takes no error for an answer: during an outage, a board's subscription waits.
+// subscribe fails on any error in a message: during an outage, a board's subscription must wait.
 func (v *viewer) subscribe(ctx context.Context) error {
 	return v.node.subscribe(ctx, "subscription "+boardSelection(v.kind), func(r reply) error {
 		var data struct{ Board board }

@@ -62,33 +62,33 @@ func (l *league) nodeShowsRecord(t *testing.T, n *node) error {
 
 func sameScores(got, want map[string]float64) error {
 	if !maps.Equal(got, want) {
-		return fmt.Errorf("the board has %v, and the record %v", got, want)
+		return fmt.Errorf("the board has %v, and the database %v", got, want)
 	}
 	return nil
 }
 
-// checkResultsCountOnce holds the record to the ledger. Every write was sent until it was
+// checkResultsCountOnce compares the database with the ledger. Every write was sent until it was
 // acknowledged, many of them twice, so a count that is off is a result lost or doubled.
 func (l *league) checkResultsCountOnce(t *testing.T) {
 	for _, player := range l.members("PILOTS") {
 		a := l.account(t, player)
 		if got, want := (tally{a.Pilot.RaceCount, a.Quiz.RoundCount, a.Quiz.AnswerCount}), l.ledger.tally(player); got != want {
-			t.Errorf("the record gives %s %+v, but %+v were acknowledged", player, got, want)
+			t.Errorf("the database gives %s %+v, but %+v were acknowledged", player, got, want)
 		}
 		if _, hid := l.ledger.hiding(player); a.Hidden != hid {
-			t.Errorf("the record gives %s hidden = %v, want %v", player, a.Hidden, hid)
+			t.Errorf("the database gives %s hidden = %v, want %v", player, a.Hidden, hid)
 		}
 	}
 }
 
-// checkBoards wants every viewer to end on the record's board, and pitboard check to agree.
+// checkBoards wants every viewer to end on the database's board, and pitboard check to agree.
 func (l *load) checkBoards(t *testing.T) {
 	want := map[string]map[string]float64{}
 	for _, kind := range kinds {
 		want[kind] = l.recordedScores(t, kind)
 	}
 	for _, v := range l.viewers {
-		program.Eventually(t, "a viewer's last board to be the record's", func() error {
+		program.Eventually(t, "a viewer's last board to be the database's", func() error {
 			_, scores := v.last()
 			return sameScores(scores, want[v.kind])
 		})

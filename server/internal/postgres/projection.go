@@ -15,7 +15,7 @@ import (
 // outboxRowsPerBatch bounds what one poll reads of a long outbox.
 const outboxRowsPerBatch = 250
 
-// Projection returns the record as the boards need it. Its statements are
+// Projection returns the database as the boards need it. Its statements are
 // mostly polls, and are left out of the count of statements.
 func (s *Store) Projection() leaderboard.Record {
 	return projection{roster{queries.New(s.pool)}, s.pool}

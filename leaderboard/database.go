@@ -7,9 +7,9 @@ import (
 	"github.com/pitboard/pitboard/domain"
 )
 
-// Record is the store that the boards are a copy of. Each write to it appends
+// Record is the database that the boards are a copy of. Each write to it appends
 // to an outbox the players that it touched. A row without players only wakes
-// subscribers, as a marque's opening must.
+// subscribers, for instance when a marque's board opens.
 //
 // Record, [Roster] and [Lease] wire Pitboard's packages together, and may gain
 // methods.
@@ -53,7 +53,7 @@ type Pending struct {
 	More bool
 }
 
-// Progress is the state of the projection, as the record sees it.
+// Progress is the state of the projection, as the database sees it.
 type Progress struct {
 	// Batch is the number of the last batch committed.
 	Batch int64
