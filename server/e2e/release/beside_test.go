@@ -1,0 +1,151 @@
+package release_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pitboard/pitboard/server/e2e/internal/program"
+	"github.com/pitboard/pitboard/server/internal/apitest"
+)
+
+// quickRules put a player on the boards after one race or one answer, and count an answer however fast it is.
+const quickRules = `
+license = { placement_races = 1, settled_deviation = 350 }
+[quiz]
+provisional_answers = 1
+fair_play = { reaction_time = "0s", time_per_word = "0s" }
+`
+
+func TestANodeOfTheReleaseTakesResultsBesideANewOne(t *testing.T) {
+	t.Parallel()
+	rules := filepath.Join(t.TempDir(), "rules.toml")
+	check(t, os.WriteFile(rules, []byte(quickRules), 0o600))
+	env := program.Env{
+		"DATABASE_URL=" + apitest.NewDatabase(t), "REDIS_URL=" + apitest.NewRedis(t).URL(),
+		"PITBOARD_SERVICE_KEY=" + apitest.ServiceKey, "PITBOARD_RULES=" + rules, "PITBOARD_RATE_LIMIT=0",
+	}
+	released := env.StartReleased(t, "serve")
+	old := apitest.Connect(t, released.URL)
+	g := newGame(t, old)
+	g.play(old, old)
+
+	// The new node migrates while races keep arriving at the old one.
+	migrating, migrated := context.WithCancel(t.Context())
+	var racing errgroup.Group
+	racing.Go(func() error {
+		for pace := time.Tick(10 * time.Millisecond); migrating.Err() == nil; <-pace {
+			if err := g.race(old); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	upgraded := apitest.Connect(t, env.Start(t, "serve").URL)
+	migrated()
+	check(t, racing.Wait())
+
+	playOnBoth := func() {
+		g.play(old, upgraded)
+		g.play(upgraded, old)
+		g.wantCounted(old)
+		g.wantCounted(upgraded)
+		g.wantOnBoards(upgraded)
+		env.Run(t, "check", "--url", upgraded.URL).Want(t, 0)
+		env.LaunchReleased(t, "check", "--url", upgraded.URL).Wait(t).Want(t, 0)
+	}
+	playOnBoth()
+
+	// So far the old node has written the boards. When it restarts, the new one takes that over.
+	released.Signal(syscall.SIGTERM)
+	released.Wait(t).Want(t, 0)
+	g.play(upgraded, upgraded)
+	g.wantOnBoards(upgraded)
+	old = apitest.Connect(t, env.StartReleased(t, "serve").URL)
+	playOnBoth()
+	env.Run(t, "verify", "comet", "--url", upgraded.URL).Want(t, 0, fmt.Sprintf("Entries: %d.", g.races))
+}
+
+// game is three players who all take part in every race and every turn of the quiz, and counts what was acknowledged.
+type game struct {
+	t               *testing.T
+	players, tokens []string
+	races, turns    int
+}
+
+func newGame(t *testing.T, c *apitest.Client) *game {
+	g := &game{t: t, players: c.Register("Ada", "Bea", "Cyd")}
+	for _, player := range g.players {
+		g.tokens = append(g.tokens, c.SignIn(player).Token)
+	}
+	c.Must(`mutation { registerCreatures(creatures: [{id: "comet"}]) { creatures { id } } }`, nil)
+	return g
+}
+
+// race may run outside the test's goroutine.
+func (g *game) race(c *apitest.Client) error {
+	race := apitest.Race(g.players...)
+	race["entries"].([]vars)[0]["creature"] = "comet"
+	if r := c.Do(apitest.RecordRaces, vars{"races": []vars{race}}); !r.OK() {
+		return fmt.Errorf("a race was not taken: %+v", r.Errors)
+	}
+	g.races++
+	return nil
+}
+
+// play takes a turn, in which one node goes on with what the other has begun. It leaves one player hidden.
+func (g *game) play(first, second *apitest.Client) {
+	g.turns++
+	id := fmt.Sprint("turn-", g.turns)
+	check(g.t, g.race(first))
+	first.Must(openRace, vars{"input": vars{"id": id, "entries": []vars{{"player": g.players[0], "creature": "comet"}, {"player": g.players[1]}, {"player": g.players[2]}}}})
+	second.Must(`mutation($id: ID!) { finishRace(input: {id: $id, results: [{position: 3}, {position: 2}, {position: 1}]}) { race { id } } }`, vars{"id": id})
+	g.races++
+
+	first.Must(upsertQuestions, vars{"questions": []vars{question(id + "-recorded"), question(id + "-played")}})
+	for i, player := range g.players {
+		recorded := vars{"rounds": []vars{{"id": id + player, "player": player, "mode": "PRACTICE", "answers": []vars{{"question": id + "-recorded", "correct": i > 0}}}}}
+		first.Must(recordRounds, recorded)
+		second.Must(recordRounds, recorded) // A repeat, which must count once.
+
+		// A practice round begins with the one question that the player has not seen.
+		here, there := first.As(g.tokens[i]), second.As(g.tokens[i])
+		round := here.Must(startRound, vars{"input": vars{"mode": "PRACTICE"}}).Get("startRound.round.id").String()
+		there.Must(nextQuestion, vars{"round": round})
+		here.Must(answerQuestion, vars{"input": vars{"round": round, "number": 1, "option": 0}})
+		there.Must(closeRound, vars{"round": round})
+		here.Must(setHidden, vars{"hidden": i == g.hidden()})
+	}
+}
+
+func (g *game) hidden() int { return g.turns % len(g.players) }
+
+func (g *game) wantCounted(c *apitest.Client) {
+	for _, token := range g.tokens {
+		me := c.As(token).Must(`{ me { pilot { raceCount } quiz { answerCount } } }`, nil).Get("me")
+		if races, answers := me.Get("pilot.raceCount").Int(), me.Get("quiz.answerCount").Int(); races != g.races || answers != 2*g.turns {
+			g.t.Fatalf("a player has %d races and %d answers, want %d and %d", races, answers, g.races, 2*g.turns)
+		}
+	}
+}
+
+func (g *game) wantOnBoards(c *apitest.Client) {
+	want := slices.Delete(slices.Clone(g.players), g.hidden(), g.hidden()+1)
+	slices.Sort(want)
+	for _, kind := range []string{"PILOTS", "QUIZ"} {
+		program.Eventually(g.t, "the board "+kind, func() error {
+			r := c.Do(`query($kind: BoardKind!) { board(board: {kind: $kind}) { entries(first: 9) { nodes { playerId } } } }`, vars{"kind": kind})
+			if got := r.Data.Get("board.entries.nodes").Strings("playerId"); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+				return fmt.Errorf("it lists %v, want %v; errors: %+v", got, want, r.Errors)
+			}
+			return nil
+		})
+	}
+}

@@ -1,0 +1,72 @@
+package apitest
+
+import (
+	"context"
+	"embed"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/pitboard/pitboard/server"
+	"github.com/pitboard/pitboard/server/internal/embedded"
+)
+
+// dumps holds a database that each release wrote. server/e2e/release/league_test.go says what is in one.
+//
+//go:embed dumps/*.sql
+var dumps embed.FS
+
+// DumpedAt is the time on a league's clock when a release dumps it: the third day of season 2.
+var DumpedAt = time.Date(2026, time.March, 4, 12, 0, 0, 0, time.UTC)
+
+// StartRestored boots a node on the database that a release wrote, such as
+// "first", and so migrates it. The clock stands at [DumpedAt].
+func StartRestored(tb testing.TB, release string, options ...Option) *Node {
+	tb.Helper()
+	dump, err := dumps.ReadFile("dumps/" + release + ".sql")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return StartFromDump(tb, string(dump), options...)
+}
+
+// StartFromDump is [StartRestored] for the text of a dump.
+func StartFromDump(tb testing.TB, dump string, options ...Option) *Node {
+	tb.Helper()
+	clock := &Clock{now: DumpedAt}
+	restore := func(cfg *server.Config) {
+		conn, err := pgx.Connect(tb.Context(), cfg.DatabaseURL)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		defer conn.Close(context.Background())
+		if _, err := conn.Exec(tb.Context(), dump); err != nil {
+			tb.Fatalf("restore the dump: %v", err)
+		}
+		// Every copy of a dump has the same league id, and so would use the same keys in a shared Redis.
+		cfg.RedisURL, cfg.Now = NewRedis(tb).URL(), clock.Now
+	}
+	n := Start(tb, append([]Option{restore}, options...)...)
+	n.Clock = clock
+	return n
+}
+
+// NewRedis starts a Redis that ends with the test.
+func NewRedis(tb testing.TB) *embedded.Redis {
+	tb.Helper()
+	redis, err := embedded.StartRedis(tb.Context(), tb.TempDir(), embedded.Throwaway())
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { _ = redis.Stop() })
+	return redis
+}
+
+// Connect returns a client that holds [ServiceKey], for a node that runs as a process of its own.
+func Connect(tb testing.TB, url string) *Client {
+	c := &Client{tb: tb, URL: url, Token: ServiceKey, http: &http.Client{Transport: &http.Transport{}}}
+	tb.Cleanup(c.http.CloseIdleConnections)
+	return c
+}
