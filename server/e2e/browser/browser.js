@@ -1,7 +1,9 @@
-// Gives each test its own browser profiles, and fails it on anything that a page does wrong unasked.
+// Gives each test its own browser profiles. A test fails if one of its pages throws,
+// breaks its content security policy or loads anything from another origin.
 
 import assert from 'node:assert/strict';
 import { after } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 
 /** Only a failing test waits this long. */
@@ -10,6 +12,7 @@ const PATIENCE_MS = 60_000;
 const browser = await chromium.launch({
   executablePath: process.env.PITBOARD_TEST_BROWSER,
   args: ['--disable-gpu', '--disable-quic'],
+  env: { ...process.env, FONTCONFIG_FILE: fileURLToPath(new URL('fonts.conf', import.meta.url)) },
 });
 after(() => browser.close());
 
@@ -28,7 +31,8 @@ export async function visit(t, path, { token, ...options } = {}) {
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('console', (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
-  page.on('request', (request) => request.url().startsWith(origin) || faults.push(`loaded ${request.url()}`));
+  if (path === '/playground') await page.route((url) => url.origin !== origin, (route) => route.abort()); // Tests stay offline.
+  else page.on('request', (request) => request.url().startsWith(origin) || faults.push(`loaded ${request.url()}`));
   t.after(async () => {
     if (!t.passed) t.diagnostic(`${page.url()} showed:\n${(await page.locator('main').ariaSnapshot()).replace(/^ *- option .*\n/gm, '')}`);
     await context.close();
@@ -54,9 +58,4 @@ export function sees(page, text) {
 
 export function press(page, name) {
   return page.getByRole('button', { name, exact: true }).click();
-}
-
-export async function assertFitsItsWidth(page) {
-  const spill = await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
-  assert.equal(spill, 0, `${page.url()} scrolls sideways`);
 }

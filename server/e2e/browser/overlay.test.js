@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { names, row, sees, visit } from './browser.js';
+import { assertLayoutHolds } from './layout.js';
 import { control, race, settledPilots } from './studio.js';
 
 const [ada, ben, cleo, dev, eve] = await settledPilots(['Ada', 'Ben', 'Cleo', 'Dev', 'Eve']);
@@ -34,6 +35,7 @@ test('the overlay outlives a restart, and announces a promotion won while it was
 
   await control('stop');
   await sees(page, 'Reconnecting');
+  await assertLayoutHolds(page);
   assert.deepEqual(await names(page), ['Ada', 'Ben', 'Eve']);
 
   await page.context().setOffline(true);
@@ -42,6 +44,7 @@ test('the overlay outlives a restart, and announces a promotion won while it was
   await page.context().setOffline(false);
 
   await page.getByRole('status').getByText(/Promoted Eve\s*C2/).waitFor();
+  await assertLayoutHolds(page);
   await row(page, 'Eve', 1).waitFor();
   await sees(page, /^Live$/);
 });

@@ -1,15 +1,16 @@
-// Every page, on a narrow phone, with markup wherever a user or a studio can write.
+// Every page, on each screen of layout.js, with markup wherever a user or a studio can write.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertFitsItsWidth, press, sees, visit } from './browser.js';
+import { press, sees, visit } from './browser.js';
+import { assertLayoutHolds } from './layout.js';
 import { addQuestions, api, control, recordRaces, recordRightAnswers, settledPilots, tokenOf } from './studio.js';
 
 const markup = (label) => `<img src=x onerror=${label}()>&amp;`;
 const [PSEUDONYM, CLUB, CREATURE, TRACK, MARQUE, OPTION] = ['p', 'c', 'k', 't', 'm', 'o'].map(markup);
 const PROMPT = `<script>alert("${'x'.repeat(80)}")</script><b>Who</b> built it?`;
 const CREATURE_ID = 'herd/7?#<i>%';
-const PHONE = { viewport: { width: 340, height: 700 } };
+const PHONE = { viewport: { width: 320, height: 700 } };
 
 const [player, rival] = await settledPilots([PSEUDONYM, 'سائق 7'], { club: CLUB, country: 'FR' });
 const genome = { len: 0.9, fib: 0.9, met: 0.4, sta: 0.6, tor: 0.4, jnt: 0.5, gir: 0.2, ten: 0.5, mas: 0.2, legs: 2, foot: 'HOOF' };
@@ -22,7 +23,7 @@ for (const length of [100, 1]) await recordRightAnswers(player, await addQuestio
 async function assertPlain(page, ...texts) {
   for (const text of texts) await page.locator('main').getByText(text).filter({ visible: true }).first().waitFor();
   assert.equal(await page.locator('main :is(img, script, b, i)').count(), 0);
-  await assertFitsItsWidth(page);
+  await assertLayoutHolds(page);
 }
 
 test('boards and the overlay show names as text', async (t) => {
@@ -54,10 +55,22 @@ test('a round shows its prompt and options as text', async (t) => {
   await assertPlain(page, PSEUDONYM);
   await press(page, 'Start relaxed');
   await assertPlain(page, PROMPT, OPTION);
+  await page.getByRole('button', { name: OPTION }).click();
+  await assertPlain(page, 'Right.', PROMPT, OPTION);
+  await press(page, 'Next question');
   await press(page, 'End round');
+  await assertLayoutHolds(page);
   await press(page, 'End it');
   await sees(page, 'Your answers');
   await assertPlain(page, PROMPT, OPTION);
+});
+
+test('the pages that show no user’s text hold their layout too', async (t) => {
+  for (const [path, text] of [['/#/play', 'Play as a guest'], ['/#/nowhere', 'Off the track'], ['/playground', 'loads from the internet']]) {
+    const page = await visit(t, path, PHONE);
+    await sees(page, text);
+    await assertLayoutHolds(page);
+  }
 });
 
 test('a past season shows its trophies’ names as text', async (t) => {

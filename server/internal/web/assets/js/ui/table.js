@@ -20,9 +20,9 @@ import { form } from './form.js';
  * @param {T[]} nodes
  */
 export function table(columns, nodes) {
-  return h('table', {},
+  return h('div', { class: 'scroller' }, h('table', {},
     h('thead', {}, h('tr', {}, columns.map(({ title, kind }) => h('th', { scope: 'col', class: kind }, title)))),
-    h('tbody', {}, rows(columns, nodes)));
+    h('tbody', {}, rows(columns, nodes))));
 }
 
 /**
@@ -37,7 +37,7 @@ export function pagedTable(columns, first, fetchPage) {
   let after = first.pageInfo.endCursor;
   const more = form(async () => {
     const page = await fetchPage(after);
-    element.tBodies[0].append(...rows(columns, page?.nodes ?? []));
+    element.querySelector('tbody')?.append(...rows(columns, page?.nodes ?? []));
     if (page?.pageInfo.hasNextPage) after = page.pageInfo.endCursor;
     else more.remove();
   }, h('button', { class: 'button' }, 'Show more'));
