@@ -9,22 +9,21 @@ import (
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/model"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
-// A caller is who sent a request. The zero value is anyone.
+// A caller is the player who sent a request, if any.
 type caller struct {
-	role   model.Role
 	player domain.PlayerID
 	token  string
 }
 
-type callerKey struct{}
-
 func callerOf(ctx context.Context) caller {
-	c, _ := ctx.Value(callerKey{}).(caller)
-	return c
+	p := admission.PrincipalOf(ctx)
+	return caller{player: p.Player, token: p.Token}
 }
 
+// authenticator knows the service keys, and asks the database about players' tokens.
 type authenticator struct {
 	// keys are hashed, so that the time a comparison takes tells nothing of them.
 	keys     [][sha256.Size]byte
@@ -35,25 +34,29 @@ func newAuthenticator(serviceKeys []string, sessions Sessions) authenticator {
 	return authenticator{keys: each(serviceKeys, func(key string) [sha256.Size]byte { return sha256.Sum256([]byte(key)) }), sessions: sessions}
 }
 
-func (a authenticator) authenticate(ctx context.Context, token string) (_ context.Context, service bool, err error) {
-	if token == "" {
-		return ctx, false, nil
+func (a authenticator) Key(token string) (admission.Principal, bool) {
+	if !slices.Contains(a.keys, sha256.Sum256([]byte(token))) {
+		return admission.Principal{}, false
 	}
-	if slices.Contains(a.keys, sha256.Sum256([]byte(token))) {
-		return context.WithValue(ctx, callerKey{}, caller{role: model.RoleService}), true, nil
-	}
+	return admission.Principal{Kind: admission.Studio}, true
+}
+
+func (a authenticator) Player(ctx context.Context, token string) (admission.Principal, error) {
 	player, err := a.sessions.Authenticate(ctx, token)
 	if err != nil {
-		return ctx, false, err
+		return admission.Principal{}, err
 	}
-	return context.WithValue(ctx, callerKey{}, caller{role: model.RolePlayer, player: player, token: token}), false, nil
+	return admission.Principal{Kind: admission.Player, Player: player, Token: token}, nil
 }
+
+// roles gives each kind of principal its role in the schema. Anyone has none.
+var roles = map[admission.Kind]model.Role{admission.Player: model.RolePlayer, admission.Studio: model.RoleService}
 
 var credentials = map[model.Role]string{model.RolePlayer: "a player's token", model.RoleService: "the service key"}
 
 // requireRole is the @auth directive.
 func requireRole(ctx context.Context, _ any, next graphql.Resolver, role model.Role) (any, error) {
-	switch held := callerOf(ctx).role; held {
+	switch held := roles[admission.PrincipalOf(ctx).Kind]; held {
 	case role:
 		return next(ctx)
 	case "":

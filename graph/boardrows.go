@@ -10,8 +10,9 @@ import (
 )
 
 // Boards are most of what is read, and gqlgen spends a goroutine on each row of
-// a list and a context on each field. A row's flat fields can neither wait nor
-// fail, so a list that selects no others is written here instead, to the same bytes.
+// a list and a context on each field. A row's flat fields, those without a
+// resolver, can neither wait nor fail. So a list that selects only those is
+// written here, with the same bytes that gqlgen would write.
 
 type cell func(io.Writer, *model.BoardEntry)
 

@@ -1,8 +1,8 @@
 // Package graph is the GraphQL API: thin resolvers, a file for each noun, over
-// the record and the boards. Rules live in domain, and protocols in transport.
+// the database and the boards. Rules live in domain, and protocols in transport.
 //
-// Privacy is structural. A public type reads the same whoever asks, and each
-// path to a player passes through publicPlayer.
+// Privacy follows from the types: a public type reads the same whoever asks, and
+// each path to a player passes through publicPlayer.
 package graph
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/generated"
 	"github.com/pitboard/pitboard/graph/internal/transport"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 	"github.com/pitboard/pitboard/leaderboard"
 )
 
@@ -75,13 +76,15 @@ func New(cfg Config) (*API, error) {
 		load: newLoaders(cfg), streamTurns: make(chan struct{}, streamReaders),
 	}
 	t, err := transport.New(transport.Config{
-		Schema:       generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: requireRole}}),
-		Authenticate: newAuthenticator(cfg.ServiceKeys, cfg.Record).authenticate,
-		Scope:        withLoaders,
-		Shortcut:     flatRows,
-		Changed:      cfg.Boards.Changed,
-		RateLimit:    cfg.RateLimit, MaxSockets: cfg.MaxSockets,
-		TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,
+		Schema: generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: requireRole}}),
+		Admission: admission.Config{
+			Authenticator: newAuthenticator(cfg.ServiceKeys, cfg.Record),
+			RateLimit:     cfg.RateLimit, TrustedProxies: cfg.TrustedProxies,
+		},
+		Scope:      withLoaders,
+		Shortcut:   flatRows,
+		Changed:    cfg.Boards.Changed,
+		MaxSockets: cfg.MaxSockets, AllowedOrigins: cfg.AllowedOrigins,
 		Log: cfg.Log, Metrics: cfg.Metrics,
 	})
 	if err != nil {
@@ -107,7 +110,7 @@ type resolver struct {
 	tokenLifetime time.Duration
 	closedSignUp  bool
 
-	// streamTurns holds an item for each rating stream that is reading the record.
+	// streamTurns holds an item for each rating stream that is reading the database.
 	streamTurns chan struct{}
 }
 

@@ -9,16 +9,17 @@ import (
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/model"
-	"github.com/pitboard/pitboard/graph/internal/transport"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
 const (
-	// A stream is woken by the projector. It also reads the record unasked: often
-	// while the boards or the record are away, and otherwise as a backstop.
+	// A stream reads the database when the projector says that its player has changed.
+	// It also polls: often while the boards or the database are unavailable, and
+	// otherwise seldom, in case a notice was lost.
 	outagePoll   = 2 * time.Second
 	backstopPoll = 30 * time.Second
 
-	// streamReaders is how many streams read the record at once. One race can
+	// streamReaders is how many streams read the database at once. One race can
 	// wake thousands, and no write should queue behind them for a connection.
 	streamReaders = 4
 )
@@ -56,7 +57,7 @@ func (r *resolver) follow(ctx context.Context, feed domain.Feed, after *int32) (
 	go func() {
 		defer close(s.out)
 		if err := s.run(ctx); !errors.Is(err, errNotPublic) && ctx.Err() == nil {
-			transport.EndWithError(ctx, err)
+			execution.EndWithError(ctx, err)
 		}
 	}()
 	return s.out, nil
@@ -92,8 +93,8 @@ func (s *ratingStream) run(ctx context.Context) (err error) {
 	}
 }
 
-// catchUp sends every change past the cursor. It asks anew for each page
-// whether the subscriber may still have them.
+// catchUp sends every change past the cursor. Before each page, it checks
+// that the subscriber may still follow the player.
 func (s *ratingStream) catchUp(ctx context.Context) error {
 	for {
 		changes, latest, err := s.nextPage(ctx)

@@ -26,7 +26,7 @@ func (r *slowRecord) ChangesBetween(context.Context, domain.Feed, int32, int32, 
 	return []domain.RatingChange{{Player: 1, Sequence: 1}}, nil
 }
 
-func TestACrowdOfStreamsTakesTurnsAtTheRecordAndAStalledOneHoldsNone(t *testing.T) {
+func TestACrowdOfStreamsTakesTurnsAtTheDatabaseAndAStalledOneHoldsNone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const crowd = 100
 		record := &slowRecord{letGo: make(chan struct{})}

@@ -14,7 +14,7 @@ func MarshalTime(t time.Time) graphql.Marshaler {
 	return graphql.MarshalString(t.UTC().Truncate(time.Microsecond).Format(time.RFC3339Nano))
 }
 
-// UnmarshalTime reads an instant to the microsecond, which is all that the record keeps.
+// UnmarshalTime reads an instant to the microsecond, which is all that the database keeps.
 func UnmarshalTime(v any) (time.Time, error) {
 	text, _ := v.(string)
 	t, err := time.Parse(time.RFC3339Nano, strings.ToUpper(text))

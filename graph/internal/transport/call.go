@@ -1,14 +1,23 @@
 package transport
 
 import (
-	"context"
+	"encoding/json"
 	"fmt"
 	"sync/atomic"
 
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
+	"github.com/pitboard/pitboard/graph/internal/transport/document"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
-const maxIDLength = 128
+const (
+	maxIDLength = 128
+	// maxSocketOperations limits the subscriptions on a socket, and separately its other operations.
+	maxSocketOperations = 32
+)
 
 // call is one operation on a websocket, under the id that its client chose.
 type call struct {
@@ -36,30 +45,31 @@ func (s *session) subscribe(m message) {
 		}
 		taken.end() // a legacy client replaces an operation by using its id again
 	}
-	c := &call{session: s, id: m.ID, quotedID: mustMarshal(m.ID)}
+	quotedID, _ := json.Marshal(m.ID) // every string can be encoded
+	c := &call{session: s, id: m.ID, quotedID: quotedID}
 
 	// Each operation is authenticated afresh, since a socket may outlive its token.
-	ctx, caller, err := s.h.admit(s.ctx, s.caller.address, s.token)
+	caller, err := s.h.admission.Admit(s.ctx, s.address, s.token)
 	if err == nil {
-		err = s.h.weigh(caller, m.Payload)
+		err = document.Weigh(caller, m.Payload)
 	}
 	if err != nil {
-		c.fail(s.h.failure(s.ctx, err))
+		c.Fail(s.h.executor.Failure(s.ctx, err))
 		return
 	}
-	if p, err := paramsFromJSON(m.Payload); err != nil {
+	if p, err := document.ParamsFromJSON(m.Payload); err != nil {
 		s.reject(closeBadRequest, "Invalid payload: "+err.Error())
-	} else if err := s.begin(ctx, c, caller, p); err != nil {
-		c.fail(s.h.failure(s.ctx, err))
+	} else if err := s.begin(c, caller, p); err != nil {
+		c.Fail(s.h.executor.Failure(s.ctx, err))
 	}
 }
 
-func (s *session) begin(ctx context.Context, c *call, caller caller, p *params) error {
-	op, err := s.h.prepare(caller, p)
+func (s *session) begin(c *call, caller admission.Caller, p *document.Params) error {
+	op, err := s.h.checker.Check(caller, p)
 	if err != nil {
 		return err
 	}
-	c.subscription = op.is(ast.Subscription)
+	c.subscription = op.Kind() == ast.Subscription
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -72,11 +82,11 @@ func (s *session) begin(ctx context.Context, c *call, caller caller, p *params) 
 	switch {
 	case alike < maxSocketOperations:
 	case c.subscription:
-		return exceeded("this socket is at its limit of %d subscriptions; complete one first", maxSocketOperations)
+		return domain.Errorf(domain.CodeLimitExceeded, "", "this socket is at its limit of %d subscriptions; complete one first", maxSocketOperations)
 	default:
-		return exceeded("this socket is at its limit of %d queries and mutations under way; wait for one", maxSocketOperations)
+		return domain.Errorf(domain.CodeLimitExceeded, "", "this socket is at its limit of %d queries and mutations under way; wait for one", maxSocketOperations)
 	}
-	if c.stop, err = s.h.start(ctx, op, c); err != nil {
+	if c.stop, err = s.h.start(s.ctx, op, c); err != nil {
 		return err
 	}
 	s.calls[c.id] = c
@@ -87,7 +97,7 @@ func (s *session) unsubscribe(id string) {
 	switch c := s.find(id); {
 	case c == nil: // it may have ended just now
 	case s.dialect == legacy:
-		c.complete()
+		c.Complete()
 	default:
 		c.end()
 	}
@@ -119,17 +129,17 @@ func (c *call) end() bool {
 
 func (c *call) running() bool { return !c.ended.Load() }
 
-func (c *call) next(payload []byte) {
+func (c *call) Next(payload []byte) {
 	c.session.send(c.running, c.session.dialect.next, c.quotedID, payload)
 }
 
-// complete, like fail, frees the id before the client hears, so it can be used again at once.
-func (c *call) complete() { c.session.send(c.end, "complete", c.quotedID, nil) }
+// Complete, like Fail, frees the id before the client hears, so it can be used again at once.
+func (c *call) Complete() { c.session.send(c.end, "complete", c.quotedID, nil) }
 
-func (c *call) fail(r result) {
-	payload := r.encodeErrors()
+func (c *call) Fail(r execution.Result) {
+	payload := r.EncodeErrors()
 	if c.session.dialect == legacy {
-		payload = mustMarshal(r.errors[0])
+		payload = r.EncodeFirstError()
 	}
 	c.session.send(c.end, "error", c.quotedID, payload)
 }

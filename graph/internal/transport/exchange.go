@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"bytes"
 	"net/http"
 	"strconv"
 	"time"
@@ -8,6 +9,9 @@ import (
 	"github.com/munnerz/goautoneg"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/document"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
+	"github.com/pitboard/pitboard/graph/internal/transport/sharing"
 )
 
 const (
@@ -41,28 +45,28 @@ func negotiate(accept string) string {
 }
 
 // status returns the status for the result of a well-formed request. Clients of
-// plain JSON read errors only from a 200, so they get another just to slow down.
-func (x *exchange) status(r result) int {
+// plain JSON read errors only from a 200, so the only other status they get is 429.
+func (x *exchange) status(r execution.Result) int {
 	switch {
-	case !r.failed():
+	case !r.Failed():
 		return http.StatusOK
-	case r.has(domain.CodeRateLimited):
+	case r.Has(domain.CodeRateLimited):
 		return http.StatusTooManyRequests
-	case x.media == mediaJSON, r.has(errNotPersisted.Code):
+	case x.media == mediaJSON, r.Has(document.CodeNotPersisted):
 		return http.StatusOK
 	}
 	return failureStatus(r)
 }
 
-func failureStatus(r result) int {
+func failureStatus(r execution.Result) int {
 	switch {
-	case r.has(domain.CodeRateLimited):
+	case r.Has(domain.CodeRateLimited):
 		return http.StatusTooManyRequests
-	case r.has(domain.CodeUnauthenticated):
+	case r.Has(domain.CodeUnauthenticated):
 		return http.StatusUnauthorized
-	case r.has(domain.CodeUnavailable):
+	case r.Has(domain.CodeUnavailable):
 		return http.StatusServiceUnavailable
-	case r.has(domain.CodeInternal):
+	case r.Has(domain.CodeInternal):
 		return http.StatusInternalServerError
 	}
 	return http.StatusBadRequest
@@ -70,19 +74,19 @@ func failureStatus(r result) int {
 
 // fail answers a well-formed request that cannot run.
 func (x *exchange) fail(err error) {
-	r := x.h.failure(x.r.Context(), err)
+	r := x.h.executor.Failure(x.r.Context(), err)
 	status := x.status(r)
 	// An EventSource shows its page nothing of an answer that is not a stream.
 	if x.media == mediaEventStream && status < http.StatusInternalServerError && status != http.StatusTooManyRequests {
-		x.openEvents().fail(r)
+		x.openEvents().Fail(r)
 		return
 	}
-	x.send(status, r.encode())
+	x.send(status, r.Encode())
 }
 
 // refuse answers a request that is not GraphQL over HTTP as we take it.
 func (x *exchange) refuse(status int, err error) {
-	x.send(status, x.h.failure(x.r.Context(), err).encode())
+	x.send(status, x.h.executor.Failure(x.r.Context(), err).Encode())
 }
 
 func (x *exchange) send(status int, body []byte) {
@@ -95,22 +99,35 @@ func (x *exchange) send(status int, body []byte) {
 }
 
 // sendShared waits for an answer that several requests share, and sends it.
-func (x *exchange) sendShared(a *answer) {
-	<-a.ready
-	status := x.status(a.outcome)
-	if len(a.body) < compressFrom || status != http.StatusOK {
-		x.send(status, a.body)
+func (x *exchange) sendShared(a *sharing.Answer) {
+	r, body := a.Wait()
+	status := x.status(r)
+	if len(body) < compressFrom || status != http.StatusOK {
+		x.send(status, body)
 		return
 	}
 	x.begin(status)
-	form := a.compressed(x.h, x.r)
+	form := a.Form(x.r.Header.Get("Accept-Encoding"), func() sharing.Form {
+		captured := &capture{header: http.Header{"Content-Type": contentTypeJSON}}
+		x.h.writeCompressed(captured, x.r, status, body)
+		return sharing.Form{Encoding: captured.header["Content-Encoding"], Body: captured.Bytes()}
+	})
 	header := x.w.Header()
 	header["Vary"] = append(header["Vary"], "Accept-Encoding")
-	if encoding := form.header["Content-Encoding"]; encoding != nil {
-		header["Content-Encoding"] = encoding
+	if form.Encoding != nil {
+		header["Content-Encoding"] = form.Encoding
 	}
-	write(x.w, status, form.Bytes())
+	write(x.w, status, form.Body)
 }
+
+// capture is a response written to memory.
+type capture struct {
+	bytes.Buffer
+	header http.Header
+}
+
+func (c *capture) Header() http.Header { return c.header }
+func (c *capture) WriteHeader(int)     {}
 
 func (x *exchange) begin(status int) {
 	_ = http.NewResponseController(x.w).SetWriteDeadline(time.Now().Add(x.h.timing.write)) // not every writer has deadlines
@@ -138,5 +155,5 @@ func (h *Handler) writeCompressed(w http.ResponseWriter, r *http.Request, status
 func write(w http.ResponseWriter, status int, body []byte) {
 	w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // a client that left has nobody to tell
+	_, _ = w.Write(body) // it fails only if the client has left
 }

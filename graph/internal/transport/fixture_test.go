@@ -4,10 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
-	"log"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -18,19 +16,17 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"go.uber.org/goleak"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil { // The command line still overrides it.
-		log.Fatal(err)
-	}
-	goleak.VerifyTestMain(m)
-}
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const patience = 30 * time.Second
 
@@ -50,26 +46,22 @@ var testSchema = gqlparser.MustLoadSchema(&ast.Source{Input: `
 	type Page {
 		size: Int
 		next: Page
-		pages: [Page!]
 		entries(first: Int, last: Int): Connection
 		history(first: Int = 25): Connection
 		around(radius: Int = 5): [Page!]
 		among(players: [ID!]!): [Page!]
-		distribution(width: Int = 50): [Page!]
 	}
 	type Connection { nodes: [Page!]  total: Int }
 `})
 
-type (
-	tokenKey struct{}
-	scopeKey struct{}
-)
+type scopeKey struct{}
 
 // fixture is a handler over a hand-made schema, whose one board is a string.
 type fixture struct {
 	*Handler
-	t   testing.TB
-	url string
+	t        testing.TB
+	url      string
+	registry *prometheus.Registry
 
 	boardRuns, scopes, lookups atomic.Int64
 	revoked                    atomic.Bool
@@ -82,12 +74,13 @@ type fixture struct {
 
 func start(t testing.TB, options ...func(*Config, *timing)) *fixture {
 	t.Helper()
-	f := &fixture{t: t, changed: make(chan struct{})}
+	f := &fixture{t: t, registry: prometheus.NewRegistry(), changed: make(chan struct{})}
 	f.set("first")
 	cfg := Config{
-		Schema:       &graphql.ExecutableSchemaMock{SchemaFunc: func() *ast.Schema { return testSchema }, ExecFunc: f.exec},
-		Authenticate: f.authenticate,
-		Scope:        func(ctx context.Context) context.Context { return context.WithValue(ctx, scopeKey{}, f.scopes.Add(1)) },
+		Schema:    &graphql.ExecutableSchemaMock{SchemaFunc: func() *ast.Schema { return testSchema }, ExecFunc: f.exec},
+		Admission: admission.Config{Authenticator: f},
+		Metrics:   f.registry,
+		Scope:     func(ctx context.Context) context.Context { return context.WithValue(ctx, scopeKey{}, f.scopes.Add(1)) },
 		Changed: func() <-chan struct{} {
 			f.mu.Lock()
 			defer f.mu.Unlock()
@@ -117,7 +110,9 @@ func start(t testing.TB, options ...func(*Config, *timing)) *fixture {
 	return f
 }
 
-func rateLimit(n int) func(*Config, *timing) { return func(c *Config, _ *timing) { c.RateLimit = n } }
+func rateLimit(n int) func(*Config, *timing) {
+	return func(c *Config, _ *timing) { c.Admission.RateLimit = n }
+}
 
 func (f *fixture) Write(p []byte) (int, error) {
 	f.mu.Lock()
@@ -131,17 +126,29 @@ func (f *fixture) logText() string {
 	return f.logged.String()
 }
 
-func (f *fixture) authenticate(ctx context.Context, token string) (context.Context, bool, error) {
-	if token != "" && token != "service" {
-		if ctx.Err() != nil {
-			return nil, false, ctx.Err()
-		}
-		f.lookups.Add(1)
-		if token != "player" || f.revoked.Load() {
-			return nil, false, domain.Errorf(domain.CodeUnauthenticated, "", "unknown token")
+func (f *fixture) Key(token string) (admission.Principal, bool) {
+	return admission.Principal{Kind: admission.Studio}, token == "service"
+}
+
+func (f *fixture) Player(_ context.Context, token string) (admission.Principal, error) {
+	f.lookups.Add(1)
+	if token != "player" || f.revoked.Load() {
+		return admission.Principal{}, domain.Errorf(domain.CodeUnauthenticated, "", "unknown token")
+	}
+	return admission.Principal{Kind: admission.Player, Player: 1, Token: token}, nil
+}
+
+// metric returns the value of a counter or a gauge with at most one label, or -1 if there is no such series.
+func (f *fixture) metric(name, label string) float64 {
+	families, _ := f.registry.Gather()
+	for _, family := range families {
+		for _, m := range family.GetMetric() {
+			if family.GetName() == name && (label == "" || m.GetLabel()[0].GetValue() == label) {
+				return m.GetCounter().GetValue() + m.GetGauge().GetValue()
+			}
 		}
 	}
-	return context.WithValue(ctx, tokenKey{}, token), token == "service", nil
+	return -1
 }
 
 // resolveBoardWith changes the board, and says so.
@@ -185,7 +192,7 @@ func (f *fixture) resolve(ctx context.Context, field string, args map[string]any
 		name, _ := args["name"].(string)
 		return board(ctx, name)
 	case "whoami":
-		return ctx.Value(tokenKey{}), nil
+		return admission.PrincipalOf(ctx).Token, nil
 	case "wide":
 		spend(ctx, args["fields"].(int64))
 	case "fail":
@@ -224,7 +231,7 @@ func count(started context.Context, args map[string]any) graphql.ResponseHandler
 			<-ctx.Done()
 		}
 		if args["fail"] == true {
-			EndWithError(started, domain.Errorf(domain.CodeUnauthenticated, "", "revoked"))
+			execution.EndWithError(started, domain.Errorf(domain.CodeUnauthenticated, "", "revoked"))
 		}
 		return nil
 	}
@@ -281,6 +288,14 @@ func (f *fixture) post(body string, headers ...string) reply {
 
 func (f *fixture) query(query string, headers ...string) reply {
 	return f.post(queryBody(query), headers...)
+}
+
+func mustMarshal(v any) []byte {
+	encoded, err := json.Marshal(v)
+	if err != nil {
+		panic(err)
+	}
+	return encoded
 }
 
 func queryBody(query string) string { return string(mustMarshal(map[string]string{"query": query})) }

@@ -2,7 +2,6 @@ package transport
 
 import (
 	"bytes"
-	"context"
 	"io"
 	"mime"
 	"net/http"
@@ -13,6 +12,9 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
+	"github.com/pitboard/pitboard/graph/internal/transport/document"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
 // serveRequest answers by the GraphQL over HTTP specification.
@@ -20,18 +22,18 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 	x := exchange{h: h, w: w, r: r, media: negotiate(r.Header.Get("Accept"))}
 	defer func() {
 		if p := recover(); p != nil {
-			x.refuse(http.StatusInternalServerError, recovered(r.Context(), p))
+			x.refuse(http.StatusInternalServerError, execution.Recovered(r.Context(), p))
 		}
 	}()
 	if r.ContentLength != 0 {
-		// Set before any refusal, after which net/http still waits for the body.
+		// Set first, because net/http waits for the body even of a request that is refused.
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(h.timing.readBody)) // not every writer has deadlines
 	}
 	if status, err := x.checkHeaders(); err != nil {
 		x.refuse(status, err)
 		return
 	}
-	ctx, c, err := h.admit(r.Context(), h.addresses.of(r), bearerToken(r.Header.Get("Authorization")))
+	c, err := h.admission.Admit(r.Context(), h.admission.Address(r), admission.BearerToken(r.Header.Get("Authorization")))
 	if err != nil {
 		x.fail(err)
 		return
@@ -39,38 +41,39 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 
 	buffer := takeBuffer()
 	defer returnBuffer(buffer)
-	if status, err := x.read(buffer, c.maxBody()); err != nil {
+	if status, err := x.read(buffer, c.MaxBody()); err != nil {
 		x.refuse(status, err)
 		return
 	}
 	request := buffer.Bytes()
-	if cached := h.answers.find(request); cached != nil && x.media != mediaEventStream {
-		h.metrics.cacheHits.Inc()
-		x.sendShared(cached)
-		return
+	if x.media != mediaEventStream {
+		if cached := h.answers.Find(request); cached != nil {
+			x.sendShared(cached)
+			return
+		}
 	}
 
 	sent := request[len(r.Method):]
-	if err := h.weigh(c, sent); err != nil {
+	if err := document.Weigh(c, sent); err != nil {
 		x.refuse(http.StatusRequestEntityTooLarge, err)
 		return
 	}
-	var p *params
+	var p *document.Params
 	if r.Method == http.MethodGet {
-		p, err = paramsFromURL(r.URL.RawQuery)
+		p, err = document.ParamsFromURL(r.URL.RawQuery)
 	} else {
-		p, err = paramsFromJSON(sent)
+		p, err = document.ParamsFromJSON(sent)
 	}
 	if err != nil {
 		x.refuse(http.StatusBadRequest, err)
 		return
 	}
-	op, err := h.prepare(c, p)
+	op, err := h.checker.Check(c, p)
 	if err != nil {
 		x.fail(err)
 		return
 	}
-	x.run(ctx, op, request)
+	x.run(op, request)
 }
 
 func (x *exchange) checkHeaders() (status int, _ error) {
@@ -108,26 +111,25 @@ func (x *exchange) read(buffer *bytes.Buffer, limit int) (status int, _ error) {
 		}
 	}
 	if x.r.ContentLength > int64(limit) || buffer.Len()-len(x.r.Method) > limit {
-		return http.StatusRequestEntityTooLarge, exceeded("the request's body is past the limit of %d MiB", limit>>20)
+		return http.StatusRequestEntityTooLarge, domain.Errorf(domain.CodeLimitExceeded, "", "the request's body is past the limit of %d MiB", limit>>20)
 	}
 	return http.StatusOK, nil
 }
 
-func (x *exchange) run(ctx context.Context, op *operation, request []byte) {
+func (x *exchange) run(op *document.Operation, request []byte) {
 	switch {
-	case op.is(ast.Mutation) && x.r.Method == http.MethodGet:
+	case op.Kind() == ast.Mutation && x.r.Method == http.MethodGet:
 		x.w.Header().Set("Allow", "POST")
 		x.refuse(http.StatusMethodNotAllowed, domain.Invalid("", "send a mutation by POST"))
-	case x.media == mediaEventStream, op.is(ast.Subscription) && strings.Contains(x.r.Header.Get("Accept"), mediaEventStream):
-		x.stream(ctx, op)
-	case op.is(ast.Subscription):
+	case x.media == mediaEventStream, op.Kind() == ast.Subscription && strings.Contains(x.r.Header.Get("Accept"), mediaEventStream):
+		x.stream(op)
+	case op.Kind() == ast.Subscription:
 		x.fail(domain.Invalid("", "a subscription needs a websocket, or the header Accept: %s", mediaEventStream))
-	case op.shared():
-		// Others may come to wait for this execution, so it outlives its own request.
-		x.sendShared(x.h.answers.fill(request, func() result { return x.h.settle(op, x.h.executeShared(context.Background(), op)) }))
+	case op.Shareable():
+		x.sendShared(x.h.answers.Fill(request, func() execution.Result { return x.h.executor.ExecuteShared(op) }))
 	default:
-		r := x.h.settle(op, x.h.execute(ctx, op))
-		x.send(x.status(r), r.encode())
+		r := x.h.executor.Execute(x.r.Context(), op)
+		x.send(x.status(r), r.Encode())
 	}
 }
 

@@ -14,9 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus/testutil"
-
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
 func TestStatusFollowsTheAcceptedMediaType(t *testing.T) {
@@ -120,7 +119,7 @@ func TestBoardQueriesShareOneAnonymousExecution(t *testing.T) {
 	release := make(chan struct{})
 	f.resolveBoardWith(func(ctx context.Context, _ string) (string, error) {
 		<-release
-		return fmt.Sprintf("for %q", ctx.Value(tokenKey{})), nil
+		return fmt.Sprintf("for %q", admission.PrincipalOf(ctx).Token), nil
 	})
 	var clients sync.WaitGroup
 	for range 20 {
@@ -133,7 +132,7 @@ func TestBoardQueriesShareOneAnonymousExecution(t *testing.T) {
 	clients.Wait()
 	f.query("{board}")
 	equal(t, "executions", f.boardRuns.Load(), 1)
-	if testutil.ToFloat64(f.metrics.cacheHits) == 0 {
+	if f.metric("pitboard_graphql_cache_hits_total", "") < 1 {
 		t.Error("no cache hit was counted")
 	}
 }

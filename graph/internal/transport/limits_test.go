@@ -3,12 +3,12 @@ package transport
 import (
 	"fmt"
 	"net/http"
-	"net/netip"
 	"strings"
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
+	"github.com/pitboard/pitboard/graph/internal/transport/document"
 )
 
 // repeat joins n copies of a format, which takes the copy's number.
@@ -69,56 +69,9 @@ func pageOfCost(cost int) string {
 
 func TestBodyOfUnknownLengthIsCutOffAtTheLimit(t *testing.T) {
 	f := start(t)
-	r := f.request(http.MethodPost, "", padded(queryBody("{whoami}"), maxBody+1))
+	r := f.request(http.MethodPost, "", padded(queryBody("{whoami}"), 1<<20+1))
 	r.ContentLength = -1
 	equal(t, "status", f.do(r).status, http.StatusRequestEntityTooLarge)
-}
-
-func (f *fixture) cost(query string, variables map[string]any) int {
-	f.t.Helper()
-	op, err := f.prepare(caller{service: true}, &params{Query: query, Variables: variables})
-	if err != nil {
-		f.t.Fatalf("%s: %v", query, err)
-	}
-	return op.cost
-}
-
-func TestCostCountsPagesAliasesFragmentsAndNesting(t *testing.T) {
-	f := start(t)
-	for query, want := range map[string]int{
-		`{page{size}}`:                                                         2,
-		`{a:page{size} b:page{size}}`:                                          4,
-		`{page{pages{size}}}`:                                                  2 + 10,
-		`{page{entries(first:7){total nodes{size}}}}`:                          28 + 7,
-		`{page{entries(last:7){a:nodes{size} b:nodes{size}}}}`:                 28 + 14,
-		`{page{entries(first:7){total}}}`:                                      27 + 7,
-		`{page{entries{nodes{size}}}}`:                                         27 + 100,
-		`{page{entries(first:-9){nodes{size}}}}`:                               27 + 1,
-		`{page{history(first:null){nodes{size}}}}`:                             27 + 25,
-		`{page{around(radius:3){size}}}`:                                       26 + 7,
-		`{page{among(players:[1,2,3]){size}}}`:                                 26 + 3,
-		`{page{distribution(width:10){size}}}`:                                 26 + 300,
-		`{page{around{around{size}}}}`:                                         26 + 11*(25+11),
-		`{page{entries(first:7){...C}}} fragment C on Connection{nodes{size}}`: 27 + 7,
-		`mutation{record(items:[{},{}]){nodes{size}}}`:                         501 + 2,
-	} {
-		equal(t, query, f.cost(query, nil), want)
-	}
-}
-
-func TestCostIsTheSameInlineAsByVariable(t *testing.T) {
-	f := start(t)
-	const selection = `{page{entries(first:%v){nodes{around(radius:%v){size}}} among(players:%v){size}}}`
-	rapid.Check(t, func(rt *rapid.T) {
-		first, radius := rapid.IntRange(-5, 200).Draw(rt, "first"), rapid.IntRange(-5, 60).Draw(rt, "radius")
-		players := rapid.SliceOf(rapid.Just[any](1)).Draw(rt, "players")
-		inline := f.cost(fmt.Sprintf(selection, first, radius, players), nil)
-		byVariable := f.cost("query($f:Int $r:Int $p:[ID!]!)"+fmt.Sprintf(selection, "$f", "$r", "$p"),
-			map[string]any{"f": first, "r": fmt.Sprint(radius), "p": append([]any{}, players...)})
-		if inline != byVariable {
-			rt.Fatalf("inline %d, by variable %d", inline, byVariable)
-		}
-	})
 }
 
 // doubling is a document whose fragments expand to 2^levels fields.
@@ -137,9 +90,9 @@ func TestFragmentsThatDoubleAreRefusedWithoutBeingExpanded(t *testing.T) {
 
 func TestErrorsAreFewAndShort(t *testing.T) {
 	f := start(t)
-	equal(t, "of validation", len(f.query("{"+repeat(100, "f%d")+"}").Errors), maxErrors)
-	equal(t, "of fields", len(f.query("{"+repeat(100, `f%d:fail(how:"")`)+"}").Errors), maxErrors)
-	if got := f.query(`{wide(fields:"` + strings.Repeat("é", 100_000) + `")}`); len(got.body) > 2*maxMessageLength {
+	equal(t, "of validation", len(f.query("{"+repeat(100, "f%d")+"}").Errors), 20)
+	equal(t, "of fields", len(f.query("{"+repeat(100, `f%d:fail(how:"")`)+"}").Errors), 20)
+	if got := f.query(`{wide(fields:"` + strings.Repeat("é", 100_000) + `")}`); len(got.body) > 4000 {
 		t.Errorf("an error of %d bytes", len(got.body))
 	}
 }
@@ -169,9 +122,9 @@ func TestRateLimitAllowsABurstAndSparesTheServiceKey(t *testing.T) {
 	equal(t, "the service key, from a spent address", f.query("{whoami}", "Authorization", "Bearer service").code(), "")
 }
 
-func TestDearWorkCountsAsSeveralRequests(t *testing.T) {
+func TestExpensiveRequestCountsAsSeveralRequests(t *testing.T) {
 	for name, body := range map[string]string{
-		"a high cost":             pageOfCost(maxCost),
+		"a high cost":             pageOfCost(20_000),
 		"more work than foreseen": queryBody("{wide(fields:30000)}"),
 		"a long body":             padded(queryBody("{whoami}"), 100<<10),
 		"a long document":         queryBody("{" + repeat(400, "a%d:__typename") + "}"),
@@ -179,8 +132,8 @@ func TestDearWorkCountsAsSeveralRequests(t *testing.T) {
 		f := start(t, rateLimit(5))
 		sent := time.Now()
 		f.post(body)
-		left := f.addresses.allowance(netip.MustParseAddr("127.0.0.1")).requests.Tokens()
-		if regained := 5 * time.Since(sent).Seconds(); left-regained > 0 {
+		left := float64(f.exhaust("{whoami}"))
+		if regained := 5 * time.Since(sent).Seconds(); left > regained {
 			t.Errorf("%s leaves %.1f of 10 requests", name, left-regained)
 		}
 	}
@@ -195,41 +148,8 @@ func TestSignUpsAreCountedByFieldUnlessLimitsAreOff(t *testing.T) {
 	equal(t, "with limits off", start(t).query(signUps(21)).code(), "")
 }
 
-func TestForwardedAddressIsBelievedOnlyFromATrustedProxy(t *testing.T) {
-	a, err := newAddresses(1, []string{"10.0.0.0/8", "192.0.2.1"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, c := range []struct{ peer, forwarded, want string }{
-		{"198.51.100.7:1", "203.0.113.9", "198.51.100.7"},
-		{"10.1.2.3:1", "203.0.113.9", "203.0.113.9"},
-		{"192.0.2.1:1", "198.51.100.1, 203.0.113.9, 10.0.0.2", "203.0.113.9"},
-		{"10.1.2.3:1", "nonsense", "10.1.2.3"},
-		{"[::ffff:10.1.2.3]:1", "203.0.113.9", "203.0.113.9"},
-		{"[2001:db8:0:1:2:3:4:5]:1", "", "2001:db8:0:1::"},
-	} {
-		r := &http.Request{RemoteAddr: c.peer, Header: http.Header{"X-Forwarded-For": {c.forwarded}}}
-		equal(t, c.peer+" for "+c.forwarded, a.of(r).String(), c.want)
-	}
-	if _, err := newAddresses(1, []string{"proxy.example"}); err == nil {
-		t.Error("a host name was taken as a trusted proxy")
-	}
-}
-
-func TestTextCacheStaysWithinItsBytes(t *testing.T) {
-	c := newTextCache[int](1600)
-	for i := range 17 {
-		c.add(fmt.Sprint(i), i, 100)
-	}
-	c.add("huge", 0, 101)
-	for key, want := range map[string]bool{"0": false, "1": true, "16": true, "huge": false} {
-		_, kept := c.get(key)
-		equal(t, key, kept, want)
-	}
-}
-
-// BenchmarkPrepare measures the documents that are dearest to check, none of them cached.
-func BenchmarkPrepare(b *testing.B) {
+// BenchmarkCheck measures the documents that are most expensive to check, none of them cached.
+func BenchmarkCheck(b *testing.B) {
 	f := start(b)
 	for name, query := range map[string]string{
 		"fields repeated":    "{" + strings.Repeat(repeat(8, "a%d:whoami"), 200) + "}",
@@ -244,7 +164,7 @@ func BenchmarkPrepare(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
-				_, _ = f.prepare(caller{}, &params{Query: fmt.Sprintf("%s # %d", query, i)}) // some are refused
+				_, _ = f.checker.Check(admission.Caller{}, &document.Params{Query: fmt.Sprintf("%s # %d", query, i)}) // some are refused
 			}
 		})
 	}

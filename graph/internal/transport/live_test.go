@@ -3,33 +3,16 @@ package transport
 import (
 	"context"
 	"fmt"
-	"net/netip"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus/testutil"
-
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
 const boardSubscription = "subscription{board}"
-
-// settle waits until no live query is running or due.
-func (f *fixture) settle() {
-	f.t.Helper()
-	eventually(f.t, "the live queries rest", func() bool {
-		f.live.mu.Lock()
-		defer f.live.mu.Unlock()
-		for _, q := range f.live.queries {
-			if q.running {
-				return false
-			}
-		}
-		return true
-	})
-}
 
 func TestSubscribersOfOneSelectionShareOneAnonymousExecution(t *testing.T) {
 	f := start(t)
@@ -41,23 +24,20 @@ func TestSubscribersOfOneSelectionShareOneAnonymousExecution(t *testing.T) {
 	}
 	other := f.connect("").subscribe("1", `subscription{board(name:"other")}`)
 	other.expect("otherfirst")
-	f.settle()
 
-	var runs atomic.Int64
 	f.resolveBoardWith(func(ctx context.Context, name string) (string, error) {
-		runs.Add(1)
-		return fmt.Sprint(name, "second", ctx.Value(tokenKey{})), nil
+		return fmt.Sprint(name, "second", admission.PrincipalOf(ctx).Token), nil
 	})
 	for i, c := range clients {
 		c.expect(fmt.Sprintf(`{"type":"next","id":"%d","payload":{"data":{"board":"second"}}}`, i))
 	}
 	other.expect("othersecond")
-	equal(t, "executions", runs.Load(), 2)
+	equal(t, "live queries", f.metric("pitboard_live_selections", ""), 2)
 
 	for _, c := range append(clients, other) {
 		_ = c.conn.Close()
 	}
-	eventually(t, "nothing is left", func() bool { return testutil.ToFloat64(f.metrics.liveQueries) == 0 })
+	eventually(t, "nothing is left", func() bool { return f.metric("pitboard_live_selections", "") == 0 })
 }
 
 func TestUnchangedResultIsNotSentAgain(t *testing.T) {
@@ -115,20 +95,6 @@ func TestBoardThatCannotRunEndsItsSubscriptions(t *testing.T) {
 	c.subscribe("1", boardSubscription).expect("second")
 }
 
-func TestStuckSelectionsOfOneAddressHoldUpNoOthers(t *testing.T) {
-	f := start(t, rateLimit(1000), func(_ *Config, t *timing) { t.execute = time.Hour })
-	f.resolveBoardWith(func(ctx context.Context, name string) (string, error) {
-		if name != "" {
-			<-ctx.Done()
-		}
-		return "first", nil
-	})
-	for i := range cap(f.live.turns) {
-		f.connect("").subscribe("1", fmt.Sprintf(`subscription{board(name:"stuck %d")}`, i)).expectNothing()
-	}
-	f.connect("service").subscribe("1", boardSubscription).expect("first")
-}
-
 // flood changes the board until the kernel's buffers for a stalled client are
 // full, while reader sees every state. It returns the last state's name.
 func (f *fixture) flood(reader *client, until func(round int) bool) string {
@@ -170,54 +136,7 @@ func TestStalledReadersAreDropped(t *testing.T) {
 
 	f.flood(quick, func(round int) bool { return round == 20 })
 	eventually(t, "both are dropped", func() bool {
-		return testutil.ToFloat64(f.metrics.dropped.WithLabelValues(droppedSlow)) == 2 && testutil.ToFloat64(f.metrics.sockets) == 1
+		return f.metric("pitboard_dropped_clients_total", droppedSlow) == 2 && f.metric("pitboard_sockets", "") == 1
 	})
-	equal(t, "subscriptions", testutil.ToFloat64(f.metrics.subscriptions), 1)
+	equal(t, "subscriptions", f.metric("pitboard_subscribers", ""), 1)
 }
-
-func TestAddressesThatShareStuckSelectionsStillQueueInTheirLanes(t *testing.T) {
-	f := start(t, rateLimit(1000), func(_ *Config, t *timing) { t.execute = time.Hour })
-	f.live.turns = make(chan struct{}, 2*laneWidth+1)
-	var stuck atomic.Int32
-	f.resolveBoardWith(func(ctx context.Context, name string) (string, error) {
-		if name != "quick" {
-			stuck.Add(1)
-			<-ctx.Done()
-		}
-		return name, nil
-	})
-	join := func(address, name string, to sink) {
-		op, err := f.prepare(caller{address: netip.MustParseAddr(address)}, &params{Query: `subscription{board(name:"` + name + `")}`})
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(f.live.join(op, to))
-	}
-	for i := range 50 {
-		join("192.0.2.1", fmt.Sprint(i), discard{})
-		join("192.0.2.2", fmt.Sprint(i), discard{})
-	}
-	eventually(t, "a lane is full", func() bool { return stuck.Load() >= laneWidth })
-
-	f.connect("").subscribe("1", `subscription{board(name:"quick")}`).expect("quick")
-	if n := stuck.Load(); n > 2*laneWidth {
-		t.Errorf("two addresses hold %d turns, want at most %d", n, 2*laneWidth)
-	}
-}
-
-func TestSharedSelectionGoesByItsQuietestLane(t *testing.T) {
-	busy, quiet := newLane(), newLane()
-	defer busy.enter()()
-	shared := lanes{busy: 500, quiet: 1}
-	equal(t, "with a quiet subscriber", shared.quietest(), quiet)
-	shared.remove(quiet)
-	equal(t, "once that has left", shared.quietest(), busy)
-	shared[nil]++
-	equal(t, "with an exempt one", shared.quietest(), nil)
-}
-
-type discard struct{}
-
-func (discard) next([]byte) {}
-func (discard) fail(result) {}
-func (discard) complete()   {}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,6 +12,8 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
 // The close codes of graphql-transport-ws. The legacy protocol has none, and borrows them.
@@ -42,9 +45,10 @@ type message struct {
 // session is the GraphQL protocol on one socket. Its messages are handled one at a time.
 type session struct {
 	*socket
-	dialect *dialect
-	caller  caller
-	token   string
+	dialect    *dialect
+	address    netip.Addr
+	token      string
+	maxMessage int // in bytes; it depends on who is calling
 
 	initialised  atomic.Bool
 	acknowledged atomic.Bool
@@ -54,12 +58,12 @@ type session struct {
 	pings *time.Timer
 }
 
-func newSession(s *socket, c caller, token string) *session {
+func newSession(s *socket, address netip.Addr, token string, maxMessage int) *session {
 	d := modern
 	if s.conn.Subprotocol() == legacy.name {
 		d = legacy
 	}
-	return &session{socket: s, dialect: d, caller: c, token: token, calls: map[string]*call{}}
+	return &session{socket: s, dialect: d, address: address, token: token, maxMessage: maxMessage, calls: map[string]*call{}}
 }
 
 func (s *session) serve() {
@@ -74,7 +78,7 @@ func (s *session) serve() {
 	defer deadline.Stop()
 	s.schedulePing()
 
-	s.readLoop(func() int { return s.caller.maxBody() }, s.handle)
+	s.readLoop(func() int { return s.maxMessage }, s.handle)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -142,15 +146,15 @@ func (s *session) initialise(m message) {
 		return
 	}
 	if sent := cmp.Or(payload.Authorization, payload.Headers.Authorization); sent != "" {
-		s.token = bearerToken(sent)
+		s.token = admission.BearerToken(sent)
 	}
 	if s.token != "" {
-		_, c, err := s.h.admit(s.ctx, s.caller.address, s.token)
+		c, err := s.h.admission.Admit(s.ctx, s.address, s.token)
 		if err != nil {
-			s.refuse(s.h.failure(s.ctx, err))
+			s.refuse(s.h.executor.Failure(s.ctx, err))
 			return
 		}
-		s.caller = c
+		s.maxMessage = c.MaxBody()
 	}
 	s.send(nil, "connection_ack", nil, nil)
 	s.acknowledged.Store(true)
@@ -158,13 +162,13 @@ func (s *session) initialise(m message) {
 }
 
 // refuse ends a session whose token was not accepted, or could not be checked.
-func (s *session) refuse(r result) {
+func (s *session) refuse(r execution.Result) {
 	if s.dialect == legacy {
-		s.send(nil, "connection_error", nil, mustMarshal(r.errors[0]))
+		s.send(nil, "connection_error", nil, r.EncodeFirstError())
 	}
-	if r.has(domain.CodeUnauthenticated) || r.has(domain.CodeForbidden) {
+	if r.Has(domain.CodeUnauthenticated) || r.Has(domain.CodeForbidden) {
 		s.close(closeForbidden, "Forbidden")
 		return
 	}
-	s.close(websocket.CloseTryAgainLater, r.errors[0].Message)
+	s.close(websocket.CloseTryAgainLater, r.Errors[0].Message)
 }

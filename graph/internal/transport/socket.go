@@ -15,6 +15,8 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
 // socket is one websocket's life: reading, writing, pings and closing. An idle
@@ -57,14 +59,9 @@ func (h *Handler) refuseHandshake(w http.ResponseWriter, r *http.Request, status
 // serveSocket returns as soon as the socket is open, which frees the request
 // and net/http's buffers and stack. Nothing that lasts may refer to r.
 func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
-	token := bearerToken(r.Header.Get("Authorization"))
-	c := caller{address: h.addresses.of(r), service: token != "" && h.isServiceKey(r.Context(), token)}
-	var err error
-	if !c.service {
-		err = h.addresses.check(c.address)
-	}
+	address, token := h.admission.Address(r), admission.BearerToken(r.Header.Get("Authorization"))
+	c, err := h.admission.AdmitUnverified(address, token)
 	if err == nil {
-		h.addresses.charge(c, 1)
 		err = h.openSocket(c)
 	}
 	if err != nil {
@@ -81,7 +78,7 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	go func() {
 		defer h.closeSocket(c)
-		newSession(s, c, token).serve()
+		newSession(s, address, token, c.MaxBody()).serve()
 	}()
 }
 
@@ -111,7 +108,7 @@ func (s *socket) readLoop(limit func() int, handle func(message []byte)) {
 func (s *socket) readMessage(reader io.Reader, limit int, handle func([]byte)) {
 	defer func() {
 		if p := recover(); p != nil {
-			s.h.failure(s.ctx, recovered(s.ctx, p))
+			s.h.executor.Failure(s.ctx, execution.Recovered(s.ctx, p))
 			s.close(closeInternalError, "Internal server error")
 		}
 	}()
@@ -127,7 +124,7 @@ func (s *socket) readMessage(reader io.Reader, limit int, handle func([]byte)) {
 	handle(buffer.Bytes())
 }
 
-// send writes one message, if wanted still says so when its turn has come.
+// send waits for the writes before it, and then writes one message, unless wanted reports false by then.
 func (s *socket) send(wanted func() bool, kind string, id, payload []byte) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -177,7 +174,7 @@ func (s *socket) close(code int, reason string) {
 		return
 	}
 	s.cancel()
-	frame := websocket.FormatCloseMessage(code, shorten(reason, maxReason))
+	frame := websocket.FormatCloseMessage(code, execution.Shorten(reason, maxReason))
 	if err := s.conn.WriteControl(websocket.CloseMessage, frame, time.Now().Add(s.h.timing.linger)); err != nil {
 		s.drop()
 		return

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
-	"github.com/prometheus/client_golang/prometheus/testutil"
 )
 
 // client is the far end of a websocket.
@@ -222,9 +221,10 @@ func TestSocketsAreCappedAndTheirPlacesComeBack(t *testing.T) {
 func TestAddressHoldsTenTimesItsRateInSocketsAndSubscriptions(t *testing.T) {
 	f := start(t, rateLimit(100))
 	c := f.connect("")
-	local := caller{address: f.addresses.of(f.request(http.MethodGet, "", ""))}
+	local, err := f.admission.AdmitUnverified(netip.MustParseAddr("127.0.0.1"), "")
+	equal(t, "admitted", err, nil)
 	for range 998 {
-		if err := f.addresses.hold(local); err != nil {
+		if err := local.Hold(); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -274,7 +274,7 @@ func TestClientThatAnswersNoPingIsDroppedAndOneThatDoesStays(t *testing.T) {
 	f.connect("").subscribe("1", "subscription{count(to:-1)}")
 
 	eventually(t, "the silent client is dropped", func() bool {
-		return testutil.ToFloat64(f.metrics.dropped.WithLabelValues(droppedSilent)) == 1 && testutil.ToFloat64(f.metrics.subscriptions) == 1
+		return f.metric("pitboard_dropped_clients_total", droppedSilent) == 1 && f.metric("pitboard_subscribers", "") == 1
 	})
 	f.set("second")
 	if err := <-heard; err != nil {
@@ -316,7 +316,6 @@ func TestStreamPastItsAddressesShareOfWorkWaitsAndSpendsNoRequests(t *testing.T)
 	c := f.connect("").subscribe("1", "subscription{count(to:3,work:40000)}")
 	c.expect(`"count":1`)
 	c.expect(`"count":2`)
-	events := f.addresses.allowance(netip.MustParseAddr("127.0.0.1")).events
-	eventually(t, "the stream waits", func() bool { return events.Tokens() < 0 })
+	c.expectNothing()
 	c.subscribe("2", "{whoami}").expect(`"next"`, `"whoami"`)
 }

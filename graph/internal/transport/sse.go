@@ -1,12 +1,14 @@
 package transport
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"os"
 	"sync"
 	"time"
+
+	"github.com/pitboard/pitboard/graph/internal/transport/document"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
 // eventStream sends one operation's results as server-sent events, by the
@@ -21,19 +23,19 @@ type eventStream struct {
 
 // stream serves op until it ends, the client leaves or the server shuts down.
 // The last two end the response without "complete", so that a client reconnects.
-func (x *exchange) stream(ctx context.Context, op *operation) {
-	h := x.h
-	if err := h.openSocket(op.caller); err != nil {
+func (x *exchange) stream(op *document.Operation) {
+	h, ctx := x.h, x.r.Context()
+	if err := h.openSocket(op.Caller); err != nil {
 		x.fail(err)
 		return
 	}
-	defer h.closeSocket(op.caller)
+	defer h.closeSocket(op.Caller)
 
 	events := x.openEvents()
 	defer events.end()
 	stop, err := h.start(ctx, op, events)
 	if err != nil {
-		events.fail(h.failure(ctx, err))
+		events.Fail(h.executor.Failure(ctx, err))
 		return
 	}
 	defer stop()
@@ -64,14 +66,14 @@ func (x *exchange) openEvents() *eventStream {
 	return events
 }
 
-func (s *eventStream) next(payload []byte) { s.write("event: next\ndata: ", payload, "\n\n") }
+func (s *eventStream) Next(payload []byte) { s.write("event: next\ndata: ", payload, "\n\n") }
 
-func (s *eventStream) fail(r result) {
-	s.next(r.encode())
-	s.complete()
+func (s *eventStream) Fail(r execution.Result) {
+	s.Next(r.Encode())
+	s.Complete()
 }
 
-func (s *eventStream) complete() {
+func (s *eventStream) Complete() {
 	s.write("event: complete\ndata:\n\n", nil, "")
 	s.end()
 }

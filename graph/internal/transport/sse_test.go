@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-
-	"github.com/prometheus/client_golang/prometheus/testutil"
 )
 
 // events is the far end of an event stream.
@@ -49,11 +47,11 @@ func TestEventStreamSharesTheBoardWithSockets(t *testing.T) {
 	stream, socket := f.events("subscription{board}"), f.connect("").subscribe("1", "subscription{board}")
 	stream.expect("next", `{"data":{"board":"first"}}`)
 	socket.expect("first")
-	equal(t, "live queries", testutil.ToFloat64(f.metrics.liveQueries), 1)
+	equal(t, "live queries", f.metric("pitboard_live_selections", ""), 1)
 	f.set("second")
 	stream.expect("next", "second")
 	_ = stream.close()
-	eventually(t, "the stream's subscription ends", func() bool { return testutil.ToFloat64(f.metrics.subscriptions) == 1 })
+	eventually(t, "the stream's subscription ends", func() bool { return f.metric("pitboard_subscribers", "") == 1 })
 }
 
 func TestEventStreamCarriesResultsAndErrorsThenCompletes(t *testing.T) {

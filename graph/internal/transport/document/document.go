@@ -1,4 +1,4 @@
-package transport
+package document
 
 import (
 	"strings"
@@ -11,6 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/parser"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
 // document is a valid GraphQL document, with all that can be known of it
@@ -23,29 +24,29 @@ type document struct {
 }
 
 // document parses and validates text, or remembers having done so.
-func (h *Handler) document(c caller, text string) (*document, error) {
-	if doc, ok := h.documents.get(text); ok {
+func (c *Checker) document(caller admission.Caller, text string) (*document, error) {
+	if doc, ok := c.documents.get(text); ok {
 		return doc, nil
 	}
-	text = strings.Clone(text) // as part of a URL, it would keep all of that in the cache
+	text = strings.Clone(text) // it may be a slice of a URL, and the cache would then keep the whole URL
 	source := &ast.Source{Input: text}
 	tokens, err := countTokens(source)
 	if err != nil {
 		return nil, err
 	}
-	h.addresses.charge(c, tokens/tokensPerRequest)
+	caller.ChargeTokens(tokens)
 	parsed, err := parser.ParseQuery(source)
 	if err != nil {
 		return nil, documentErrors(errcode.ParseFailed, gqlerror.WrapIfUnwrapped(err))
 	}
 	doc := &document{text: text, ast: parsed, plans: map[*ast.OperationDefinition]*plan{}}
-	if err := doc.validate(h.schema); err != nil {
+	if err := doc.validate(c.schema); err != nil {
 		return nil, err
 	}
 	for _, definition := range parsed.Operations {
-		doc.plans[definition] = h.newPlan(definition)
+		doc.plans[definition] = newPlan(c.schema, definition)
 	}
-	h.documents.add(text, doc, len(text))
+	c.documents.add(text, doc, len(text))
 	return doc, nil
 }
 
@@ -76,7 +77,7 @@ func countTokens(source *ast.Source) (count int, _ error) {
 		case token.Kind != lexer.Name:
 		case len(token.Value) > maxNameLength:
 			return count, exceeded("a name on line %d is past the limit of %d characters", token.Pos.Line, maxNameLength)
-		case !inArguments && previous != lexer.Colon: // after a colon, it is the alias that counted
+		case !inArguments && previous != lexer.Colon: // a name after a colon has an alias, which was counted in its place
 			if repeats[token.Value]++; repeats[token.Value] > maxRepeats {
 				return count, exceeded("the document repeats %s past the limit of %d times", token.Value, maxRepeats)
 			}
@@ -85,10 +86,10 @@ func countTokens(source *ast.Source) (count int, _ error) {
 	}
 }
 
-// operation returns the operation that a request names.
-func (d *document) operation(name string) (*ast.OperationDefinition, error) {
+// plan returns the plan of the operation that a request names.
+func (d *document) plan(name string) (*plan, error) {
 	if definition := d.ast.Operations.ForName(name); definition != nil {
-		return definition, nil
+		return d.plans[definition], nil
 	}
 	problem := "The document has no operation of the name in operationName."
 	switch {
@@ -98,4 +99,12 @@ func (d *document) operation(name string) (*ast.OperationDefinition, error) {
 		problem = "The document has several operations; choose one with operationName."
 	}
 	return nil, documentErrors(errcode.ValidationFailed, &gqlerror.Error{Message: problem})
+}
+
+// documentErrors gives the parser's or the validator's errors their code.
+func documentErrors(code string, list ...*gqlerror.Error) gqlerror.List {
+	for _, e := range list {
+		e.Extensions = map[string]any{"code": code}
+	}
+	return list
 }

@@ -1,4 +1,4 @@
-package transport
+package document
 
 import (
 	"strings"
@@ -11,10 +11,12 @@ import (
 // could have. It follows from the schema's shapes and argument names alone, so
 // a new field has a price without anyone giving it one.
 const (
-	fieldCost    = 1
+	// FieldCost is the unit of cost, and of the work that is counted while an operation runs.
+	FieldCost = 1
+
 	lookupCost   = 25  // a field that takes arguments asks a store
 	mutationCost = 500 // a transaction
-	// Introspection's lists are not multiplied out, so each of its fields pays for them.
+	// The lists of introspection are not multiplied by a length, so its fields cost more instead.
 	introspectionCost = 40
 
 	assumedPage = 100  // rows, when neither `first` nor `last` has a value
@@ -22,10 +24,10 @@ const (
 	scoreSpan   = 3000 // points, which a distribution divides into bands of `width`
 )
 
-// price is the cost of a selection. A page size or a batch is given on one
-// field and multiplies the lists below it, as `first` does `nodes` and `edges`,
-// so the part that waits for a size is kept apart. That also makes a fragment's
-// price the same wherever it is spread, and each is walked once.
+// price is the cost of a selection. The length of a list is often set by a field
+// above it: `first` on a connection sets that of its `nodes` and `edges`. So the
+// cost of one item is kept apart until that field is reached. A fragment thus has
+// the same price wherever it is spread, and is priced once.
 type price struct {
 	fixed, perItem float64 // floats saturate where integers would wrap
 	depth          int
@@ -86,7 +88,7 @@ func (p *pricer) field(field *ast.Field) price {
 	}
 	if items, sized := p.size(field); sized {
 		// The items are read even if none of their fields is selected.
-		below.fixed, below.perItem = below.fixed+max(below.perItem, fieldCost)*items, 0
+		below.fixed, below.perItem = below.fixed+max(below.perItem, FieldCost)*items, 0
 	}
 	below.depth++
 	switch {
@@ -95,7 +97,7 @@ func (p *pricer) field(field *ast.Field) price {
 	case len(field.Definition.Arguments) > 0:
 		below.fixed += lookupCost
 	default:
-		below.fixed += fieldCost
+		below.fixed += FieldCost
 	}
 	return below
 }

@@ -1,4 +1,4 @@
-package transport
+package document
 
 import (
 	"maps"
@@ -33,7 +33,7 @@ func refuseDefer(events *validator.Events, report validator.AddErrFunc) {
 	})
 }
 
-// stopWalk is the value of a panic that ends validation early, as nothing else can.
+// stopWalk is the value of a panic that ends validation early. The validator has no other way to stop.
 type stopWalk struct{}
 
 func (d *document) validate(schema *ast.Schema) (err error) {
@@ -44,7 +44,7 @@ func (d *document) validate(schema *ast.Schema) (err error) {
 			option(e)
 		}
 		// One fault in a fragment is reported for each path that reaches it.
-		if found = append(found, e); len(found) == maxErrors || len(e.Message) > maxMessageLength {
+		if found = append(found, e); len(found) == MaxErrors || len(e.Message) > MaxMessageLength {
 			panic(stopWalk{})
 		}
 	}

@@ -1,4 +1,4 @@
-package transport
+package document
 
 import (
 	"encoding/json"
@@ -14,7 +14,7 @@ import (
 	"github.com/pitboard/pitboard/domain"
 )
 
-// PostgreSQL's text cannot hold NUL, so no string with one gets past the edge.
+// PostgreSQL's text cannot hold NUL, so every string with one is refused here.
 const nulProblem = "cannot hold a NUL character"
 
 // inputs is what a document's arguments say about its values. With it, an

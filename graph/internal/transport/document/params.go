@@ -1,4 +1,4 @@
-package transport
+package document
 
 import (
 	"bytes"
@@ -11,10 +11,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
-// params are the parameters of one GraphQL request, in any protocol.
-type params struct {
+// Params are the parameters of one GraphQL request, in any protocol.
+type Params struct {
 	Query         string         `json:"query"`
 	OperationName string         `json:"operationName"`
 	Variables     map[string]any `json:"variables"`
@@ -27,14 +28,17 @@ type params struct {
 	size int // as sent, in bytes
 }
 
-// Apollo's and urql's clients know this error by its exact message and code.
-var errNotPersisted = &domain.Error{Code: "PERSISTED_QUERY_NOT_FOUND", Message: "PersistedQueryNotFound"}
+// CodeNotPersisted answers a hash whose document this node does not have.
+const CodeNotPersisted domain.Code = "PERSISTED_QUERY_NOT_FOUND"
 
-// weigh charges c for a request that is about to be decoded, and refuses one
+// Apollo's and urql's clients know this error by its exact message and code.
+var errNotPersisted = &domain.Error{Code: CodeNotPersisted, Message: "PersistedQueryNotFound"}
+
+// Weigh charges c for a request that is about to be decoded, and refuses one
 // whose JSON would fill too much memory. Bad JSON is left for the decoder to describe.
-func (h *Handler) weigh(c caller, request []byte) error {
-	h.addresses.charge(c, len(request)/bytesPerRequest)
-	if c.service || len(request) <= maxJSONTokens {
+func Weigh(c admission.Caller, request []byte) error {
+	c.ChargeBytes(len(request))
+	if c.Kind == admission.Studio || len(request) <= maxJSONTokens {
 		return nil
 	}
 	tokens := json.NewDecoder(bytes.NewReader(request))
@@ -48,20 +52,22 @@ func (h *Handler) weigh(c caller, request []byte) error {
 	return nil
 }
 
-func paramsFromJSON(body []byte) (*params, error) {
-	p := &params{size: len(body)}
+// ParamsFromJSON reads the body of a POST, or the payload of a websocket message.
+func ParamsFromJSON(body []byte) (*Params, error) {
+	p := &Params{size: len(body)}
 	if err := decodeJSON(body, "", p); err != nil {
 		return nil, err
 	}
 	return p, p.requireQuery()
 }
 
-func paramsFromURL(rawQuery string) (*params, error) {
+// ParamsFromURL reads the query string of a GET.
+func ParamsFromURL(rawQuery string) (*Params, error) {
 	values, err := url.ParseQuery(rawQuery)
 	if err != nil {
 		return nil, domain.Invalid("", "the URL's query cannot be read: %v", err)
 	}
-	p := &params{Query: values.Get("query"), OperationName: values.Get("operationName"), size: len(rawQuery)}
+	p := &Params{Query: values.Get("query"), OperationName: values.Get("operationName"), size: len(rawQuery)}
 	if text := values.Get("variables"); text != "" {
 		if err := decodeJSON([]byte(text), "variables", &p.Variables); err != nil {
 			return nil, err
@@ -75,7 +81,7 @@ func paramsFromURL(rawQuery string) (*params, error) {
 	return p, p.requireQuery()
 }
 
-func (p *params) requireQuery() error {
+func (p *Params) requireQuery() error {
 	if p.Query == "" && p.Extensions.PersistedQuery == nil {
 		return domain.Invalid("query", "is required")
 	}
@@ -84,7 +90,7 @@ func (p *params) requireQuery() error {
 
 // decodeJSON reads one JSON object, and leaves its numbers as they were written.
 func decodeJSON(text []byte, field string, into any) error {
-	// The decoder would replace each bad byte, and so make one id of two.
+	// The decoder would replace each bad byte, so two different ids could become the same.
 	if !utf8.Valid(text) {
 		return domain.Invalid(field, "the JSON is not valid UTF-8")
 	}
@@ -108,13 +114,13 @@ func decodeJSON(text []byte, field string, into any) error {
 
 // queryText returns the request's document. Under the automatic persisted
 // query protocol, a hash beside a document stores it, and a hash alone finds it.
-func (h *Handler) queryText(p *params) (string, error) {
+func (c *Checker) queryText(p *Params) (string, error) {
 	if p.Extensions.PersistedQuery == nil {
 		return p.Query, nil
 	}
 	hash := strings.ToLower(p.Extensions.PersistedQuery.Hash)
 	if p.Query == "" {
-		if text, ok := h.persisted.get(hash); ok {
+		if text, ok := c.persisted.get(hash); ok {
 			return text, nil
 		}
 		return "", errNotPersisted
@@ -122,6 +128,6 @@ func (h *Handler) queryText(p *params) (string, error) {
 	if sum := sha256.Sum256([]byte(p.Query)); hex.EncodeToString(sum[:]) != hash {
 		return "", domain.Invalid("extensions.persistedQuery.sha256Hash", "is not the SHA-256 of the query")
 	}
-	h.persisted.add(hash, p.Query, len(hash)+len(p.Query))
+	c.persisted.add(hash, p.Query, len(hash)+len(p.Query))
 	return p.Query, nil
 }

@@ -1,0 +1,59 @@
+package admission
+
+import (
+	"context"
+	"strings"
+
+	"github.com/pitboard/pitboard/domain"
+)
+
+// Kind is the sort of credential that a [Principal] showed.
+type Kind uint8
+
+// The kinds of principal.
+const (
+	Anyone Kind = iota // sent no token
+	Player             // sent the token of a player or a guest
+	Studio             // sent a service key
+)
+
+// A Principal says who is acting. The zero value is anyone. Whatever else a
+// credential tells about its holder belongs here, where resolvers can read it.
+type Principal struct {
+	Kind Kind
+	// Player and Token are set for a player, and for nobody else.
+	Player domain.PlayerID
+	Token  string
+}
+
+// An Authenticator knows whom a token belongs to.
+type Authenticator interface {
+	// Key recognizes a service key. It must answer from memory, because it is
+	// also asked about requests from an address that is past its rate limit.
+	Key(token string) (Principal, bool)
+	// Player looks up any other token, and fails with UNAUTHENTICATED if it is not valid.
+	Player(ctx context.Context, token string) (Principal, error)
+}
+
+type principalKey struct{}
+
+// WithPrincipal returns a context in which p is acting.
+func WithPrincipal(ctx context.Context, p Principal) context.Context {
+	return context.WithValue(ctx, principalKey{}, p)
+}
+
+// PrincipalOf returns who is acting in ctx.
+func PrincipalOf(ctx context.Context) Principal {
+	p, _ := ctx.Value(principalKey{}).(Principal)
+	return p
+}
+
+// BearerToken returns the token in an Authorization value. A value of another
+// form is taken whole, so that it fails as a token and never passes as anonymous.
+func BearerToken(authorization string) string {
+	scheme, token, _ := strings.Cut(strings.TrimSpace(authorization), " ")
+	if strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token)
+	}
+	return strings.TrimSpace(authorization)
+}

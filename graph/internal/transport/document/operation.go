@@ -1,0 +1,148 @@
+package document
+
+import (
+	"encoding/json"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/errcode"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
+)
+
+// The root fields that are treated specially.
+const (
+	boardField  = "board"
+	signUpField = "signUp"
+	guestField  = "signInAsGuest"
+)
+
+// plan is what holds for an operation whatever its variables.
+type plan struct {
+	definition *ast.OperationDefinition
+	depth      int
+	cost       float64
+	costVaries bool
+	root       string
+	// boardsOnly is set when the result cannot depend on who asks.
+	boardsOnly bool
+}
+
+func newPlan(schema *ast.Schema, definition *ast.OperationDefinition) *plan {
+	p := &plan{definition: definition}
+	pricer := pricer{schema: schema}
+	p.cost, p.depth = pricer.operation(definition)
+	p.costVaries = pricer.variable
+
+	p.root = "__typename"
+	eachRoot(definition.SelectionSet, map[string]bool{}, func(field *ast.Field) {
+		switch {
+		case field.Name == "__typename" || field.Name == p.root:
+		case p.root == "__typename":
+			p.root = field.Name
+		default:
+			p.root = "several"
+		}
+	})
+	p.boardsOnly = p.root == boardField && definition.Operation != ast.Mutation
+	return p
+}
+
+// eachRoot visits every top-level field, skipped or not.
+func eachRoot(set ast.SelectionSet, spread map[string]bool, visit func(*ast.Field)) {
+	for _, selection := range set {
+		switch selection := selection.(type) {
+		case *ast.Field:
+			visit(selection)
+		case *ast.InlineFragment:
+			eachRoot(selection.SelectionSet, spread, visit)
+		case *ast.FragmentSpread:
+			if !spread[selection.Name] {
+				spread[selection.Name] = true
+				eachRoot(selection.Definition.SelectionSet, spread, visit)
+			}
+		}
+	}
+}
+
+// An Operation is a request that passed every check, and is ready to run.
+type Operation struct {
+	Caller admission.Caller
+	Cost   int
+
+	doc       *document
+	plan      *plan
+	variables map[string]any
+}
+
+// Kind says whether op is a query, a mutation or a subscription.
+func (op *Operation) Kind() ast.Operation { return op.plan.definition.Operation }
+
+// Root names op in metrics. It is the name of its one root field, or "several".
+func (op *Operation) Root() string { return op.plan.root }
+
+// Shareable reports whether one anonymous execution can serve everyone who sends op.
+func (op *Operation) Shareable() bool {
+	return op.plan.boardsOnly && op.Cost <= admission.MaxPublicCost
+}
+
+// A Key is equal for two operations that ask for the same thing.
+type Key struct{ document, operation, variables string }
+
+// Key returns op's key.
+func (op *Operation) Key() Key {
+	variables, _ := json.Marshal(op.variables) // they were decoded from JSON or from the document
+	return Key{op.doc.text, op.plan.definition.Name, string(variables)}
+}
+
+// Context returns op in the form that gqlgen runs, without any middleware.
+func (op *Operation) Context() *graphql.OperationContext {
+	return &graphql.OperationContext{
+		RawQuery: op.doc.text, Doc: op.doc.ast, Variables: op.variables,
+		Operation: op.plan.definition, OperationName: op.plan.definition.Name,
+	}
+}
+
+// price sets op's cost, unless that is past the limit.
+func (op *Operation) price(schema *ast.Schema) error {
+	cost := op.plan.cost
+	if op.plan.costVaries {
+		cost, _ = (&pricer{schema: schema, variables: op.variables}).operation(op.plan.definition)
+	}
+	limit := op.Caller.MaxCost()
+	if op.Kind() == ast.Subscription {
+		limit = admission.MaxPublicCost // it is paid again at every event
+	}
+	if cost > float64(limit) {
+		return exceeded("the operation costs %.7g, past the cost limit of %d; ask for smaller pages or fewer fields", cost, limit)
+	}
+	op.Cost = int(cost)
+	return nil
+}
+
+// roots returns the top-level fields that will run, one for each alias.
+func (op *Operation) roots() []graphql.CollectedField {
+	return graphql.CollectFields(op.Context(), op.plan.definition.SelectionSet, nil)
+}
+
+func (op *Operation) signUps() int {
+	n := 0
+	for _, field := range op.roots() {
+		if field.Name == signUpField || field.Name == guestField {
+			n++
+		}
+	}
+	return n
+}
+
+func (op *Operation) checkSubscription(size int) error {
+	if size > maxSubscriptionBytes {
+		return exceeded("a subscription's document and variables are past the limit of %d KiB", maxSubscriptionBytes>>10)
+	}
+	// Validation tells root fields apart by name, and so lets aliases and @skip through.
+	if len(op.roots()) != 1 {
+		return documentErrors(errcode.ValidationFailed, gqlerror.Errorf("A subscription must select exactly one top level field."))
+	}
+	return nil
+}

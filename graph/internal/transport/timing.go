@@ -1,0 +1,36 @@
+package transport
+
+import "time"
+
+// timing holds every interval, so that tests can shorten them.
+type timing struct {
+	readBody time.Duration // for a client to send a request's body
+	execute  time.Duration // to run an operation, unless the studio sent it
+	write    time.Duration // for a client to take one message or answer
+
+	init    time.Duration // from a socket's opening to its connection_init
+	ping    time.Duration // between pings
+	silence time.Duration // without a pong or message, before a socket is dropped
+	linger  time.Duration // for a close frame to be answered
+
+	answerLifetime time.Duration // of a cached answer
+	refreshGap     time.Duration // the shortest time between two refreshes of the live queries
+	poll           time.Duration // the longest
+	retry          time.Duration // before a live query that found a store down runs again
+}
+
+var defaultTiming = timing{
+	readBody: 30 * time.Second,
+	execute:  15 * time.Second,
+	write:    10 * time.Second,
+
+	init:    10 * time.Second,
+	ping:    15 * time.Second,
+	silence: 40 * time.Second,
+	linger:  time.Second,
+
+	answerLifetime: 100 * time.Millisecond,
+	refreshGap:     100 * time.Millisecond,
+	poll:           5 * time.Second,
+	retry:          500 * time.Millisecond,
+}
