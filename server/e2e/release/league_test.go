@@ -29,7 +29,7 @@ const (
 //   - Eli hides, Fay is excluded, Gus is deleted and rejoins, Hal joins in season 2, and Ivy races only in season 1.
 //   - Jo signed up by herself, and there is one guest.
 //
-// Season 1 is archived, and season 2 is not. The races are named s1-01 to s1-26, s2-01 to s2-14, and as in [league.unusualRaces].
+// Season 1 is archived, and season 2 is not. The races are named s1-01 to s1-26, s2-01 to s2-20, and as in [league.unusualRaces].
 type league struct {
 	*apitest.Node
 	t      *testing.T
@@ -49,7 +49,7 @@ var mounts = map[string]string{"Ada": "comet", "Bo": "dart", "Cy": "ember"}
 func writeLeague(t *testing.T) *league {
 	redis := apitest.NewRedis(t)
 	l := &league{t: t, random: rand.New(rand.NewPCG(1, 1)), ids: map[string]string{}, tokens: map[string]string{}, played: map[string][]string{}}
-	l.Node = apitest.Start(t, func(cfg *server.Config) { cfg.RedisURL, cfg.TokenLifetime = redis.URL(), 30*apitest.Day })
+	l.Node = apitest.Start(t, func(cfg *server.Config) { cfg.RedisURL, cfg.TokenLifetime = redis.URL(), 90*apitest.Day })
 
 	l.Clock.Set(time.Date(2026, time.February, 27, 9, 0, 0, 0, time.UTC))
 	l.join("FI", "Night Owls", "Ada", "Bo", "Dee", "Eli")
@@ -66,11 +66,13 @@ func writeLeague(t *testing.T) *league {
 	})
 	l.Clock.Set(time.Date(2026, time.March, 3, 9, 0, 0, 0, time.UTC))
 	l.record(vars{"id": "late", "finishedAt": "2026-03-01T18:00:00Z", "entries": l.entries("Ivy", "Ada", "Dee")})
-	l.join("", "", "Hal")
-	l.race("s2", 1, 6, "Ada", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus")
 	l.awaitTrophies()
+
+	l.Clock.Set(time.Date(2026, time.April, 25, 9, 0, 0, 0, time.UTC))
+	l.join("", "", "Hal")
+	l.race("s2", 1, 8, "Ada", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus")
 	l.leaveAndRejoin()
-	l.race("s2", 7, 14, "Ada", "Bo", "Cy", "Eli", "Fay", "Gus", "Hal")
+	l.race("s2", 9, 20, "Ada", "Bo", "Cy", "Eli", "Fay", "Gus", "Hal")
 
 	l.Clock.Set(apitest.DumpedAt.Add(-10 * time.Minute))
 	l.playQuiz()

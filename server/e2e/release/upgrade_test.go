@@ -76,7 +76,7 @@ func forEachRelease(t *testing.T, test func(t *testing.T, release string, node *
 	}
 }
 
-// replay sends requests to a node one by one, each when the boards show all that came before it.
+// replay sends requests to a node one by one, and a query only when the boards show all that came before it.
 type replay struct {
 	*apitest.Node
 	t        *testing.T
@@ -84,11 +84,17 @@ type replay struct {
 }
 
 func (r *replay) send(e exchange) (data any, codes []string) {
-	if !r.caughtUp || !r.Clock.Now().Equal(e.At) {
+	if !r.Clock.Now().Equal(e.At) {
 		r.Clock.Set(e.At)
-		r.awaitBoards()
+		r.caughtUp = false
 	}
-	r.caughtUp = !strings.HasPrefix(e.Query, "mutation")
+	if strings.HasPrefix(e.Query, "mutation") {
+		r.caughtUp = false
+	} else if !r.caughtUp {
+		// A node may answer from a result that it made a moment ago. One that has just started has none.
+		r.awaitBoards()
+		r.Node, r.caughtUp = r.Restart(), true
+	}
 
 	var response apitest.Response
 	apitest.Eventually(r.t, e.Name+" is answered", func() bool {

@@ -108,7 +108,7 @@ func (l *league) requests() []exchange {
 	s.add("unhiding", l.tokens["Eli"], setHidden, vars{"hidden": false})
 	s.readStandings("after more writes")
 
-	s.now = time.Date(2026, time.April, 28, 12, 0, 0, 0, time.UTC)
+	s.now = time.Date(2026, time.May, 2, 12, 0, 0, 0, time.UTC)
 	s.readStandings("in season 3")
 	return s.requests
 }

@@ -18,8 +18,8 @@ import (
 //go:embed dumps/*.sql
 var dumps embed.FS
 
-// DumpedAt is the time on a league's clock when a release dumps it: the third day of season 2.
-var DumpedAt = time.Date(2026, time.March, 4, 12, 0, 0, 0, time.UTC)
+// DumpedAt is the time on a league's clock when a release dumps it: noon on the last day of season 2.
+var DumpedAt = time.Date(2026, time.April, 26, 12, 0, 0, 0, time.UTC)
 
 // StartRestored boots a node on the database that a release wrote, such as
 // "first", and so migrates it. The clock stands at [DumpedAt].
