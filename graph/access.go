@@ -12,17 +12,6 @@ import (
 	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
-// A caller is the player who sent a request, if any.
-type caller struct {
-	player domain.PlayerID
-	token  string
-}
-
-func callerOf(ctx context.Context) caller {
-	p := admission.PrincipalOf(ctx)
-	return caller{player: p.Player, token: p.Token}
-}
-
 // authenticator knows the service keys, and asks the database about players' tokens.
 type authenticator struct {
 	// keys are hashed, so that the time a comparison takes tells nothing of them.

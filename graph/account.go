@@ -8,6 +8,7 @@ import (
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/generated"
 	"github.com/pitboard/pitboard/graph/internal/model"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
 type accountResolver struct{ *resolver }
@@ -15,7 +16,7 @@ type accountResolver struct{ *resolver }
 func (r *resolver) Account() generated.AccountResolver { return accountResolver{r} }
 
 func (r queryResolver) Me(ctx context.Context) (*model.Account, error) {
-	p, err := r.playerByID(ctx, callerOf(ctx).player)
+	p, err := r.playerByID(ctx, admission.PrincipalOf(ctx).Player)
 	return r.accountModel(p), err
 }
 
@@ -53,7 +54,7 @@ func (r mutationResolver) RegisterPlayers(ctx context.Context, players []*model.
 }
 
 func (r mutationResolver) UpdateProfile(ctx context.Context, input model.UpdateProfileInput) (*model.AccountPayload, error) {
-	return r.accountPayload(r.record.UpdateProfile(ctx, callerOf(ctx).player, profileChange(input)))
+	return r.accountPayload(r.record.UpdateProfile(ctx, admission.PrincipalOf(ctx).Player, profileChange(input)))
 }
 
 func (r mutationResolver) ModerateProfile(ctx context.Context, player string, input model.UpdateProfileInput) (*model.AccountPayload, error) {
@@ -65,7 +66,7 @@ func (r mutationResolver) ModerateProfile(ctx context.Context, player string, in
 }
 
 func (r mutationResolver) SetHidden(ctx context.Context, hidden bool) (*model.AccountPayload, error) {
-	return r.accountPayload(r.record.SetHidden(ctx, callerOf(ctx).player, hidden))
+	return r.accountPayload(r.record.SetHidden(ctx, admission.PrincipalOf(ctx).Player, hidden))
 }
 
 func (r mutationResolver) SetExcluded(ctx context.Context, player string, excluded bool) (*model.AccountPayload, error) {
@@ -77,7 +78,7 @@ func (r mutationResolver) SetExcluded(ctx context.Context, player string, exclud
 }
 
 func (r mutationResolver) DeleteAccount(ctx context.Context) (*model.DeleteAccountPayload, error) {
-	return r.ErasePlayer(ctx, callerOf(ctx).player.String())
+	return r.ErasePlayer(ctx, admission.PrincipalOf(ctx).Player.String())
 }
 
 func (r mutationResolver) ErasePlayer(ctx context.Context, player string) (*model.DeleteAccountPayload, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/model"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
@@ -31,7 +32,7 @@ func (r subscriptionResolver) RatingChanged(ctx context.Context, player string, 
 }
 
 func (r subscriptionResolver) MyRatingChanged(ctx context.Context, after *int32, discipline *model.Discipline) (<-chan *model.RatingChange, error) {
-	return r.follow(ctx, domain.Feed{Player: callerOf(ctx).player, Discipline: domain.Discipline(valueOr(discipline, ""))}, after)
+	return r.follow(ctx, domain.Feed{Player: admission.PrincipalOf(ctx).Player, Discipline: domain.Discipline(valueOr(discipline, ""))}, after)
 }
 
 // A ratingStream sends one subscriber the stored changes past its own cursor,
@@ -140,7 +141,7 @@ func (s *ratingStream) latest(ctx context.Context) (int32, error) {
 	p, found := players[s.feed.Player]
 	if !s.feed.Public {
 		// Asked second, so that no change made after a revocation is sent.
-		_, err = s.record.Authenticate(ctx, callerOf(ctx).token)
+		_, err = s.record.Authenticate(ctx, admission.PrincipalOf(ctx).Token)
 	} else if !found || !p.Public() {
 		err = errNotPublic
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/graph/internal/generated"
 	"github.com/pitboard/pitboard/graph/internal/model"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
 // Rounds is the part of the [Record] that holds quiz rounds. It never returns
@@ -32,7 +33,7 @@ func (r queryResolver) Round(ctx context.Context, id string) (*model.Round, erro
 	if err := domain.CheckText("id", id, domain.MaxIDLength); err != nil {
 		return nil, err
 	}
-	round, err := r.load.ownRound.get(ctx, domain.OwnRound{Player: callerOf(ctx).player, ID: id})
+	round, err := r.load.ownRound.get(ctx, domain.OwnRound{Player: admission.PrincipalOf(ctx).Player, ID: id})
 	return r.roundModel(round), err
 }
 
@@ -52,18 +53,18 @@ func (r *resolver) currentRounds(ctx context.Context, a *model.Account) (domain.
 }
 
 func (r mutationResolver) StartRound(ctx context.Context, input model.StartRoundInput) (*model.RoundPayload, error) {
-	return r.roundPayload(r.record.StartRound(ctx, callerOf(ctx).player, domain.RoundRequest{
+	return r.roundPayload(r.record.StartRound(ctx, admission.PrincipalOf(ctx).Player, domain.RoundRequest{
 		Mode: quiz.Mode(input.Mode), RequestID: input.RequestID, Marque: input.Marque, Difficulty: (*quiz.Estimate)(input.Difficulty),
 		Length: intOrNil(input.Length), Source: input.Source, Day: input.Day, Chapter: input.Chapter,
 	}))
 }
 
 func (r mutationResolver) NextQuestion(ctx context.Context, round string) (*model.RoundPayload, error) {
-	return r.roundPayload(r.record.NextQuestion(ctx, callerOf(ctx).player, round))
+	return r.roundPayload(r.record.NextQuestion(ctx, admission.PrincipalOf(ctx).Player, round))
 }
 
 func (r mutationResolver) AnswerQuestion(ctx context.Context, input model.AnswerQuestionInput) (*model.AnswerQuestionPayload, error) {
-	answered, err := r.record.AnswerQuestion(ctx, callerOf(ctx).player, domain.RoundAnswer{
+	answered, err := r.record.AnswerQuestion(ctx, admission.PrincipalOf(ctx).Player, domain.RoundAnswer{
 		Round: input.Round, Number: int(input.Number), Option: int(input.Option),
 	})
 	if err != nil {
@@ -74,7 +75,7 @@ func (r mutationResolver) AnswerQuestion(ctx context.Context, input model.Answer
 }
 
 func (r mutationResolver) CloseRound(ctx context.Context, round string) (*model.RoundPayload, error) {
-	return r.roundPayload(r.record.CloseRound(ctx, callerOf(ctx).player, round))
+	return r.roundPayload(r.record.CloseRound(ctx, admission.PrincipalOf(ctx).Player, round))
 }
 
 func (r mutationResolver) RecordRounds(ctx context.Context, rounds []*model.RecordRoundInput) (*model.RecordRoundsPayload, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/model"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
 // Sessions is the part of the [Record] that mints, knows and revokes tokens.
@@ -28,8 +29,8 @@ func (r mutationResolver) SignUp(ctx context.Context, input model.SignUpInput) (
 	if !input.ConfirmsMinimumAge {
 		return nil, domain.Invalid("input.confirmsMinimumAge", "an account is for people aged 16 or more; anyone may play as a guest")
 	}
-	c := callerOf(ctx)
-	return r.sessionPayload(r.record.SignUp(ctx, c.player, c.token, input.Pseudonym))
+	p := admission.PrincipalOf(ctx)
+	return r.sessionPayload(r.record.SignUp(ctx, p.Player, p.Token, input.Pseudonym))
 }
 
 func (r mutationResolver) SignInAsGuest(ctx context.Context) (*model.SessionPayload, error) {
@@ -48,8 +49,8 @@ func (r mutationResolver) IssueToken(ctx context.Context, player string) (*model
 }
 
 func (r mutationResolver) SignOut(ctx context.Context) (*model.SignOutPayload, error) {
-	c := callerOf(ctx)
-	return &model.SignOutPayload{AccountID: c.player.String()}, r.record.RevokeToken(ctx, c.player, c.token)
+	p := admission.PrincipalOf(ctx)
+	return &model.SignOutPayload{AccountID: p.Player.String()}, r.record.RevokeToken(ctx, p.Player, p.Token)
 }
 
 func (r mutationResolver) RevokeTokens(ctx context.Context, player string) (*model.AccountPayload, error) {
