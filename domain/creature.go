@@ -9,7 +9,7 @@ import (
 	"github.com/pitboard/pitboard/domain/specimen"
 )
 
-// Creature is what a pilot rides. Its career and record stay with it through a sale.
+// Creature is what a pilot rides. Its career and Race Record stay with it through a sale.
 type Creature struct {
 	// ID is the studio's own, and is public.
 	ID   string
@@ -42,7 +42,8 @@ func CheckCreatures(sent []Creature) ([]Creature, error) {
 	return creatures, nil
 }
 
-// CheckOwner refuses an owner who is not an account among players. Zero is nobody.
+// CheckOwner refuses an owner who is not an account among players. It
+// accepts zero, which leaves the creature without an owner.
 func CheckOwner(field string, owner PlayerID, players map[PlayerID]Player) error {
 	p, found := players[owner]
 	switch {
@@ -81,7 +82,7 @@ func (c Creature) Specimen() (*specimen.Specimen, error) {
 // Transfer is a change of a creature's owner.
 type Transfer struct {
 	Creature string
-	// To is zero for nobody.
+	// To is zero to leave the creature without an owner.
 	To PlayerID
 	// From, unless zero, is who the caller takes the owner to be.
 	From PlayerID

@@ -29,7 +29,7 @@ func CheckCount(field string, count, limit int, things string) error {
 	return nil
 }
 
-// CheckText refuses text that is too long, or that the record could not hold.
+// CheckText refuses text that is too long, or that PostgreSQL could not store.
 func CheckText(field, text string, limit int) error {
 	if !storable(text) {
 		return Invalid(field, "text must be valid UTF-8, without the NUL character")

@@ -10,7 +10,8 @@ import (
 )
 
 // PlayerID identifies a player. It is random, so it tells nothing of when an
-// account was made. Zero is nobody: a bot, or the owner of an unowned creature.
+// account was made. Zero stands for no player, as in a bot's entry or a creature
+// without an owner.
 type PlayerID int64
 
 // NewPlayerID returns a random, positive id.

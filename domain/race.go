@@ -47,7 +47,7 @@ type Report struct {
 	Outcome
 }
 
-// Race is a race in the record. It keeps what was sent as it was sent, so that
+// Race is a stored race. It keeps what was sent as it was sent, so that
 // a repeat can be told from a contradiction.
 type Race struct {
 	Report

@@ -9,7 +9,7 @@ import (
 	"github.com/pitboard/pitboard/domain/quiz"
 )
 
-// Round is a quiz round in the record, played here or run by a studio.
+// Round is a stored quiz round, played here or run by a studio.
 type Round struct {
 	quiz.Round
 	// ID is random for a played round, and the studio's own for a recorded one.
@@ -20,7 +20,7 @@ type Round struct {
 
 	// RequestID is the client's name for the request that started the round, if it gave one.
 	RequestID string
-	// Digest sums up that request, or the studio's report, as it was sent, so
+	// Digest is a hash of that request, or of the studio's report, as it was sent, so
 	// that a repeat can be told from a contradiction.
 	Digest []byte
 	// Day is set on a daily round that was played here.
@@ -36,8 +36,7 @@ type OwnRound struct {
 // CurrentRounds is the two rounds that an account shows. Either may be nil.
 type CurrentRounds struct {
 	Open, Daily *Round
-	// Progress is set if reading them closed an idle round, which makes any
-	// earlier copy of the player's progress stale.
+	// Deprecated: Progress is always nil.
 	Progress *quiz.Progress
 }
 
@@ -87,7 +86,7 @@ func (r Rules) RateRound(player *Player, round *Round, difficulties map[string]q
 	return changes
 }
 
-// MovesDifficulty reports whether the player's answers teach the bank anything.
+// MovesDifficulty reports whether the player's answers may change a question's difficulty.
 func (p Player) MovesDifficulty() bool { return !p.Guest && !p.Excluded }
 
 // NoSuchRound returns the error for a round's id that names none of the caller's.
@@ -95,7 +94,8 @@ func NoSuchRound(field, id string) error {
 	return Errorf(CodeNotFound, field, "no round has the id %.*q; startRound returns a round's id", MaxIDLength, id)
 }
 
-// digest sums up a request by its JSON form, whose field names are therefore fixed for good.
+// digest returns a hash of a request's JSON form. Digests are stored, so the
+// JSON names of a request's fields can never change.
 func digest(request any) []byte {
 	h := sha256.New()
 	_ = json.NewEncoder(h).Encode(request) // fails only for a year that the checks refuse

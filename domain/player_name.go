@@ -73,12 +73,13 @@ func shows(before, r, after rune) bool {
 	case brailleBlank:
 		return false
 	}
-	// A mark needs something to stand on.
+	// A combining mark, such as an accent, needs a character before it.
 	return !unicode.In(r, unseen...) && (!unicode.IsMark(r) || !unicode.IsSpace(before))
 }
 
 // FoldName returns the form under which two pseudonyms, or two clubs, are the
-// same. It drops what only changes a name's style, so that none has a twin.
+// same. It drops what only changes a name's style, so that two names
+// cannot differ in style alone.
 func FoldName(name string) string {
 	plain := strings.Map(func(r rune) rune {
 		if r == nonJoiner || r == joiner || r == textStyle || r == emojiStyle {

@@ -12,8 +12,9 @@ import (
 type Standings struct {
 	Row    BoardRow
 	Places []Place
-	// Until is when to ask again if nothing happens to the player. The end of a
-	// season or month is no such time: its boards end with it, for everyone.
+	// Until is when time alone next changes these standings, so that they must be
+	// worked out again. The end of a season or month does not count as a change,
+	// since the next one has boards of its own.
 	Until time.Time
 }
 
@@ -67,9 +68,9 @@ func (r Rules) Standings(p *Player, t time.Time) Standings {
 	return s
 }
 
-// pilotLapses returns when a ranked pilot who races no more needs a new look.
-// Those who last until the season's end need one only to be forgotten, so
-// theirs are spread over the next season and do not all fall on its first instant.
+// pilotLapses returns when to take a ranked pilot who races no more off the
+// boards. Removing those who stay ranked until the season's end only frees
+// memory, so it is spread over the next season and not all done at its start.
 func (r Rules) pilotLapses(l racing.License, season int) time.Time {
 	until := r.Racing.RankedUntil(l)
 	if until.Before(r.Racing.Season.End(season)) {

@@ -20,7 +20,7 @@ func (r Registration) NewPlayer() (Player, error) {
 	return r.Profile.Apply(Player{ID: NewPlayerID(), ExternalID: r.ExternalID})
 }
 
-// Session is a newly minted token, which is not stored and cannot be read again.
+// Session holds a new token. Only its hash is stored, so it cannot be read again.
 type Session struct {
 	Token string
 	// ExpiresAt is nil for a token that lasts until it is revoked.

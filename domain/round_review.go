@@ -8,7 +8,7 @@ const MaxNoteLength = 1000
 // Verdict is a moderator's finding on a flagged round.
 type Verdict string
 
-// The verdicts, by their names in the API. Neither brings the round back.
+// The verdicts, by their names in the API. The round stays unrated under both.
 const (
 	Cleared Verdict = "CLEARED"
 	Cheated Verdict = "CHEATED"

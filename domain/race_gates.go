@@ -19,7 +19,7 @@ func (p *Paddock) Check(terms racing.Terms, entry Entry) (racing.Division, []rac
 	return division, refusals, nil
 }
 
-// waiting returns the entrant of an entry that asks for a race, which no bot does.
+// waiting returns the entrant of an entry that is looking for a race. It refuses a bot.
 func (d *draft) waiting(entry Entry) (racing.Entrant, error) {
 	entrant, isPlayer, err := d.entrant(entry, d.Now)
 	switch {
@@ -80,7 +80,7 @@ func (d *draft) open(lineup Lineup, at time.Time) (Race, error) {
 		return Race{}, err
 	}
 	race.Division = division
-	put(&d.writes.Races, race.ID, race)
+	put(&d.pending.Races, race.ID, race)
 	return race, nil
 }
 

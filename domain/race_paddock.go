@@ -8,17 +8,17 @@ import (
 	"github.com/pitboard/pitboard/domain/racing"
 )
 
-// Paddock runs races among the players and creatures that the record has
-// locked and handed to it, and gathers what the record must then store. Each
-// call takes effect whole or not at all, so that many callers can share one
-// transaction without sharing a refusal.
+// Paddock runs races in memory, among players and creatures that were loaded
+// for it, and gathers what must then be stored. Each call takes effect whole or
+// not at all, so many callers can share one transaction, and refusing one of
+// them leaves the others' races in place.
 type Paddock struct {
 	Rules racing.Rules
 	// Key signs Race Record entries.
 	Key ed25519.PrivateKey
 	Now time.Time
 
-	// Loaded is what the record held, and is never changed.
+	// Loaded is what the database held, and is never changed.
 	Loaded Roster
 	Writes Writes
 }
@@ -91,23 +91,24 @@ func (p *Paddock) Cancel(id string) (Race, error) {
 			return Race{}, Errorf(CodeConflict, "race", "race %q is finished and rated, so it can no longer be cancelled", id)
 		case race.Status == RaceOpen:
 			race.Status = RaceCancelled
-			put(&d.writes.Races, id, race)
+			put(&d.pending.Races, id, race)
 		}
 		return race, nil
 	})
 }
 
-// A draft holds one call's writes apart, until the call has succeeded.
+// A draft is a paddock as one call sees it. What the call changes is pending,
+// and joins the paddock's Writes only if the whole call succeeds.
 type draft struct {
 	*Paddock
-	writes Writes
+	pending Writes
 }
 
 func atomically[T any](p *Paddock, call func(*draft) (T, error)) (T, error) {
 	d := &draft{Paddock: p}
 	result, err := call(d)
 	if err == nil {
-		p.Writes.add(d.writes)
+		p.Writes.add(d.pending)
 	}
 	return result, err
 }
@@ -132,15 +133,15 @@ func (w *Writes) count(season int, tally racing.Tally) {
 }
 
 func (d *draft) player(id PlayerID) (Player, bool) {
-	return lookUp(id, d.writes.Players, d.Writes.Players, d.Loaded.Players)
+	return lookUp(id, d.pending.Players, d.Writes.Players, d.Loaded.Players)
 }
 
 func (d *draft) creature(id string) (Creature, bool) {
-	return lookUp(id, d.writes.Creatures, d.Writes.Creatures, d.Loaded.Creatures)
+	return lookUp(id, d.pending.Creatures, d.Writes.Creatures, d.Loaded.Creatures)
 }
 
 func (d *draft) race(id string) (Race, bool) {
-	return lookUp(id, d.writes.Races, d.Writes.Races, d.Loaded.Races)
+	return lookUp(id, d.pending.Races, d.Writes.Races, d.Loaded.Races)
 }
 
 // lookUp returns the value from the first layer that has the key.

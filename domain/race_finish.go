@@ -63,7 +63,7 @@ func (d *draft) finish(race Race, outcome Outcome) (Race, error) {
 			}
 		}
 	}
-	put(&d.writes.Races, race.ID, race)
+	put(&d.pending.Races, race.ID, race)
 	return race, nil
 }
 
@@ -72,20 +72,20 @@ func (d *draft) finish(race Race, outcome Outcome) (Race, error) {
 func (d *draft) relicense(id PlayerID, race string, before racing.Pilot, after racing.License) int32 {
 	player, _ := d.player(id)
 	if old := player.License; old.Races > 0 && d.Rules.Season.At(old.LastRaceAt) < before.Season {
-		d.writes.Ended = append(d.writes.Ended, SeasonLicense{Player: id, License: old})
+		d.pending.Ended = append(d.pending.Ended, SeasonLicense{Player: id, License: old})
 	}
 	player.License = after
 	player.Sequence++
-	put(&d.writes.Players, id, player)
+	put(&d.pending.Players, id, player)
 
-	d.writes.Changes = append(d.writes.Changes, RatingChange{
+	d.pending.Changes = append(d.pending.Changes, RatingChange{
 		Player: id, Sequence: player.Sequence, Discipline: Racing, Race: race, At: after.LastRaceAt,
 		Before: before.Rating, After: after.Rating, GradeBefore: before.Grade, GradeAfter: after.Grade,
 	})
 	return player.Sequence
 }
 
-// ride moves the class of entry i's creature, and adds the race to its record.
+// ride moves the class of entry i's creature, and adds the race to its Race Record.
 func (d *draft) ride(race Race, i int, rated bool) error {
 	creature, _ := d.creature(race.Entries[i].Creature)
 	result, placing := race.Results[i], racing.PlacingOf(race.Results, i)
@@ -103,8 +103,8 @@ func (d *draft) ride(race Race, i int, rated bool) error {
 		return err
 	}
 	entry.Says.Sequence = creature.Record.Races
-	put(&d.writes.Creatures, creature.ID, creature)
-	d.writes.Entries = append(d.writes.Entries, entry)
+	put(&d.pending.Creatures, creature.ID, creature)
+	d.pending.Entries = append(d.pending.Entries, entry)
 	return nil
 }
 
@@ -132,6 +132,6 @@ func (d *draft) countDuels(race Race, pilots []*racing.Pilot) error {
 			field = append(field, racing.Duelist{Settled: d.Rules.Settled(*pilots[i]), Rating: pilots[i].Rating, Card: mount.Card.Mean(), Result: race.Results[i]})
 		}
 	}
-	d.writes.count(d.Rules.Season.At(race.FinishedAt), d.Rules.Tally(field))
+	d.pending.count(d.Rules.Season.At(race.FinishedAt), d.Rules.Tally(field))
 	return nil
 }

@@ -2,58 +2,10 @@ package domain
 
 import (
 	"bytes"
-	"cmp"
 	"time"
 
 	"github.com/pitboard/pitboard/domain/quiz"
 )
-
-// RoundReport is what a studio says of a round that it ran itself.
-type RoundReport struct {
-	ID     string    `json:"id"`
-	Player PlayerID  `json:"player"`
-	Mode   quiz.Mode `json:"mode"`
-	// StatedAt is the closing time as it was sent, if it was.
-	StatedAt *time.Time       `json:"closedAt,omitempty"`
-	Answers  []ReportedAnswer `json:"answers"`
-}
-
-// ReportedAnswer is one answer of a [RoundReport].
-type ReportedAnswer struct {
-	Question string `json:"question"`
-	Correct  bool   `json:"correct"`
-	// Elapsed is nil if the answer was not timed.
-	Elapsed *time.Duration `json:"elapsed,omitempty"`
-}
-
-// CheckRoundReports refuses what is wrong with reports whatever the record holds.
-func CheckRoundReports(reports []RoundReport) error {
-	if err := CheckCount("rounds", len(reports), MaxBatch, "rounds in a batch"); err != nil {
-		return err
-	}
-	for i, report := range reports {
-		if err := report.check(); err != nil {
-			return Under(err, "rounds[%d]", i)
-		}
-	}
-	return nil
-}
-
-func (report RoundReport) check() error {
-	if err := cmp.Or(CheckID("id", report.ID), checkRoundLength("answers", len(report.Answers))); err != nil {
-		return err
-	}
-	for i, a := range report.Answers {
-		err := CheckID("question", a.Question)
-		if a.Elapsed != nil && *a.Elapsed < 0 {
-			err = Invalid("elapsedMs", "a time cannot be negative; leave it out for an answer that was not timed")
-		}
-		if err != nil {
-			return Under(err, "answers[%d]", i)
-		}
-	}
-	return nil
-}
 
 // SeenFact says that a player has been shown a question about a fact.
 type SeenFact struct {
@@ -61,7 +13,7 @@ type SeenFact struct {
 	Fact   string
 }
 
-// Scorebook turns checked reports into rounds, from what the record holds of
+// Scorebook turns checked reports into rounds, from what the database holds about
 // the players, questions and rounds that they name.
 type Scorebook struct {
 	Rules quiz.Rules
