@@ -32,7 +32,7 @@ linters:
     - wastedassign
 
   settings:
-    # Imports run one way: server, graph, leaderboard, domain, domain's sub-packages.
+    # Imports run one way: server, graph and league, postgres, leaderboard, domain, domain's sub-packages.
     depguard:
       rules:
         domain-is-pure:
@@ -59,6 +59,24 @@ linters:
           files: ["${base-path}/graph/**", "!$test"]
           deny:
             - { pkg: github.com/pitboard/pitboard/server, desc: server imports graph }
+        league:
+          files: ["**/server/internal/league/**", "!$test"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/graph, desc: graph calls league }
+            - { pkg: github.com/pitboard/pitboard/leaderboard, desc: league reaches the boards through the outbox }
+        postgres:
+          files: ["**/server/internal/postgres/**", "!$test"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/server/internal/league, desc: league imports postgres }
+            - { pkg: github.com/pitboard/pitboard/graph, desc: postgres knows nothing of the API }
+        queries:
+          files: ["!**/server/internal/postgres/**"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/server/internal/postgres/queries, desc: only the package postgres runs SQL }
+        store:
+          files: ["!${base-path}/server/*.go", "!**/server/internal/league/**", "!**/server/internal/postgres/**", "!$test"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/server/internal/postgres, desc: the way to the database is through league }
         pgx:
           files: ["!**/server/internal/postgres/**", "!**/server/bench/**", "!**/server/internal/apitest/**", "!$test"]
           deny:

@@ -30,6 +30,7 @@ type loaders struct {
 	marque        *loader[string, *quiz.Marque]
 	ownRound      *loader[domain.OwnRound, *domain.Round]
 	currentRounds *loader[domain.PlayerID, *domain.CurrentRounds]
+	quizPlayer    *loader[domain.PlayerID, *domain.Player]
 	unseenFacts   *loader[domain.FactPool, int32]
 
 	rank        *loader[leaderboard.RankQuery, int]
@@ -57,6 +58,7 @@ func newLoaders(cfg Config) loaders {
 		marque:        byKey(record.Marques),
 		ownRound:      byKey(record.OwnRounds),
 		currentRounds: byKey(record.CurrentRounds),
+		quizPlayer:    byKey(record.QuizPlayers),
 		unseenFacts:   inOrder(record.UnseenFacts),
 
 		rank: inOrder(cfg.Boards.Ranks),

@@ -43,7 +43,8 @@ func (r playerResolver) RatingHistory(ctx context.Context, p *model.Player, disc
 	return r.history(ctx, domain.History{Player: p.Stored.ID, Discipline: domain.Discipline(discipline), Public: true}, marque, first, after)
 }
 
-// publicPlayer is the only maker of a Player, and makes none of one who is not public.
+// publicPlayer is the only place where a Player is made. It returns nil for a
+// player who is not public.
 func (r *resolver) publicPlayer(p *domain.Player, err error) (*model.Player, error) {
 	if p == nil || !p.Public() {
 		return nil, err
@@ -54,7 +55,7 @@ func (r *resolver) publicPlayer(p *domain.Player, err error) (*model.Player, err
 	}, err
 }
 
-// playerByID returns nil for nobody, without asking the record.
+// playerByID returns nil for the zero id, without asking the database.
 func (r *resolver) playerByID(ctx context.Context, id domain.PlayerID) (*domain.Player, error) {
 	if id == 0 {
 		return nil, nil
@@ -69,7 +70,7 @@ func (r *resolver) playerByPseudonym(ctx context.Context, pseudonym string) (*do
 	return r.load.byPseudonym.get(ctx, domain.FoldName(pseudonym))
 }
 
-// playerOrNobody reads an id in a look-up, where one that is no player's finds nothing.
+// playerOrNobody reads the id of a look-up. Text that is no id gives zero, which finds no player.
 func playerOrNobody(text string) domain.PlayerID {
 	id, _ := domain.ParsePlayerID(text)
 	return id

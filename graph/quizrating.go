@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -32,12 +33,9 @@ func (r playerResolver) Quiz(_ context.Context, p *model.Player) (*model.QuizPro
 	}, nil
 }
 
-// Quiz looks at the account's rounds first, since an idle one is due to be rated.
 func (r accountResolver) Quiz(ctx context.Context, a *model.Account) (*model.QuizProgress, error) {
-	current, err := r.currentRounds(ctx, a)
-	p := *a.Stored
-	p.Quiz = valueOr(current.Progress, p.Quiz)
-	return r.quizProgressModel(&p), err
+	p, err := r.load.quizPlayer.get(ctx, a.Stored.ID)
+	return r.quizProgressModel(cmp.Or(p, a.Stored)), err // A guest may have been cleared away since.
 }
 
 func (r quizProfileResolver) Rank(ctx context.Context, p *model.QuizProfile) (*int32, error) {
@@ -75,7 +73,8 @@ func (r marqueRatingResolver) Marque(ctx context.Context, m *model.MarqueRating)
 	return r.marqueByID(ctx, m.MarqueID)
 }
 
-// quizRank trusts the record over its copy on whether a player is on the board at all.
+// quizRank asks Redis only if the stored player belongs on the board, since
+// Redis may not have heard yet that they have left it.
 func (r *resolver) quizRank(ctx context.Context, board domain.Board, p *domain.Player) (*int32, error) {
 	if _, on := r.rules.Quiz.OnBoard(p.Quiz, r.now()); !on || !p.Public() {
 		return nil, nil

@@ -24,7 +24,7 @@ func reportInput(in *model.RecordRaceInput) (domain.Report, error) {
 }
 
 func lineupInput(in model.OpenRaceInput) (domain.Lineup, error) {
-	// Checked here too, so that an oversized race locks nobody.
+	// Checked here too, so that an oversized race is refused before any row is locked.
 	if err := domain.CheckCount("entries", len(in.Entries), domain.MaxRaceEntries, "entries in a race"); err != nil {
 		return domain.Lineup{}, err
 	}

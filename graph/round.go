@@ -17,6 +17,8 @@ import (
 type Rounds interface {
 	OwnRounds(ctx context.Context, rounds []domain.OwnRound) (map[domain.OwnRound]domain.Round, error)
 	CurrentRounds(ctx context.Context, players []domain.PlayerID) (map[domain.PlayerID]domain.CurrentRounds, error)
+	// QuizPlayers returns players with every round that is over counted.
+	QuizPlayers(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]domain.Player, error)
 
 	StartRound(ctx context.Context, player domain.PlayerID, request domain.RoundRequest) (domain.Round, error)
 	NextQuestion(ctx context.Context, player domain.PlayerID, round string) (domain.Round, error)

@@ -6,7 +6,7 @@ import "github.com/pitboard/pitboard/graph"
 func (s *Server) serveAPI(l listeners) error {
 	cfg := s.cfg
 	api, err := graph.New(graph.Config{
-		Record: s.record, Boards: s.boards, Rules: s.record.Rules(), Now: cfg.Now,
+		Record: s.league, Boards: s.boards, Rules: s.league.Rules(), Now: cfg.Now,
 		ServiceKeys: cfg.ServiceKeys, TokenLifetime: cfg.TokenLifetime, ClosedSignUp: cfg.ClosedSignUp,
 		RateLimit: cfg.RateLimit, MaxSockets: cfg.MaxSockets, TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,
 		Log: cfg.Log, Metrics: s.metrics,

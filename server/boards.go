@@ -13,7 +13,7 @@ const firstCopyPatience = 5 * time.Second
 func (s *Server) openBoards(ctx context.Context) (err error) {
 	cfg := s.cfg
 	s.boards, err = leaderboard.Open(ctx, leaderboard.Config{
-		URL: cfg.RedisURL, Mode: cfg.RedisMode, League: s.record.LeagueID(), Record: s.record.Projection(), Rules: s.record.Rules(),
+		URL: cfg.RedisURL, Mode: cfg.RedisMode, League: s.league.ID(), Record: s.store.Projection(), Rules: s.league.Rules(),
 		Now: cfg.Now, Log: cfg.Log, Metrics: s.metrics,
 	})
 	if err == nil {

@@ -90,15 +90,15 @@ func (s *Server) serve(l net.Listener, routes http.Handler) {
 	})
 }
 
-// readiness fails without the record, and only reports the boards: every node
-// loses those at once, and must go on taking results meanwhile.
+// readiness fails without the database. It only mentions the boards, since all
+// nodes lose those at the same time and must go on taking results meanwhile.
 func (s *Server) readiness(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readinessTimeout)
 	defer cancel()
 	switch {
 	case s.stopping.Load():
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
-	case s.record.Ping(ctx) != nil:
+	case s.store.Ping(ctx) != nil:
 		http.Error(w, "the record is unavailable", http.StatusServiceUnavailable)
 	case s.boards.Ready() != nil:
 		fmt.Fprintln(w, "ready, but the boards are unavailable")

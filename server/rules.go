@@ -22,8 +22,8 @@ func LoadRules(path string) (domain.Rules, error) {
 	return rules, err
 }
 
-// statedRules returns the rules for the record, which takes a season's length
-// that nobody stated from the stored calendar.
+// statedRules returns the rules for the league. The season's length is zero
+// unless the rules file states one, so that the league takes the stored length.
 func (c Config) statedRules() (domain.Rules, error) {
 	if c.Rules != nil {
 		return *c.Rules, c.Rules.Validate()

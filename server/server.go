@@ -14,6 +14,7 @@ import (
 
 	"github.com/pitboard/pitboard/leaderboard"
 	"github.com/pitboard/pitboard/server/internal/embedded"
+	"github.com/pitboard/pitboard/server/internal/league"
 	"github.com/pitboard/pitboard/server/internal/postgres"
 )
 
@@ -21,7 +22,8 @@ import (
 type Server struct {
 	cfg     Config
 	metrics *prometheus.Registry
-	record  *postgres.Store
+	store   *postgres.Store
+	league  *league.League
 	boards  *leaderboard.Boards
 
 	url, metricsURL string
@@ -95,15 +97,9 @@ func (s *Server) start(ctx context.Context) error {
 		return err
 	}
 
-	cfg := s.cfg
-	s.record, err = postgres.Open(ctx, postgres.Config{
-		URL: cfg.DatabaseURL, Rules: rules, RecordKey: recordKey, Now: cfg.Now, Log: cfg.Log, Metrics: s.metrics,
-	})
-	if err != nil {
+	if err := s.openLeague(ctx, rules, recordKey); err != nil {
 		return err
 	}
-	s.onShutdown(func() error { s.record.Close(); return nil })
-
 	if err := s.openBoards(ctx); err != nil {
 		return err
 	}

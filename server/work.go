@@ -15,7 +15,7 @@ const (
 )
 
 // startWork starts the background work. Every node runs all of it, and the
-// record sees to it that each piece is done once.
+// database sees to it that each piece is done once.
 func (s *Server) startWork(ctx context.Context) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
@@ -29,11 +29,12 @@ func (s *Server) startWork(ctx context.Context) {
 	}
 
 	running.Go(func() { s.boards.Run(ctx) })
-	repeat("archive seasons", 0, s.record.ArchiveSeasons)
-	repeat("close idle rounds", 0, s.record.CloseIdleRounds)
-	repeat("clear expired tokens", tidyInterval, s.record.ClearExpiredTokens)
+	repeat("archive seasons", 0, s.league.ArchiveSeasons)
+	repeat("close idle rounds", 0, s.league.CloseIdleRounds)
+	repeat("store guests' visits", 0, s.league.StoreGuestVisits)
+	repeat("clear expired tokens", tidyInterval, s.league.ClearExpiredTokens)
 	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {
-		repeat("clear guests", tidyInterval, func(ctx context.Context) error { return s.record.ClearGuests(ctx, lifetime) })
+		repeat("clear guests", tidyInterval, func(ctx context.Context) error { return s.league.ClearGuests(ctx, lifetime) })
 	}
 }
 

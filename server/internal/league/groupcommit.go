@@ -1,87 +1,111 @@
-package postgres
+package league
 
 import (
 	"context"
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/postgres"
 )
 
-// Races are written by group commit. A few writers each take every call that is
-// waiting, and run them in one transaction. An idle server adds no delay, and a
-// busy one spreads the cost of a transaction over many callers.
-
 const (
-	// groupEntries is the size at which a group takes no further call.
-	groupEntries = 1000
-	// largeGroupEntries is the size past which a group may idle for longer than other writes.
-	largeGroupEntries = 5000
-	// A group gets groupTimeout, and entryTimeout more for each of its entries:
-	// the largest batch has 100,000 to rate and sign.
+	// fullGroup is the size at which a group takes no further call.
+	fullGroup = 1000
+	// largeGroup is the size past which a group may idle for longer than other writes.
+	largeGroup = 5000
+	// A group gets groupTimeout, and entryTimeout more for each unit of its size:
+	// the largest batch has 100,000 entries to rate and sign.
 	groupTimeout = 30 * time.Second
 	entryTimeout = 2 * time.Millisecond
 )
 
-// raceWriters leaves at least half the pool to everything else.
-func raceWriters(poolSize int32) int {
-	return max(1, min(int(poolSize)/2, max(2, runtime.GOMAXPROCS(0))))
+// A call is one caller's share of a transaction. It holds its own result, which
+// may be a refusal.
+type call interface {
+	// size is how many players the call concerns.
+	size() int
 }
 
-// A raceCall is one caller's work on a paddock.
-type raceCall struct {
-	needs roll
-	// run keeps its own result, refusal included. It may be run more than once.
-	run func(*domain.Paddock)
-	// done receives the outcome of the transaction.
+// A groupCommit lets callers share transactions. Each of a few writers takes
+// every call that is waiting, and runs them all in one. So an idle node adds no
+// delay, and a busy one pays for its locks and its commit once for many callers.
+type groupCommit[C call] struct {
+	store *postgres.Store
+	// run does the work of a group. It may be run again for the same calls.
+	run     func(context.Context, *postgres.Tx, []C) error
+	waiting chan ticket[C]
+
+	// life ends at stop. Transactions run in it, since no one caller owns them.
+	life    context.Context
+	end     context.CancelFunc
+	writers sync.WaitGroup
+}
+
+// A ticket is a waiting call, and where to send the outcome of its transaction.
+type ticket[C call] struct {
+	call C
 	done chan error
 }
 
-// inPaddock runs work on the locked rows that it needs, and stores what it changes.
-func inPaddock[T any](ctx context.Context, s *Store, needs roll, work func(*domain.Paddock) (T, error)) (T, error) {
-	var result, none T
-	var refusal error
-	call := &raceCall{needs: needs, done: make(chan error, 1), run: func(p *domain.Paddock) { result, refusal = work(p) }}
+func startGroupCommit[C call](store *postgres.Store, run func(context.Context, *postgres.Tx, []C) error) *groupCommit[C] {
+	g := &groupCommit[C]{store: store, run: run, waiting: make(chan ticket[C])}
+	g.life, g.end = context.WithCancel(context.Background())
+	// A writer for each processor and at least two, on no more than half the pool.
+	for range max(1, min(store.PoolSize()/2, max(2, runtime.GOMAXPROCS(0)))) {
+		g.writers.Go(g.write)
+	}
+	return g
+}
 
+func (g *groupCommit[C]) stop() {
+	g.end()
+	g.writers.Wait()
+}
+
+// do returns nil once a call's transaction has committed. After an error a
+// writer may still hold the call, so its result must not be read.
+func (g *groupCommit[C]) do(ctx context.Context, c C) error {
+	t := ticket[C]{call: c, done: make(chan error, 1)}
 	select {
-	case s.raceCalls <- call:
+	case g.waiting <- t:
 	case <-ctx.Done():
-		return none, translate(ctx.Err())
-	case <-s.life.Done():
-		return none, translate(s.life.Err())
+		return interrupted(ctx)
+	case <-g.life.Done():
+		return interrupted(g.life)
 	}
 	select {
-	case err := <-call.done:
-		if err != nil {
-			return none, err
-		}
-		return result, refusal
+	case err := <-t.done:
+		return err
 	case <-ctx.Done():
-		return none, translate(ctx.Err())
+		return interrupted(ctx)
 	}
 }
 
-func (s *Store) writeRaces() {
+func interrupted(ctx context.Context) error { return domain.Unavailable("the database", ctx.Err()) }
+
+func (g *groupCommit[C]) write() {
 	for {
 		select {
-		case first := <-s.raceCalls:
-			s.settle(s.gather(first))
-		case <-s.life.Done():
+		case first := <-g.waiting:
+			g.serve(g.gather(first))
+		case <-g.life.Done():
 			return
 		}
 	}
 }
 
-// gather returns a call together with those that are waiting behind it.
-func (s *Store) gather(first *raceCall) []*raceCall {
-	group := []*raceCall{first}
-	for entries := len(first.needs.players); entries < groupEntries; {
+// gather returns a ticket together with those that are waiting behind it.
+func (g *groupCommit[C]) gather(first ticket[C]) []ticket[C] {
+	group := []ticket[C]{first}
+	for size := first.call.size(); size < fullGroup; {
 		select {
-		case next := <-s.raceCalls:
+		case next := <-g.waiting:
 			group = append(group, next)
-			entries += 1 + len(next.needs.players)
+			size += 1 + next.call.size()
 		default:
 			return group
 		}
@@ -89,50 +113,37 @@ func (s *Store) gather(first *raceCall) []*raceCall {
 	return group
 }
 
-// settle commits a group and tells its callers. A fault that may be one
-// caller's alone is not shared: each is then tried by itself.
-func (s *Store) settle(group []*raceCall) {
-	err := s.commitGroup(group)
-	for _, call := range group {
+// serve commits a group and tells its callers. An internal error may have been
+// caused by one call alone, so after one each call is tried by itself.
+func (g *groupCommit[C]) serve(group []ticket[C]) {
+	err := g.commit(each(group, func(t ticket[C]) C { return t.call })...)
+	for _, t := range group {
 		if err != nil && len(group) > 1 && domain.CodeOf(err) == domain.CodeInternal {
-			call.done <- s.commitGroup([]*raceCall{call})
+			t.done <- g.commit(t.call)
 		} else {
-			call.done <- err
+			t.done <- err
 		}
 	}
 }
 
-func (s *Store) commitGroup(group []*raceCall) (err error) {
+func (g *groupCommit[C]) commit(calls ...C) (err error) {
 	defer func() {
 		if v := recover(); v != nil {
-			err = fmt.Errorf("panic while writing races: %v\n%s", v, debug.Stack())
+			err = fmt.Errorf("panic in a group commit: %v\n%s", v, debug.Stack())
 		}
 	}()
-	var needs roll
-	for _, call := range group {
-		needs.players = append(needs.players, call.needs.players...)
-		needs.creatures = append(needs.creatures, call.needs.creatures...)
-		needs.races = append(needs.races, call.needs.races...)
+	size := 0
+	for _, c := range calls {
+		size += c.size()
 	}
-	timeout := groupTimeout + time.Duration(len(needs.players))*entryTimeout
-	ctx, cancel := context.WithTimeout(s.life, timeout)
+	timeout := groupTimeout + time.Duration(size)*entryTimeout
+	ctx, cancel := context.WithTimeout(g.life, timeout)
 	defer cancel()
 
-	return s.write(ctx, func(ctx context.Context, tx *txn) error {
-		// The transaction idles while its races are rated.
-		if len(needs.players) > largeGroupEntries {
-			if err := tx.AllowIdling(ctx, timeout.Milliseconds()); err != nil {
-				return err
-			}
+	return g.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if size > largeGroup {
+			tx.AllowIdling(ctx, timeout)
 		}
-		roster, err := tx.lockRoster(ctx, needs)
-		if err != nil {
-			return err
-		}
-		paddock := s.paddock(roster)
-		for _, call := range group {
-			call.run(paddock)
-		}
-		return tx.savePaddock(ctx, paddock)
+		return g.run(ctx, tx, calls)
 	})
 }

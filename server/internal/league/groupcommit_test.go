@@ -1,4 +1,4 @@
-package postgres
+package league
 
 import (
 	"fmt"
@@ -12,10 +12,10 @@ import (
 // sending it again would never help.
 func TestALargeBatchIsGivenTimeToBeRatedAndTheNextIsNot(t *testing.T) {
 	t.Parallel()
-	s := openStore(t)
-	must(s.pool.Exec(t.Context(), `ALTER TABLE races ADD allowed interval DEFAULT current_setting('idle_in_transaction_session_timeout')::interval`))
+	l := openLeague(t)
+	must(l.sql.Exec(t.Context(), `ALTER TABLE races ADD allowed interval DEFAULT current_setting('idle_in_transaction_session_timeout')::interval`))
 	var report domain.Report
-	for i, player := range register(t, s, 20) {
+	for i, player := range register(t, l, 20) {
 		report.Entries = append(report.Entries, domain.Entry{Player: player})
 		report.Results = append(report.Results, racing.Result{Status: racing.Finished, Position: int32(i + 1)})
 	}
@@ -26,10 +26,10 @@ func TestALargeBatchIsGivenTimeToBeRatedAndTheNextIsNot(t *testing.T) {
 			report.ID = fmt.Sprint(i, " of ", batch.races)
 			reports[i] = report
 		}
-		must(s.RecordRaces(t.Context(), reports))
+		must(l.RecordRaces(t.Context(), reports))
 
 		var got int
-		err := s.pool.QueryRow(t.Context(), `SELECT extract(epoch FROM allowed)::integer FROM races WHERE id = $1`, report.ID).Scan(&got)
+		err := l.sql.QueryRow(t.Context(), `SELECT extract(epoch FROM allowed)::integer FROM races WHERE id = $1`, report.ID).Scan(&got)
 		if got != batch.wantSeconds || err != nil {
 			t.Errorf("%d races were allowed %d seconds, %v; want %d", batch.races, got, err, batch.wantSeconds)
 		}

@@ -1,4 +1,4 @@
-package postgres
+package league
 
 import (
 	"context"
@@ -15,10 +15,11 @@ import (
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/embedded"
+	"github.com/pitboard/pitboard/server/internal/postgres"
 )
 
 // The tests here concern what the API cannot show, or cannot drive hard enough.
-// The record's other behavior is tested through GraphQL, under server/e2e.
+// The league's other behavior is tested through GraphQL, under server/e2e.
 
 var clusterURL string
 
@@ -46,8 +47,14 @@ func runWithCluster(m *testing.M) error {
 	return errors.Join(err, cluster.Stop())
 }
 
-// openStore returns a store on a database of its own, with a clock that stands still.
-func openStore(t testing.TB) *Store {
+// testLeague is a league with a way into its tables.
+type testLeague struct {
+	*League
+	sql *pgx.Conn
+}
+
+// openLeague returns a league on a database of its own, with a clock that stands still.
+func openLeague(t testing.TB) testLeague {
 	t.Helper()
 	admin := must(pgx.Connect(t.Context(), clusterURL))
 	defer admin.Close(t.Context())
@@ -57,11 +64,13 @@ func openStore(t testing.TB) *Store {
 	address.Path = "/" + name
 
 	now := time.Date(2026, time.March, 10, 12, 0, 0, 0, time.UTC)
-	s := must(Open(t.Context(), Config{
-		URL: address.String(), Rules: domain.DefaultRules(), Now: func() time.Time { return now }, Log: slog.New(slog.DiscardHandler),
-	}))
-	t.Cleanup(s.Close)
-	return s
+	store := must(postgres.Open(t.Context(), postgres.Config{URL: address.String(), Log: slog.New(slog.DiscardHandler)}))
+	t.Cleanup(store.Close)
+	l := must(Open(t.Context(), Config{Store: store, Rules: domain.DefaultRules(), Now: func() time.Time { return now }}))
+	t.Cleanup(l.Close)
+	conn := must(pgx.Connect(t.Context(), address.String()))
+	t.Cleanup(func() { _ = conn.Close(context.Background()) })
+	return testLeague{l, conn}
 }
 
 func must[T any](value T, err error) T {
@@ -71,11 +80,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func register(t testing.TB, s *Store, n int) []domain.PlayerID {
+func register(t testing.TB, l testLeague, n int) []domain.PlayerID {
 	t.Helper()
 	registrations := make([]domain.Registration, n)
 	for i := range registrations {
 		registrations[i].ExternalID = rand.Text()
 	}
-	return column(must(s.RegisterPlayers(t.Context(), registrations)), func(p domain.Player) domain.PlayerID { return p.ID })
+	return each(must(l.RegisterPlayers(t.Context(), registrations)), func(p domain.Player) domain.PlayerID { return p.ID })
 }

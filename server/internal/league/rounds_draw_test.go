@@ -1,4 +1,4 @@
-package postgres
+package league
 
 import (
 	"fmt"
@@ -11,14 +11,14 @@ import (
 
 func TestDrawReachesEveryUnseenQuestionOfALargeBankAndNoOther(t *testing.T) {
 	t.Parallel()
-	s := openStore(t)
-	stock(t, s, 400, asWritten)
-	player := register(t, s, 1)[0]
-	see(t, s, player, 100)
+	l := openLeague(t)
+	stock(t, l, 400, asWritten)
+	player := register(t, l, 1)[0]
+	see(t, l, player, 100)
 
 	drawn := map[string]bool{}
 	for range 240 { // Each question is expected 20 times.
-		for _, id := range must(s.StartRound(t.Context(), player, domain.RoundRequest{Mode: quiz.Extended})).Unshown {
+		for _, id := range must(l.StartRound(t.Context(), player, domain.RoundRequest{Mode: quiz.Extended})).Unshown {
 			drawn[id] = true
 		}
 	}
@@ -31,9 +31,9 @@ func TestDrawReachesEveryUnseenQuestionOfALargeBankAndNoOther(t *testing.T) {
 
 func TestDrawFindsRareFactsAmongManyTwins(t *testing.T) {
 	t.Parallel()
-	s := openStore(t)
-	stock(t, s, 300, func(i int, q *domain.QuestionEdit) { q.Fact = fmt.Sprint(min(i, 9)) })
-	round := must(s.StartRound(t.Context(), register(t, s, 1)[0], domain.RoundRequest{Mode: quiz.Practice}))
+	l := openLeague(t)
+	stock(t, l, 300, func(i int, q *domain.QuestionEdit) { q.Fact = fmt.Sprint(min(i, 9)) })
+	round := must(l.StartRound(t.Context(), register(t, l, 1)[0], domain.RoundRequest{Mode: quiz.Practice}))
 	if len(round.Unshown) != 10 || !slices.Contains(round.Unshown, "q0") {
 		t.Errorf("drew %v, want one question for each of ten facts", round.Unshown)
 	}
@@ -42,12 +42,12 @@ func TestDrawFindsRareFactsAmongManyTwins(t *testing.T) {
 // BenchmarkStartRound sets a large bank beside a small one. The player has seen a tenth of each.
 func BenchmarkStartRound(b *testing.B) {
 	for _, size := range []int{1_000, 100_000} {
-		s := openStore(b)
-		stock(b, s, size, func(i int, q *domain.QuestionEdit) {
+		l := openLeague(b)
+		stock(b, l, size, func(i int, q *domain.QuestionEdit) {
 			q.MarqueName, q.Chapter = fmt.Sprint("marque ", i%(size/200)), fmt.Sprint(i%(size/20))
 		})
-		player := register(b, s, 1)[0]
-		see(b, s, player, size/10)
+		player := register(b, l, 1)[0]
+		see(b, l, player, size/10)
 
 		for name, request := range map[string]domain.RoundRequest{
 			"practice": {Mode: quiz.Practice},
@@ -56,13 +56,13 @@ func BenchmarkStartRound(b *testing.B) {
 		} {
 			b.Run(fmt.Sprintf("%s/questions=%d", name, size), func(b *testing.B) {
 				for b.Loop() {
-					must(s.StartRound(b.Context(), player, request))
+					must(l.StartRound(b.Context(), player, request))
 				}
 			})
 		}
 		b.Run(fmt.Sprintf("unseenFacts/questions=%d", size), func(b *testing.B) {
 			for b.Loop() {
-				must(s.UnseenFacts(b.Context(), []domain.FactPool{{Player: player}}))
+				must(l.UnseenFacts(b.Context(), []domain.FactPool{{Player: player}}))
 			}
 		})
 	}

@@ -20,15 +20,16 @@ func column[T, V any](items []T, value func(T) V) []V {
 }
 
 // jsonColumn is [column] for values that are stored as JSON.
-func jsonColumn[T, V any](items []T, value func(T) V) ([][]byte, error) {
-	values := make([][]byte, len(items))
-	for i, item := range items {
-		var err error
-		if values[i], err = json.Marshal(value(item)); err != nil {
-			return nil, fmt.Errorf("encode for the record: %w", err)
-		}
+func jsonColumn[T, V any](tx *Tx, items []T, value func(T) V) [][]byte {
+	return column(items, func(item T) []byte { return tx.toJSON(value(item)) })
+}
+
+func (tx *Tx) toJSON(v any) []byte {
+	encoded, err := json.Marshal(v)
+	if err != nil {
+		tx.check(fmt.Errorf("encode a %T for the database: %w", v, err))
 	}
-	return values, nil
+	return encoded
 }
 
 // fromJSON decodes a column that may be null, which leaves v as it is.
@@ -41,6 +42,10 @@ func fromJSON(stored []byte, v any) error {
 
 func int64s(ids []domain.PlayerID) []int64 {
 	return column(ids, func(id domain.PlayerID) int64 { return int64(id) })
+}
+
+func playerIDs(ids []int64) []domain.PlayerID {
+	return column(ids, func(id int64) domain.PlayerID { return domain.PlayerID(id) })
 }
 
 // keyed decodes the rows of a query into a map.
@@ -56,7 +61,8 @@ func keyed[R any, K comparable, V any](rows []R, decode func(R) (V, error), key 
 	return values, nil
 }
 
-// paged sorts the rows of a query for n pages into the page that each names.
+// paged decodes the rows of a query that reads n pages at once. Each row says
+// which of the pages it belongs to.
 func paged[R, V any](n int, rows []R, decode func(R) (page int32, item V, err error)) ([][]V, error) {
 	pages := make([][]V, n)
 	for _, row := range rows {

@@ -12,13 +12,13 @@ import (
 )
 
 // Creatures returns those of the creatures that exist.
-func (s *Store) Creatures(ctx context.Context, ids []string) (map[string]domain.Creature, error) {
-	return creaturesByID(s.read.Creatures(ctx, ids))
+func (r Reader) Creatures(ctx context.Context, ids []string) (map[string]domain.Creature, error) {
+	return creaturesByID(r.q.Creatures(ctx, ids))
 }
 
 // OwnedCreatures returns pages of players' creatures. A cursor is a creature's id.
-func (s *Store) OwnedCreatures(ctx context.Context, pages []domain.Page[domain.PlayerID, string]) ([][]domain.Creature, error) {
-	rows, err := s.read.OwnedPages(ctx, queries.OwnedPagesParams{Owners: int64s(lists(pages)), Afters: afters(pages), Limits: limits(pages)})
+func (r Reader) OwnedCreatures(ctx context.Context, pages []domain.Page[domain.PlayerID, string]) ([][]domain.Creature, error) {
+	rows, err := r.q.OwnedPages(ctx, queries.OwnedPagesParams{Owners: int64s(lists(pages)), Afters: afters(pages), Limits: limits(pages)})
 	if err != nil {
 		return nil, err
 	}
@@ -28,78 +28,32 @@ func (s *Store) OwnedCreatures(ctx context.Context, pages []domain.Page[domain.P
 	})
 }
 
-// RegisterCreatures creates the creatures that do not exist yet, and returns
-// all of them in order.
-func (s *Store) RegisterCreatures(ctx context.Context, sent []domain.Creature) ([]domain.Creature, error) {
-	sent, err := domain.CheckCreatures(sent)
-	if err != nil {
-		return nil, err
-	}
-	creatures := make([]domain.Creature, len(sent))
-	err = s.write(ctx, func(ctx context.Context, tx *txn) error {
-		owners, err := tx.lockPlayers(ctx, column(sent, func(c domain.Creature) domain.PlayerID { return c.Owner }))
-		if err != nil {
-			return err
-		}
-		known, err := creaturesByID(tx.Creatures(ctx, column(sent, creatureID)))
-		if err != nil {
-			return err
-		}
-
-		var created []domain.Creature
-		for i, c := range sent {
-			if old, found := known[c.ID]; found {
-				creatures[i] = old
-				continue
-			}
-			if err := domain.CheckOwner("owner", c.Owner, owners); err != nil {
-				return domain.Under(err, "creatures[%d]", i)
-			}
-			creatures[i], created = c, append(created, c)
-		}
-		return tx.createCreatures(ctx, created)
-	})
-	return creatures, err
+// CreateCreatures stores new creatures, whose owners are locked.
+func (tx *Tx) CreateCreatures(ctx context.Context, creatures []domain.Creature) {
+	tx.check(tx.q.CreateCreatures(ctx, queries.CreateCreaturesParams{
+		Ids:          column(creatures, creatureID),
+		Names:        column(creatures, func(c domain.Creature) string { return c.Name }),
+		Owners:       column(creatures, func(c domain.Creature) int64 { return int64(c.Owner) }),
+		Genomes:      jsonColumn(tx, creatures, func(c domain.Creature) *specimen.Genome { return c.Genome }),
+		Morphologies: jsonColumn(tx, creatures, func(c domain.Creature) *specimen.Morphology { return c.Morphology }),
+	}))
 }
 
-// TransferCreature changes a creature's owner.
-func (s *Store) TransferCreature(ctx context.Context, transfer domain.Transfer) (domain.Creature, error) {
-	var creature domain.Creature
-	err := s.write(ctx, func(ctx context.Context, tx *txn) error {
-		roster, err := tx.lockRoster(ctx, roll{players: []domain.PlayerID{transfer.To, transfer.From}, creatures: []string{transfer.Creature}})
-		if err != nil {
-			return err
-		}
-		if creature, err = transfer.Apply(roster); err != nil {
-			return err
-		}
-		return tx.SetOwner(ctx, queries.SetOwnerParams{ID: creature.ID, Owner: int64(creature.Owner)})
-	})
-	return creature, err
+// SaveOwner stores the owner of a locked creature.
+func (tx *Tx) SaveOwner(ctx context.Context, c domain.Creature) {
+	tx.check(tx.q.SetOwner(ctx, queries.SetOwnerParams{ID: c.ID, Owner: int64(c.Owner)}))
 }
 
-func (tx *txn) createCreatures(ctx context.Context, creatures []domain.Creature) error {
-	genomes, genomesErr := jsonColumn(creatures, func(c domain.Creature) *specimen.Genome { return c.Genome })
-	bodies, bodiesErr := jsonColumn(creatures, func(c domain.Creature) *specimen.Morphology { return c.Morphology })
-	if err := errors.Join(genomesErr, bodiesErr); err != nil {
-		return err
+// saveCareers stores the classes and the Race Record summaries of locked creatures.
+func (tx *Tx) saveCareers(ctx context.Context, creatures []domain.Creature) {
+	if len(creatures) == 0 {
+		return
 	}
-	return tx.CreateCreatures(ctx, queries.CreateCreaturesParams{
+	tx.check(tx.q.UpdateCareers(ctx, queries.UpdateCareersParams{
 		Ids:     column(creatures, creatureID),
-		Names:   column(creatures, func(c domain.Creature) string { return c.Name }),
-		Owners:  column(creatures, func(c domain.Creature) int64 { return int64(c.Owner) }),
-		Genomes: genomes, Morphologies: bodies,
-	})
-}
-
-// saveCareers stores the classes and record summaries of locked creatures.
-func (tx *txn) saveCareers(ctx context.Context, creatures []domain.Creature) error {
-	careers, careersErr := jsonColumn(creatures, func(c domain.Creature) racing.Career { return c.Career })
-	records, recordsErr := jsonColumn(creatures, func(c domain.Creature) racing.Record { return c.Record })
-	if err := errors.Join(careersErr, recordsErr); err != nil || len(creatures) == 0 {
-		return err
-	}
-	return tx.UpdateCareers(ctx, queries.UpdateCareersParams{Ids: column(creatures, creatureID), Careers: careers, Records: records})
+		Careers: jsonColumn(tx, creatures, func(c domain.Creature) racing.Career { return c.Career }),
+		Records: jsonColumn(tx, creatures, func(c domain.Creature) racing.Record { return c.Record }),
+	}))
 }
 
 func creatureID(c domain.Creature) string { return c.ID }

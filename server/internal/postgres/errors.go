@@ -25,15 +25,18 @@ const (
 	operatorIntervention  = "57"
 )
 
-// translate makes UNAVAILABLE of an error that sending again may cure.
+// translate turns an error that may pass by itself into UNAVAILABLE, which tells
+// the caller to send the request again.
 func translate(err error) error {
-	if err != nil && passing(err) {
-		return domain.Unavailable("the record", err)
+	if err != nil && temporary(err) {
+		return unavailable(err)
 	}
 	return err
 }
 
-func passing(err error) bool {
+func unavailable(cause error) error { return domain.Unavailable("the database", cause) }
+
+func temporary(err error) bool {
 	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
 		return true
 	}
@@ -46,8 +49,9 @@ func passing(err error) bool {
 		errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// lostRace reports whether another transaction got in the way of this one.
-func lostRace(err error) bool {
+// conflicted reports whether a transaction failed because another took a unique
+// key first, or deadlocked with it.
+func conflicted(err error) bool {
 	e, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && (e.Code == uniqueViolation || e.Code == deadlockDetected)
 }
@@ -55,7 +59,7 @@ func lostRace(err error) bool {
 // translatedRows translates the error that ends a result.
 type translatedRows struct {
 	pgx.Rows
-	// batch is what the rows are the last result of, if anything.
+	// batch, in a transaction, is the batch whose last statement gave the rows.
 	batch pgx.BatchResults
 }
 
@@ -83,4 +87,12 @@ func firstRow(rows pgx.Rows, err error) pgx.Row {
 		})
 		return err
 	})
+}
+
+// optional gives the result of a query for one row, which may have found none.
+func optional[R any](row R, err error) (_ R, found bool, _ error) {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return row, false, nil
+	}
+	return row, err == nil, err
 }

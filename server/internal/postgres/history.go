@@ -15,8 +15,8 @@ import (
 type historyPage = domain.Page[domain.History, int32]
 
 // RatingChanges returns those of the changes that exist.
-func (s *Store) RatingChanges(ctx context.Context, ids []domain.ChangeID) (map[domain.ChangeID]domain.RatingChange, error) {
-	rows, err := s.read.RatingChanges(ctx, queries.RatingChangesParams{
+func (r Reader) RatingChanges(ctx context.Context, ids []domain.ChangeID) (map[domain.ChangeID]domain.RatingChange, error) {
+	rows, err := r.q.RatingChanges(ctx, queries.RatingChangesParams{
 		Players:   column(ids, func(id domain.ChangeID) int64 { return int64(id.Player) }),
 		Sequences: column(ids, func(id domain.ChangeID) int32 { return id.Sequence }),
 	})
@@ -27,16 +27,17 @@ func (s *Store) RatingChanges(ctx context.Context, ids []domain.ChangeID) (map[d
 	return changes, err
 }
 
-// Histories returns pages of rating changes, newest first. A cursor is a sequence.
-func (s *Store) Histories(ctx context.Context, pages []historyPage) ([][]domain.RatingChange, error) {
-	rows, err := s.read.HistoryPages(ctx, queries.HistoryPagesParams{
+// HistoryPages returns pages of rating changes, newest first. A cursor is a
+// sequence. A public page has only the quiz changes made after publicSince.
+func (r Reader) HistoryPages(ctx context.Context, pages []historyPage, publicSince time.Time) ([][]domain.RatingChange, error) {
+	rows, err := r.q.HistoryPages(ctx, queries.HistoryPagesParams{
 		Players:     column(pages, func(p historyPage) int64 { return int64(p.Of.Player) }),
 		Disciplines: column(pages, func(p historyPage) string { return string(p.Of.Discipline) }),
 		Marques:     column(pages, func(p historyPage) string { return p.Of.Marque }),
 		Publics:     column(pages, func(p historyPage) bool { return p.Of.Public }),
 		Belows:      column(pages, func(p historyPage) int32 { return cmp.Or(p.After, math.MaxInt32) }),
 		Limits:      limits(pages),
-		PublicSince: s.rules.Quiz.PublicSince(s.now()),
+		PublicSince: publicSince,
 	})
 	if err != nil {
 		return nil, err
@@ -46,24 +47,24 @@ func (s *Store) Histories(ctx context.Context, pages []historyPage) ([][]domain.
 	})
 }
 
-// ChangesBetween returns the first changes of a feed past one sequence, up to
+// FeedChanges returns the first changes of a feed past one sequence, up to
 // and including another, oldest first.
-func (s *Store) ChangesBetween(ctx context.Context, feed domain.Feed, after, through, limit int32) ([]domain.RatingChange, error) {
-	rows, err := s.read.ChangesBetween(ctx, queries.ChangesBetweenParams{
+func (r Reader) FeedChanges(ctx context.Context, feed domain.Feed, after, through, limit int32, publicSince time.Time) ([]domain.RatingChange, error) {
+	rows, err := r.q.ChangesBetween(ctx, queries.ChangesBetweenParams{
 		Player: int64(feed.Player), Discipline: string(feed.Discipline), Public: feed.Public,
-		PublicSince:   s.rules.Quiz.PublicSince(s.now()),
+		PublicSince:   publicSince,
 		AfterSequence: after, ThroughSequence: through, MaxRows: limit,
 	})
 	return column(rows, decodeChange), err
 }
 
 // addChanges appends to the histories of locked players.
-func (tx *txn) addChanges(ctx context.Context, changes []domain.RatingChange) error {
+func (tx *Tx) addChanges(ctx context.Context, changes []domain.RatingChange) {
 	if len(changes) == 0 {
-		return nil
+		return
 	}
 	type change = domain.RatingChange
-	return tx.AddRatingChanges(ctx, queries.AddRatingChangesParams{
+	tx.check(tx.q.AddRatingChanges(ctx, queries.AddRatingChangesParams{
 		Players:     column(changes, func(c change) int64 { return int64(c.Player) }),
 		Sequences:   column(changes, func(c change) int32 { return c.Sequence }),
 		Disciplines: column(changes, func(c change) string { return string(c.Discipline) }),
@@ -76,7 +77,7 @@ func (tx *txn) addChanges(ctx context.Context, changes []domain.RatingChange) er
 		Privates:     column(changes, func(c change) bool { return c.Private }),
 		Races:        column(changes, func(c change) string { return c.Race }),
 		Marques:      column(changes, func(c change) string { return c.Marque }),
-	})
+	}))
 }
 
 func decodeChange(row queries.RatingChange) domain.RatingChange {

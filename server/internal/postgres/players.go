@@ -3,8 +3,8 @@ package postgres
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"time"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/quiz"
@@ -13,106 +13,75 @@ import (
 )
 
 // Players returns those of the players that exist, deleted ones included.
-func (s *Store) Players(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]domain.Player, error) {
-	return playersByID(s.read.Players(ctx, int64s(ids)))
+func (r Reader) Players(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]domain.Player, error) {
+	return playersByID(r.q.Players(ctx, int64s(ids)))
 }
 
 // PlayersByPseudonym returns the players whose pseudonyms fold to these keys, by key.
-func (s *Store) PlayersByPseudonym(ctx context.Context, folded []string) (map[string]domain.Player, error) {
-	rows, err := s.read.PlayersByPseudonym(ctx, folded)
+func (r Reader) PlayersByPseudonym(ctx context.Context, folded []string) (map[string]domain.Player, error) {
+	rows, err := r.q.PlayersByPseudonym(ctx, folded)
 	if err != nil {
 		return nil, err
 	}
 	return keyed(rows, decodePlayer, func(p domain.Player) string { return domain.FoldName(p.Pseudonym) })
 }
 
-// PlayersByExternalID returns the players with these ids of the studio's, by that id.
-func (s *Store) PlayersByExternalID(ctx context.Context, externalIDs []string) (map[string]domain.Player, error) {
-	rows, err := s.read.PlayersByExternalHash(ctx, column(externalIDs, s.externalHash))
+// PlayersByExternalHash returns the players who were registered under these
+// hashes of the studio's ids, deleted ones included, by hash.
+func (r Reader) PlayersByExternalHash(ctx context.Context, hashes []string) (map[string]domain.Player, error) {
+	rows, err := r.q.PlayersByExternalHash(ctx, column(hashes, func(hash string) []byte { return []byte(hash) }))
 	if err != nil {
 		return nil, err
 	}
-	players, err := keyed(rows, decodePlayer, func(p domain.Player) string { return p.ExternalID })
-	delete(players, "") // Deleted players have none.
-	return players, err
-}
-
-// UpdateProfile edits a player's pseudonym, country or club.
-func (s *Store) UpdateProfile(ctx context.Context, id domain.PlayerID, change domain.ProfileChange) (domain.Player, error) {
-	return s.editAccount(ctx, id, func(ctx context.Context, tx *txn, p domain.Player) (domain.Player, error) {
-		p, err := tx.changeProfile(ctx, p, change)
-		return p, domain.Under(err, "input")
-	})
-}
-
-// SetHidden sets a player's own switch for leaving the public eye.
-func (s *Store) SetHidden(ctx context.Context, id domain.PlayerID, hidden bool) (domain.Player, error) {
-	return s.editAccount(ctx, id, func(_ context.Context, _ *txn, p domain.Player) (domain.Player, error) {
-		p.Hidden = hidden
-		return p, nil
-	})
-}
-
-// SetExcluded bars a player, or lifts the bar.
-func (s *Store) SetExcluded(ctx context.Context, id domain.PlayerID, excluded bool) (domain.Player, error) {
-	return s.editAccount(ctx, id, func(_ context.Context, _ *txn, p domain.Player) (domain.Player, error) {
-		p.Excluded = excluded
-		return p, nil
-	})
-}
-
-func (s *Store) editAccount(ctx context.Context, id domain.PlayerID, edit func(context.Context, *txn, domain.Player) (domain.Player, error)) (domain.Player, error) {
-	var edited domain.Player
-	err := s.write(ctx, func(ctx context.Context, tx *txn) error {
-		p, err := tx.lockPlayer(ctx, "player", id)
-		if err != nil {
-			return err
+	players := make(map[string]domain.Player, len(rows))
+	for _, row := range rows {
+		if players[string(row.ExternalHash)], err = decodePlayer(row); err != nil {
+			return nil, err
 		}
-		if edited, err = edit(ctx, tx, p); err != nil {
-			return err
-		}
-		return tx.saveAccount(ctx, edited)
-	})
-	return edited, err
-}
-
-// changeProfile applies a change to p, and refuses a pseudonym that another has.
-func (tx *txn) changeProfile(ctx context.Context, p domain.Player, change domain.ProfileChange) (domain.Player, error) {
-	p, err := change.Apply(p)
-	if err != nil || change.Pseudonym == nil {
-		return p, err
 	}
-	holders, err := tx.PlayersByPseudonym(ctx, []string{domain.FoldName(p.Pseudonym)})
-	if len(holders) > 0 && holders[0].ID != int64(p.ID) {
-		return p, domain.PseudonymTaken(p.Pseudonym)
+	return players, nil
+}
+
+// LockPlayers locks and returns those of the players that exist, deleted ones included.
+func (tx *Tx) LockPlayers(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]domain.Player, error) {
+	return playersByID(tx.q.LockPlayers(ctx, int64s(ids)))
+}
+
+// Newcomer is a player who is about to be stored.
+type Newcomer struct {
+	*domain.Player
+	// ExternalHash is empty unless the studio registered the player.
+	ExternalHash string
+}
+
+// CreatePlayers stores newcomers, as guests unless guestSeenAt is nil.
+func (tx *Tx) CreatePlayers(ctx context.Context, newcomers []Newcomer, guestSeenAt *time.Time) {
+	tx.check(tx.q.CreatePlayers(ctx, queries.CreatePlayersParams{
+		GuestSeenAt:    guestSeenAt,
+		Ids:            column(newcomers, func(n Newcomer) int64 { return int64(n.ID) }),
+		ExternalIds:    column(newcomers, func(n Newcomer) string { return n.ExternalID }),
+		ExternalHashes: column(newcomers, func(n Newcomer) []byte { return []byte(n.ExternalHash) }),
+		Pseudonyms:     column(newcomers, func(n Newcomer) string { return n.Pseudonym }),
+		PseudonymKeys:  column(newcomers, func(n Newcomer) string { return domain.FoldName(n.Pseudonym) }),
+		Countries:      column(newcomers, func(n Newcomer) string { return n.Country }),
+		Clubs:          column(newcomers, func(n Newcomer) string { return n.Club }),
+	}))
+}
+
+// ReleaseExternalHashes frees the studio's ids of deleted players for new accounts.
+func (tx *Tx) ReleaseExternalHashes(ctx context.Context, deleted []domain.PlayerID) {
+	if len(deleted) > 0 {
+		tx.check(tx.q.ReleaseExternalHashes(ctx, int64s(deleted)))
 	}
-	return p, err
 }
 
-// saveAccount stores a locked player's profile and switches.
-func (tx *txn) saveAccount(ctx context.Context, p domain.Player) error {
-	return errors.Join(
-		tx.UpdateAccount(ctx, queries.UpdateAccountParams{
-			ID: int64(p.ID), Pseudonym: p.Pseudonym, PseudonymKey: domain.FoldName(p.Pseudonym),
-			Country: p.Country, Club: p.Club, Hidden: p.Hidden, Excluded: p.Excluded, Guest: p.Guest,
-		}),
-		tx.touch(ctx, true, p.ID),
-	)
-}
-
-// lockPlayers locks and returns those of the players that exist, deleted ones included.
-func (tx *txn) lockPlayers(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]domain.Player, error) {
-	return playersByID(tx.LockPlayers(ctx, int64s(ids)))
-}
-
-// lockPlayer locks a player who exists and is not deleted, or blames the field.
-func (tx *txn) lockPlayer(ctx context.Context, field string, id domain.PlayerID) (domain.Player, error) {
-	players, err := tx.lockPlayers(ctx, []domain.PlayerID{id})
-	p, found := players[id]
-	if err == nil && (!found || p.Deleted) {
-		err = domain.NoSuchPlayer(field, id.String())
-	}
-	return p, err
+// SaveAccount stores a locked player's profile, and whether they are a guest, hidden or excluded.
+func (tx *Tx) SaveAccount(ctx context.Context, p domain.Player) {
+	tx.check(tx.q.UpdateAccount(ctx, queries.UpdateAccountParams{
+		ID: int64(p.ID), Pseudonym: p.Pseudonym, PseudonymKey: domain.FoldName(p.Pseudonym),
+		Country: p.Country, Club: p.Club, Hidden: p.Hidden, Excluded: p.Excluded, Guest: p.Guest,
+	}))
+	tx.touch(ctx, true, p.ID)
 }
 
 func playersByID(rows []queries.Player, err error) (map[domain.PlayerID]domain.Player, error) {

@@ -31,7 +31,7 @@ type entryDoc struct {
 	*racing.Result
 }
 
-func encodeRace(race domain.Race) ([]byte, error) {
+func docOf(race domain.Race) raceDoc {
 	doc := raceDoc{
 		Status: race.Status, Terms: race.Terms, Division: race.Division, Track: race.Track, Replay: race.Replay,
 		StatedAt: race.StatedAt, FinishedAt: race.FinishedAt, Entries: make([]entryDoc, len(race.Entries)),
@@ -42,11 +42,7 @@ func encodeRace(race domain.Race) ([]byte, error) {
 			doc.Entries[i].Result, doc.Entries[i].Change = &race.Results[i], race.Changes[i]
 		}
 	}
-	encoded, err := json.Marshal(doc)
-	if err != nil {
-		return nil, fmt.Errorf("encode race %q: %w", race.ID, err)
-	}
-	return encoded, nil
+	return doc
 }
 
 func decodeRace(row queries.Race) (domain.Race, error) {

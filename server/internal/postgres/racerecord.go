@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/pitboard/pitboard/domain"
@@ -12,8 +11,8 @@ import (
 
 // RecordEntries returns pages of creatures' Race Records, oldest first. A
 // cursor is an entry's sequence.
-func (s *Store) RecordEntries(ctx context.Context, pages []domain.Page[string, int32]) ([][]domain.RecordEntry, error) {
-	rows, err := s.read.RecordPages(ctx, queries.RecordPagesParams{Creatures: lists(pages), Afters: afters(pages), Limits: limits(pages)})
+func (r Reader) RecordEntries(ctx context.Context, pages []domain.Page[string, int32]) ([][]domain.RecordEntry, error) {
+	rows, err := r.q.RecordPages(ctx, queries.RecordPagesParams{Creatures: lists(pages), Afters: afters(pages), Limits: limits(pages)})
 	if err != nil {
 		return nil, err
 	}
@@ -22,8 +21,8 @@ func (s *Store) RecordEntries(ctx context.Context, pages []domain.Page[string, i
 
 // BestTimes returns pages of creatures' fastest entries, one for each track. A
 // cursor is a track.
-func (s *Store) BestTimes(ctx context.Context, pages []domain.Page[string, string]) ([][]domain.RecordEntry, error) {
-	rows, err := s.read.BestTimePages(ctx, queries.BestTimePagesParams{Creatures: lists(pages), Afters: afters(pages), Limits: limits(pages)})
+func (r Reader) BestTimes(ctx context.Context, pages []domain.Page[string, string]) ([][]domain.RecordEntry, error) {
+	rows, err := r.q.BestTimePages(ctx, queries.BestTimePagesParams{Creatures: lists(pages), Afters: afters(pages), Limits: limits(pages)})
 	if err != nil {
 		return nil, err
 	}
@@ -32,19 +31,19 @@ func (s *Store) BestTimes(ctx context.Context, pages []domain.Page[string, strin
 	})
 }
 
-// addRecordEntries extends the records of locked creatures.
-func (tx *txn) addRecordEntries(ctx context.Context, entries []domain.RecordEntry) error {
+// addRecordEntries extends the Race Records of locked creatures.
+func (tx *Tx) addRecordEntries(ctx context.Context, entries []domain.RecordEntry) {
 	if len(entries) == 0 {
-		return nil
+		return
 	}
 	type entry = domain.RecordEntry
-	err := tx.AddRecordEntries(ctx, queries.AddRecordEntriesParams{
+	tx.check(tx.q.AddRecordEntries(ctx, queries.AddRecordEntriesParams{
 		Creatures:  column(entries, func(e entry) string { return e.Says.Creature }),
 		Sequences:  column(entries, func(e entry) int32 { return int32(e.Says.Sequence) }),
 		Payloads:   column(entries, func(e entry) string { return e.Payload }),
 		Signatures: column(entries, func(e entry) []byte { return e.Signature }),
 		KeyIds:     column(entries, func(e entry) string { return e.KeyID }),
-	})
+	}))
 
 	var timed queries.KeepBestTimesParams
 	for _, e := range entries {
@@ -54,9 +53,8 @@ func (tx *txn) addRecordEntries(ctx context.Context, entries []domain.RecordEntr
 		}
 	}
 	if len(timed.Creatures) > 0 {
-		err = errors.Join(err, tx.KeepBestTimes(ctx, timed))
+		tx.check(tx.q.KeepBestTimes(ctx, timed))
 	}
-	return err
 }
 
 func decodeRecordEntry(row queries.RecordPagesRow) (int32, domain.RecordEntry, error) {

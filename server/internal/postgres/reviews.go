@@ -2,18 +2,15 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
 // ReviewQueue returns the first waiting reviews past a number, oldest first.
-func (s *Store) ReviewQueue(ctx context.Context, after int64, limit int32) ([]domain.Review, error) {
-	rows, err := s.read.ReviewQueue(ctx, queries.ReviewQueueParams{After: after, MaxRows: limit})
+func (r Reader) ReviewQueue(ctx context.Context, after int64, limit int32) ([]domain.Review, error) {
+	rows, err := r.q.ReviewQueue(ctx, queries.ReviewQueueParams{After: after, MaxRows: limit})
 	if err != nil {
 		return nil, err
 	}
@@ -26,57 +23,31 @@ func (s *Store) ReviewQueue(ctx context.Context, after int64, limit int32) ([]do
 	return reviews, nil
 }
 
-// ResolveReview records a moderator's ruling on a flagged round.
-func (s *Store) ResolveReview(ctx context.Context, round string, ruling domain.Ruling) (domain.Review, error) {
-	if err := domain.CheckID("round", round); err != nil {
-		return domain.Review{}, err
+// Review finds the review of a flagged round.
+func (r Reader) Review(ctx context.Context, round string) (_ domain.Review, found bool, _ error) {
+	row, found, err := optional(r.q.Review(ctx, round))
+	if !found {
+		return domain.Review{}, false, err
 	}
-	review, err := findReview(ctx, s.read, round)
-	if err != nil {
-		return review, err
-	}
-	id := review.Round.Player
-	err = s.write(ctx, func(ctx context.Context, tx *txn) error {
-		player, err := tx.lockPlayer(ctx, "round", id)
-		if err != nil {
-			return err
-		}
-		// Another moderator may have ruled before we had the lock.
-		if review, err = findReview(ctx, tx.Queries, round); err != nil {
-			return err
-		}
-		if changed, err := review.Resolve(&player, ruling); !changed {
-			return err
-		}
-		return errors.Join(
-			tx.ResolveReview(ctx, queries.ResolveReviewParams{Number: review.Number, Verdict: string(ruling.Verdict), Note: ruling.Note}),
-			tx.saveProgress(ctx, player),
-			tx.saveAccount(ctx, player),
-		)
-	})
-	return review, err
+	review, err := decodeReview(row)
+	return review, err == nil, err
 }
 
-func (tx *txn) openReviews(ctx context.Context, flagged []*domain.Round, now time.Time) error {
+// OpenReviews puts flagged rounds in the review queue.
+func (tx *Tx) OpenReviews(ctx context.Context, flagged []*domain.Round, now time.Time) {
 	if len(flagged) == 0 {
-		return nil
+		return
 	}
-	return tx.CreateReviews(ctx, queries.CreateReviewsParams{
-		Players:   column(flagged, func(r *domain.Round) int64 { return int64(r.Player) }),
-		Rounds:    column(flagged, func(r *domain.Round) string { return r.ID }),
-		FlaggedAt: now,
-	})
+	players := column(flagged, func(r *domain.Round) domain.PlayerID { return r.Player })
+	tx.check(tx.q.CreateReviews(ctx, queries.CreateReviewsParams{
+		Players: int64s(players), Rounds: column(flagged, func(r *domain.Round) string { return r.ID }), FlaggedAt: now,
+	}))
+	tx.touch(ctx, true, players...) // Enough flags take a player off the quiz boards.
 }
 
-func findReview(ctx context.Context, q *queries.Queries, round string) (domain.Review, error) {
-	row, err := q.Review(ctx, round)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return domain.Review{}, domain.NoSuchReview("round", round)
-	}
-	if err != nil {
-		return domain.Review{}, err
-	}
-	return decodeReview(row)
+// SaveRuling stores the ruling on a review whose player is locked.
+func (tx *Tx) SaveRuling(ctx context.Context, review domain.Review) {
+	tx.check(tx.q.ResolveReview(ctx, queries.ResolveReviewParams{Number: review.Number, Verdict: string(review.Ruling.Verdict), Note: review.Ruling.Note}))
 }
 
 func decodeReview(row queries.ReviewRow) (domain.Review, error) {

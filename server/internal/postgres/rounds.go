@@ -11,122 +11,30 @@ import (
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
-// roundsPerSweep bounds one transaction of [Store.CloseIdleRounds], and so how long it holds questions.
-const roundsPerSweep = 100
+// Rounds returns those of the rounds that exist.
+func (r Reader) Rounds(ctx context.Context, ids []string) (map[string]*domain.Round, error) {
+	return roundsByID(r.q.Rounds(ctx, ids))
+}
 
-// OwnRounds returns those of the rounds that exist and are their asker's. It
-// closes an idle one, of which a player has at most one.
-func (s *Store) OwnRounds(ctx context.Context, asked []domain.OwnRound) (map[domain.OwnRound]domain.Round, error) {
-	rounds, err := roundsByID(s.read.Rounds(ctx, column(asked, func(own domain.OwnRound) string { return own.ID })))
-	if err != nil {
+// RoundByRequest returns the round that a player started under a request id, or nil.
+func (r Reader) RoundByRequest(ctx context.Context, player domain.PlayerID, requestID string) (*domain.Round, error) {
+	row, found, err := optional(r.q.RoundByRequest(ctx, queries.RoundByRequestParams{Player: int64(player), RequestID: requestID}))
+	if !found {
 		return nil, err
 	}
-	found := make(map[domain.OwnRound]domain.Round, len(rounds))
-	for _, own := range asked {
-		round := rounds[own.ID]
-		if round == nil || round.Player != own.Player {
-			continue
-		}
-		if s.idle(round) {
-			if *round, err = s.CloseRound(ctx, own.Player, own.ID); err != nil {
-				return nil, err
-			}
-		}
-		found[own] = *round
-	}
-	return found, nil
+	return decodeRound(row)
 }
 
-// CurrentRounds returns the players' open rounds and today's dailies. It closes
-// the idle ones that it finds, so a reader never waits for [Store.CloseIdleRounds].
-func (s *Store) CurrentRounds(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]domain.CurrentRounds, error) {
-	current, err := currentRounds(ctx, s.read, ids, s.now())
-	var idle []domain.PlayerID
-	for id, rounds := range current {
-		if rounds.Open != nil && s.idle(rounds.Open) {
-			idle = append(idle, id)
-		}
-	}
-	if err != nil || idle == nil {
-		return current, err
-	}
-
-	players, err := s.closeIdle(ctx, idle)
-	if err != nil {
-		return nil, err
-	}
-	if current, err = currentRounds(ctx, s.read, ids, s.now()); err != nil {
-		return nil, err
-	}
-	for id, player := range players {
-		rounds := current[id]
-		rounds.Progress = &player.Quiz
-		current[id] = rounds
-	}
-	return current, nil
-}
-
-// CloseIdleRounds closes and rates the rounds that their players have walked
-// away from. Any number of nodes may call it at once.
-func (s *Store) CloseIdleRounds(ctx context.Context) error {
-	for {
-		since := s.now().Add(-s.rules.Quiz.Rounds.IdleLimit)
-		idle, err := s.read.IdlePlayers(ctx, queries.IdlePlayersParams{IdleSince: since, MaxRows: roundsPerSweep})
-		if err != nil || len(idle) == 0 {
-			return err
-		}
-		_, err = s.closeIdle(ctx, column(idle, func(id int64) domain.PlayerID { return domain.PlayerID(id) }))
-		if err != nil || len(idle) < roundsPerSweep {
-			return err
-		}
-	}
-}
-
-func (s *Store) idle(round *domain.Round) bool {
-	return !round.Closed() && !s.now().Before(s.rules.Quiz.ExpiresAt(&round.Round))
-}
-
-// closeIdle closes those of the players' rounds that are still idle once they
-// are locked, and returns the players as that leaves them.
-func (s *Store) closeIdle(ctx context.Context, ids []domain.PlayerID) (players map[domain.PlayerID]domain.Player, err error) {
-	err = s.write(ctx, func(ctx context.Context, tx *txn) error {
-		if players, err = tx.lockPlayers(ctx, ids); err != nil {
-			return err
-		}
-		now := s.now()
-		current, err := currentRounds(ctx, tx.Queries, ids, now)
-		if err != nil {
-			return err
-		}
-		var closed []*domain.Round
-		for _, id := range ids {
-			if round := current[id].Open; round != nil && s.rules.Quiz.Expire(&round.Round, now) {
-				closed = append(closed, round)
-			}
-		}
-		if err := s.rateRounds(ctx, tx, players, closed); err != nil {
-			return err
-		}
-		for _, round := range closed {
-			if err := tx.saveRound(ctx, round); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return players, err
-}
-
-func currentRounds(ctx context.Context, q *queries.Queries, ids []domain.PlayerID, now time.Time) (map[domain.PlayerID]domain.CurrentRounds, error) {
-	today := quiz.DayOf(now)
-	rounds, err := roundsByID(q.CurrentRounds(ctx, queries.CurrentRoundsParams{Players: int64s(ids), Day: today}))
+// OpenAndDailyRounds returns each player's open round, and their daily round of a day.
+func (r Reader) OpenAndDailyRounds(ctx context.Context, ids []domain.PlayerID, day time.Time) (map[domain.PlayerID]domain.CurrentRounds, error) {
+	rounds, err := roundsByID(r.q.CurrentRounds(ctx, queries.CurrentRoundsParams{Players: int64s(ids), Day: day}))
 	byPlayer := make(map[domain.PlayerID]domain.CurrentRounds, len(rounds))
 	for _, round := range rounds {
 		current := byPlayer[round.Player]
 		if !round.Closed() {
 			current.Open = round
 		}
-		if round.Day != nil && round.Day.Equal(today) {
+		if round.Day != nil && round.Day.Equal(day) {
 			current.Daily = round
 		}
 		byPlayer[round.Player] = current
@@ -134,16 +42,70 @@ func currentRounds(ctx context.Context, q *queries.Queries, ids []domain.PlayerI
 	return byPlayer, err
 }
 
-func (tx *txn) saveRound(ctx context.Context, round *domain.Round) error {
-	doc, err := json.Marshal(round.Round)
-	if err != nil {
-		return err
-	}
-	params := queries.UpdateRoundParams{ID: round.ID, Round: doc, RatingDelta: round.RatingDelta}
+// Play is some players and some of their rounds, as of one instant.
+type Play struct {
+	Players map[domain.PlayerID]domain.Player
+	Rounds  map[string]*domain.Round
+}
+
+// IdlePlay returns those of the players who have an open round with no move
+// since a time, and those rounds.
+func (r Reader) IdlePlay(ctx context.Context, ids []domain.PlayerID, idleSince time.Time) (Play, error) {
+	rows, err := r.q.IdlePlay(ctx, queries.IdlePlayParams{Players: int64s(ids), IdleSince: idleSince})
+	return decodePlay(rows, err)
+}
+
+// IdleRounds names up to limit open rounds with no move since a time, the longest idle first.
+func (r Reader) IdleRounds(ctx context.Context, idleSince time.Time, limit int) ([]domain.OwnRound, error) {
+	rows, err := r.q.IdleRounds(ctx, queries.IdleRoundsParams{IdleSince: idleSince, MaxRows: int32(limit)})
+	return column(rows, func(row queries.IdleRoundsRow) domain.OwnRound {
+		return domain.OwnRound{Player: domain.PlayerID(row.Player), ID: row.ID}
+	}), err
+}
+
+// LockPlay locks and returns those of the rounds that belong to one of the
+// players named, with their players.
+func (tx *Tx) LockPlay(ctx context.Context, rounds []domain.OwnRound) (Play, error) {
+	rows, err := tx.q.LockPlay(ctx, queries.LockPlayParams{
+		Players: column(rounds, func(own domain.OwnRound) int64 { return int64(own.Player) }),
+		Ids:     column(rounds, func(own domain.OwnRound) string { return own.ID }),
+	})
+	return decodePlay(column(rows, func(row queries.LockPlayRow) queries.IdlePlayRow { return queries.IdlePlayRow(row) }), err)
+}
+
+// CreatePlayedRound stores a round that a locked player has just started.
+func (tx *Tx) CreatePlayedRound(ctx context.Context, round domain.Round) {
+	tx.check(tx.q.CreatePlayedRound(ctx, queries.CreatePlayedRoundParams{
+		ID: round.ID, Player: int64(round.Player), ActiveAt: &round.ActiveAt, Day: round.Day,
+		RequestID: round.RequestID, Digest: round.Digest, Round: tx.toJSON(round.Round),
+	}))
+}
+
+// CreateRecordedRounds stores closed rounds that a studio ran, for locked players.
+func (tx *Tx) CreateRecordedRounds(ctx context.Context, rounds []*domain.Round) {
+	type round = *domain.Round
+	tx.check(tx.q.CreateRecordedRounds(ctx, queries.CreateRecordedRoundsParams{
+		Ids:          column(rounds, func(r round) string { return r.ID }),
+		Players:      column(rounds, func(r round) int64 { return int64(r.Player) }),
+		RatingDeltas: column(rounds, func(r round) float64 { return r.RatingDelta }),
+		Digests:      column(rounds, func(r round) []byte { return r.Digest }),
+		Rounds:       jsonColumn(tx, rounds, func(r round) quiz.Round { return r.Round }),
+	}))
+}
+
+// SaveRound stores a round of a locked player.
+func (tx *Tx) SaveRound(ctx context.Context, round *domain.Round) {
+	params := queries.UpdateRoundParams{ID: round.ID, Round: tx.toJSON(round.Round), RatingDelta: round.RatingDelta}
 	if !round.Closed() {
 		params.ActiveAt = &round.ActiveAt
 	}
-	return tx.UpdateRound(ctx, params)
+	tx.check(tx.q.UpdateRound(ctx, params))
+}
+
+func decodePlay(rows []queries.IdlePlayRow, err error) (Play, error) {
+	players, err := playersByID(column(rows, func(row queries.IdlePlayRow) queries.Player { return row.Player }), err)
+	rounds, err := roundsByID(column(rows, func(row queries.IdlePlayRow) queries.Round { return row.Round }), err)
+	return Play{Players: players, Rounds: rounds}, err
 }
 
 func roundsByID(rows []queries.Round, err error) (map[string]*domain.Round, error) {

@@ -1,19 +1,17 @@
-// Package postgres is the record. A write is one transaction: lock, call the
-// domain, store, mark the players for the projector, commit.
+// Package postgres holds Pitboard's transactions, locks and rows. It decides
+// nothing: the package league says what to read, lock and store.
 //
-// Locks are taken in one order: players, then creatures, then races or
-// questions, each by id. The SQL is in the queries folder, from which sqlc
-// generates the package of that name.
+// A [Reader] reads, and a [Tx] also locks and writes. Locks are taken in one
+// order: players, then creatures, then races or questions, each by id. The SQL is
+// in the queries folder, from which sqlc generates the package of that name.
 package postgres
 
 import (
 	"context"
-	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -24,9 +22,7 @@ import (
 	"github.com/pressly/goose/v3/lock"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"golang.org/x/sync/singleflight"
 
-	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/migrations"
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
@@ -44,77 +40,46 @@ const sessionSettings = `
 	SET jit = off;
 	SET idle_in_transaction_session_timeout = '10s'`
 
-// Config says which database a [Store] uses, and under which rules.
+// Config says which database a [Store] uses.
 type Config struct {
-	URL string
-	// Rules may leave the season's start and length zero, to take those stored.
-	Rules domain.Rules
-	// RecordKey signs the Race Record. If it is nil, a key is kept in the database.
-	RecordKey ed25519.PrivateKey
-	Now       func() time.Time
-	Log       *slog.Logger
-	Metrics   prometheus.Registerer
+	URL     string
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
 }
 
-// Store is one league's record. It is safe for concurrent use.
+// Store is one league's database. It is safe for concurrent use.
 type Store struct {
-	pool *pgxpool.Pool
-	// read runs each statement by itself, outside any transaction.
-	read       *queries.Queries
+	// Reader runs each statement by itself, outside any transaction.
+	Reader
+	pool       *pgxpool.Pool
 	statements prometheus.Counter
-	clock      func() time.Time
-	log        *slog.Logger
-
-	league
-	raceCalls chan *raceCall
-	archiving singleflight.Group
-
-	// life ends at Close, and with it the work that no one request owns.
-	life    context.Context //nolint:containedctx // It is the store's own lifetime.
-	end     context.CancelFunc
-	workers sync.WaitGroup
 }
 
-// Open connects to the database, migrates it, and creates the league if it is new.
+// Open connects to the database, and migrates it.
 func Open(ctx context.Context, cfg Config) (*Store, error) {
 	pool, err := connect(ctx, cfg.URL)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{
-		pool: pool, clock: cfg.Now, log: cfg.Log, raceCalls: make(chan *raceCall),
-		statements: promauto.With(cfg.Metrics).NewCounter(prometheus.CounterOpts{
-			Name: "pitboard_sql_statements_total", Help: "SQL statements sent for requests and background jobs.",
-		}),
-	}
-	s.read = queries.New(autocommit{s})
-	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
-
-	if err = migrate(ctx, pool, cfg.Log); err == nil {
-		s.league, err = s.openLeague(ctx, cfg)
-	}
-	if err != nil {
-		s.Close()
+	if err := migrate(ctx, pool, cfg.Log); err != nil {
+		pool.Close()
 		return nil, err
 	}
-	for range raceWriters(pool.Config().MaxConns) {
-		s.workers.Go(s.writeRaces)
-	}
+	s := &Store{pool: pool, statements: promauto.With(cfg.Metrics).NewCounter(prometheus.CounterOpts{
+		Name: "pitboard_sql_statements_total", Help: "SQL statements sent for requests and background jobs.",
+	})}
+	s.Reader = Reader{queries.New(readOnly{s})}
 	return s, nil
 }
 
-// Close ends the store's own work, and closes its connections.
-func (s *Store) Close() {
-	s.end()
-	s.workers.Wait()
-	s.pool.Close()
-}
+// Close closes the connections, once all are back in the pool.
+func (s *Store) Close() { s.pool.Close() }
+
+// PoolSize returns the most connections that can be in use at once.
+func (s *Store) PoolSize() int { return int(s.pool.Config().MaxConns) }
 
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error { return translate(s.pool.Ping(ctx)) }
-
-// now returns the time as the database would give it back.
-func (s *Store) now() time.Time { return s.clock().UTC().Truncate(time.Microsecond) }
 
 func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	cfg, err := pgxpool.ParseConfig(url)

@@ -1,48 +1,49 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
 const (
-	// maxAttempts bounds how often a transaction that lost a race is run.
+	// maxAttempts bounds how often a transaction is run after conflicts with others.
 	maxAttempts     = 10
 	rollbackTimeout = 5 * time.Second
-	// outboxRowSize keeps one row of the outbox within one batch of the projector.
-	outboxRowSize = 500
 )
 
-// A txn is a transaction. Its statements that return no rows are not sent at
-// once, but travel with the next query or with the commit, where their errors
-// also surface. So most writes take two round trips, and :execrows is of no use.
-type txn struct {
-	*queries.Queries
+// A Tx is a transaction. Its methods that return nothing only queue their
+// statements. The queue is sent with the next query or with the commit, and that
+// is where its errors show. So a write that locks, decides and stores takes two
+// round trips, however many tables it changes.
+type Tx struct {
+	Reader
+	pipeline *pipeline
 }
 
-// write runs fn in a transaction. If it loses a race for a unique key, or is
-// the victim of a deadlock, it runs again and sees what the winner wrote; so fn
-// must be repeatable, and must itself check for what a retry cannot cure.
-func (s *Store) write(ctx context.Context, fn func(context.Context, *txn) error) error {
+// Write runs fn in a transaction, and commits unless it returns an error.
+//
+// If another transaction takes a unique key first, or the two deadlock, fn runs
+// again and sees what the other wrote. So fn must be safe to repeat, and must
+// itself refuse a key that is taken for good.
+func (s *Store) Write(ctx context.Context, fn func(context.Context, *Tx) error) error {
 	for attempt := 1; ; attempt++ {
 		err := s.attempt(ctx, fn)
-		if !lostRace(err) {
+		if !conflicted(err) {
 			return err
 		}
 		if attempt == maxAttempts {
-			return domain.Unavailable("the record", err)
+			return unavailable(err)
 		}
 	}
 }
 
-func (s *Store) attempt(ctx context.Context, fn func(context.Context, *txn) error) error {
+func (s *Store) attempt(ctx context.Context, fn func(context.Context, *Tx) error) error {
 	conn, err := s.pool.Acquire(ctx)
 	if err != nil {
 		return translate(err)
@@ -52,8 +53,8 @@ func (s *Store) attempt(ctx context.Context, fn func(context.Context, *txn) erro
 
 	p := &pipeline{store: s, conn: conn.Conn()}
 	p.queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-	if err := fn(ctx, &txn{queries.New(p)}); err != nil {
-		return err
+	if err := fn(ctx, &Tx{Reader{queries.New(p)}, p}); err != nil || p.err != nil {
+		return cmp.Or(err, p.err)
 	}
 	p.queue("COMMIT")
 	return translate(p.send(ctx).Close())
@@ -71,22 +72,22 @@ func rollBack(ctx context.Context, conn *pgx.Conn) {
 	_, _ = conn.Exec(ctx, "ROLLBACK")
 }
 
-// touch has the projector look at players again. An urgent change is one that
-// may take a player off a board.
-func (tx *txn) touch(ctx context.Context, urgent bool, ids ...domain.PlayerID) error {
-	for row := range slices.Chunk(int64s(ids), outboxRowSize) {
-		if err := tx.Touch(ctx, queries.TouchParams{Players: row, Urgent: urgent}); err != nil {
-			return err
-		}
-	}
-	return nil
+// check takes the result of queuing a statement, or of encoding its arguments.
+// After an error the transaction does not commit.
+func (tx *Tx) check(err error) { tx.pipeline.err = cmp.Or(tx.pipeline.err, err) }
+
+// AllowIdling lets the transaction wait on its node for longer than the usual
+// limit, as it must while a large batch is rated.
+func (tx *Tx) AllowIdling(ctx context.Context, limit time.Duration) {
+	tx.check(tx.q.AllowIdling(ctx, limit.Milliseconds()))
 }
 
-// pipeline is the [queries.DBTX] of a [txn].
+// pipeline is the [queries.DBTX] of a [Tx].
 type pipeline struct {
 	store *Store
 	conn  *pgx.Conn
 	batch *pgx.Batch
+	err   error
 }
 
 func (p *pipeline) queue(sql string, args ...any) {
@@ -115,7 +116,7 @@ func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows
 	for range earlier {
 		_, _ = results.Exec() // An error sticks to results, and Query returns it.
 	}
-	rows, err := results.Query() //nolint:sqlclosecheck // The caller closes the rows.
+	rows, err := results.Query()
 	if err != nil {
 		_ = results.Close()
 		return nil, translate(err)
@@ -125,26 +126,4 @@ func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows
 
 func (p *pipeline) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
 	return firstRow(p.Query(ctx, sql, args...))
-}
-
-// autocommit is the [queries.DBTX] of statements outside a transaction.
-type autocommit struct{ store *Store }
-
-func (a autocommit) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
-	a.store.statements.Inc()
-	tag, err := a.store.pool.Exec(ctx, sql, args...)
-	return tag, translate(err)
-}
-
-func (a autocommit) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
-	a.store.statements.Inc()
-	rows, err := a.store.pool.Query(ctx, sql, args...) //nolint:sqlclosecheck // The caller closes the rows.
-	if err != nil {
-		return nil, translate(err)
-	}
-	return translatedRows{Rows: rows}, nil
-}
-
-func (a autocommit) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
-	return firstRow(a.Query(ctx, sql, args...))
 }

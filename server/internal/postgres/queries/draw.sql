@@ -1,5 +1,5 @@
--- Which index suits Candidates depends on its arguments, and it must stop at
--- its limit, which it cannot do if it sorts.
+-- Candidates is planned for each call, since the best index depends on its
+-- arguments. Sorting is ruled out, so that it reads no row past its limit.
 -- name: PlanForDrawing :exec
 SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('enable_sort', 'off', true);
 
@@ -20,7 +20,7 @@ SELECT unnest(questions)::text FROM dailies WHERE day = @day;
 -- name: DailyFacts :many
 SELECT q.fact FROM dailies AS d JOIN questions AS q ON q.id = ANY(d.questions) WHERE d.day >= @from_day AND d.day < @before_day;
 
--- Of two that are drawn at once, the first stands and both get it back.
+-- If two transactions draw a day's questions at once, both get the first one's.
 -- name: KeepDaily :one
 INSERT INTO dailies (day, questions) VALUES (@day, @questions)
 ON CONFLICT (day) DO UPDATE SET questions = dailies.questions

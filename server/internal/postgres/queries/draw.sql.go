@@ -133,7 +133,7 @@ type KeepDailyParams struct {
 	Questions []string
 }
 
-// Of two that are drawn at once, the first stands and both get it back.
+// If two transactions draw a day's questions at once, both get the first one's.
 func (q *Queries) KeepDaily(ctx context.Context, arg KeepDailyParams) ([]string, error) {
 	row := q.db.QueryRow(ctx, keepDaily, arg.Day, arg.Questions)
 	var questions []string
@@ -160,8 +160,8 @@ const planForDrawing = `-- name: PlanForDrawing :exec
 SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('enable_sort', 'off', true)
 `
 
-// Which index suits Candidates depends on its arguments, and it must stop at
-// its limit, which it cannot do if it sorts.
+// Candidates is planned for each call, since the best index depends on its
+// arguments. Sorting is ruled out, so that it reads no row past its limit.
 func (q *Queries) PlanForDrawing(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, planForDrawing)
 	return err

@@ -19,7 +19,7 @@ WITH
 UPDATE creatures SET owner = NULL
 WHERE id IN (SELECT id FROM creatures AS owned WHERE owned.owner = ANY(@players::bigint[]) ORDER BY id FOR NO KEY UPDATE);
 
--- With IN, the generic plan reads every player.
+-- ANY(ARRAY(...)) keeps this to the index. With IN, the generic plan reads every player.
 -- name: DeleteAbsentGuests :many
 DELETE FROM players
 WHERE id = ANY(ARRAY(
@@ -27,3 +27,11 @@ WHERE id = ANY(ARRAY(
     LIMIT @max_rows FOR UPDATE SKIP LOCKED
 ))
 RETURNING id;
+
+-- A guest whose row is locked is skipped, and noted again at their next request.
+-- name: NoteGuestVisits :exec
+UPDATE players SET guest_seen_at = (@ats::timestamptz[])[array_position(@ids::bigint[], players.id)]
+WHERE players.id = ANY(ARRAY(
+    SELECT guests.id FROM players AS guests WHERE guests.id = ANY(@ids::bigint[]) AND guests.guest_seen_at IS NOT NULL
+    FOR NO KEY UPDATE SKIP LOCKED
+));

@@ -24,7 +24,7 @@ type DeleteAbsentGuestsParams struct {
 	MaxRows    int32
 }
 
-// With IN, the generic plan reads every player.
+// ANY(ARRAY(...)) keeps this to the index. With IN, the generic plan reads every player.
 func (q *Queries) DeleteAbsentGuests(ctx context.Context, arg DeleteAbsentGuestsParams) ([]int64, error) {
 	rows, err := q.db.Query(ctx, deleteAbsentGuests, arg.SeenBefore, arg.MaxRows)
 	if err != nil {
@@ -60,6 +60,25 @@ WHERE id IN (SELECT id FROM creatures AS owned WHERE owned.owner = ANY($1::bigin
 
 func (q *Queries) EraseBelongings(ctx context.Context, players []int64) error {
 	_, err := q.db.Exec(ctx, eraseBelongings, players)
+	return err
+}
+
+const noteGuestVisits = `-- name: NoteGuestVisits :exec
+UPDATE players SET guest_seen_at = ($1::timestamptz[])[array_position($2::bigint[], players.id)]
+WHERE players.id = ANY(ARRAY(
+    SELECT guests.id FROM players AS guests WHERE guests.id = ANY($2::bigint[]) AND guests.guest_seen_at IS NOT NULL
+    FOR NO KEY UPDATE SKIP LOCKED
+))
+`
+
+type NoteGuestVisitsParams struct {
+	Ats []time.Time
+	Ids []int64
+}
+
+// A guest whose row is locked is skipped, and noted again at their next request.
+func (q *Queries) NoteGuestVisits(ctx context.Context, arg NoteGuestVisitsParams) error {
+	_, err := q.db.Exec(ctx, noteGuestVisits, arg.Ats, arg.Ids)
 	return err
 }
 

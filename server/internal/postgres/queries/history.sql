@@ -5,7 +5,7 @@ SELECT unnest(@players::bigint[]), unnest(@sequences::integer[]), unnest(@discip
        unnest(@levels_before::smallint[]), unnest(@levels_after::smallint[]), unnest(@privates::boolean[]),
        unnest(@races::text[]), unnest(@marques::text[]);
 
--- The limit keeps this a probe for each key, even if the table was small when it was planned.
+-- LIMIT 1 makes this one index look-up for each key, even if the table was small when it was planned.
 -- name: RatingChanges :many
 SELECT rating_changes.*
 FROM (SELECT unnest(@players::bigint[]) AS player, unnest(@sequences::integer[]) AS sequence) AS wanted

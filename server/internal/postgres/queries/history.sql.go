@@ -201,7 +201,7 @@ type RatingChangesParams struct {
 	Sequences []int32
 }
 
-// The limit keeps this a probe for each key, even if the table was small when it was planned.
+// LIMIT 1 makes this one index look-up for each key, even if the table was small when it was planned.
 func (q *Queries) RatingChanges(ctx context.Context, arg RatingChangesParams) ([]RatingChange, error) {
 	rows, err := q.db.Query(ctx, ratingChanges, arg.Players, arg.Sequences)
 	if err != nil {

@@ -30,6 +30,3 @@ UPDATE players
 SET pseudonym = @pseudonym, pseudonym_key = @pseudonym_key::text, country = @country, club = @club,
     hidden = @hidden, excluded = @excluded, guest_seen_at = CASE WHEN @guest::boolean THEN guest_seen_at END
 WHERE id = @id;
-
--- name: Touch :exec
-INSERT INTO outbox (players, urgent) VALUES (@players::bigint[], @urgent);

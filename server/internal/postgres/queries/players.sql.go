@@ -253,20 +253,6 @@ func (q *Queries) ReleaseExternalHashes(ctx context.Context, ids []int64) error 
 	return err
 }
 
-const touch = `-- name: Touch :exec
-INSERT INTO outbox (players, urgent) VALUES ($1::bigint[], $2)
-`
-
-type TouchParams struct {
-	Players []int64
-	Urgent  bool
-}
-
-func (q *Queries) Touch(ctx context.Context, arg TouchParams) error {
-	_, err := q.db.Exec(ctx, touch, arg.Players, arg.Urgent)
-	return err
-}
-
 const updateAccount = `-- name: UpdateAccount :exec
 UPDATE players
 SET pseudonym = $1, pseudonym_key = $2::text, country = $3, club = $4,

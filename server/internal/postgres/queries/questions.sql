@@ -7,7 +7,7 @@ SELECT verified_facts FROM bank FOR UPDATE;
 -- name: CreateMarques :exec
 INSERT INTO marques (id, name) SELECT unnest(@ids::text[]), unnest(@names::text[]) ON CONFLICT DO NOTHING;
 
--- A question that has learned nothing yet starts afresh from its estimate.
+-- An edit resets the difficulty to the estimate's, unless answers have moved it.
 -- name: UpsertQuestions :exec
 INSERT INTO questions (id, prompt, options, correct_option, fact, marque, chapter, verified, retired, estimate, difficulty)
 SELECT id, prompt, ARRAY(SELECT jsonb_array_elements_text(options)), correct_option, fact, marque, chapter,

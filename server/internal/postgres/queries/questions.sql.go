@@ -242,7 +242,7 @@ type UpsertQuestionsParams struct {
 	Difficulties   []float64
 }
 
-// A question that has learned nothing yet starts afresh from its estimate.
+// An edit resets the difficulty to the estimate's, unless answers have moved it.
 func (q *Queries) UpsertQuestions(ctx context.Context, arg UpsertQuestionsParams) error {
 	_, err := q.db.Exec(ctx, upsertQuestions,
 		arg.Ids,

@@ -1,24 +1,31 @@
 -- name: Rounds :many
 SELECT * FROM rounds WHERE id = ANY(@ids::text[]);
 
--- The player's lock guards their rounds. The round's own is taken so that,
--- after a wait, it is read as the other writer left it.
--- name: LockRound :one
+-- A player's lock guards their rounds. The rounds are locked too, so that after
+-- a wait they are read as the other writer left them.
+-- name: LockPlay :many
 SELECT sqlc.embed(players), sqlc.embed(rounds)
-FROM players JOIN rounds ON rounds.player = players.id
-WHERE players.id = @player AND rounds.id = @id
+FROM (SELECT unnest(@players::bigint[]) AS player, unnest(@ids::text[]) AS id) AS asked
+JOIN rounds ON rounds.id = asked.id AND rounds.player = asked.player
+JOIN players ON players.id = asked.player
+ORDER BY players.id
 FOR NO KEY UPDATE OF players, rounds;
+
+-- name: IdlePlay :many
+SELECT sqlc.embed(players), sqlc.embed(rounds)
+FROM rounds JOIN players ON players.id = rounds.player
+WHERE rounds.player = ANY(@players::bigint[]) AND rounds.active_at <= @idle_since::timestamptz;
 
 -- name: CurrentRounds :many
 SELECT * FROM rounds AS r WHERE r.player = ANY(@players::bigint[]) AND r.active_at IS NOT NULL
 UNION ALL
 SELECT * FROM rounds AS r WHERE r.player = ANY(@players::bigint[]) AND r.day = @day::timestamptz AND r.active_at IS NULL;
 
--- name: RoundsByRequest :many
+-- name: RoundByRequest :one
 SELECT * FROM rounds WHERE player = @player AND request_id = @request_id::text;
 
--- name: IdlePlayers :many
-SELECT player FROM rounds WHERE active_at <= @idle_since::timestamptz ORDER BY active_at LIMIT @max_rows;
+-- name: IdleRounds :many
+SELECT player, id FROM rounds WHERE active_at <= @idle_since::timestamptz ORDER BY active_at LIMIT @max_rows;
 
 -- name: CreatePlayedRound :exec
 INSERT INTO rounds (id, player, rating_delta, active_at, day, request_id, digest, round)

@@ -108,116 +108,64 @@ func (q *Queries) CurrentRounds(ctx context.Context, arg CurrentRoundsParams) ([
 	return items, nil
 }
 
-const idlePlayers = `-- name: IdlePlayers :many
-SELECT player FROM rounds WHERE active_at <= $1::timestamptz ORDER BY active_at LIMIT $2
-`
-
-type IdlePlayersParams struct {
-	IdleSince time.Time
-	MaxRows   int32
-}
-
-func (q *Queries) IdlePlayers(ctx context.Context, arg IdlePlayersParams) ([]int64, error) {
-	rows, err := q.db.Query(ctx, idlePlayers, arg.IdleSince, arg.MaxRows)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []int64
-	for rows.Next() {
-		var player int64
-		if err := rows.Scan(&player); err != nil {
-			return nil, err
-		}
-		items = append(items, player)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const lockRound = `-- name: LockRound :one
+const idlePlay = `-- name: IdlePlay :many
 SELECT players.id, players.last_race_at, players.guest_seen_at, players.rating, players.deviation, players.volatility, players.high_water, players.races, players.license_season, players.sequence, players.grade, players.top_grade, players.promoted_to, players.hidden, players.excluded, players.deleted, players.external_id, players.external_hash, players.pseudonym, players.pseudonym_key, players.country, players.club, players.form, players.quiz, rounds.player, rounds.rating_delta, rounds.active_at, rounds.day, rounds.id, rounds.request_id, rounds.digest, rounds.round
-FROM players JOIN rounds ON rounds.player = players.id
-WHERE players.id = $1 AND rounds.id = $2
-FOR NO KEY UPDATE OF players, rounds
+FROM rounds JOIN players ON players.id = rounds.player
+WHERE rounds.player = ANY($1::bigint[]) AND rounds.active_at <= $2::timestamptz
 `
 
-type LockRoundParams struct {
-	Player int64
-	ID     string
+type IdlePlayParams struct {
+	Players   []int64
+	IdleSince time.Time
 }
 
-type LockRoundRow struct {
+type IdlePlayRow struct {
 	Player Player
 	Round  Round
 }
 
-// The player's lock guards their rounds. The round's own is taken so that,
-// after a wait, it is read as the other writer left it.
-func (q *Queries) LockRound(ctx context.Context, arg LockRoundParams) (LockRoundRow, error) {
-	row := q.db.QueryRow(ctx, lockRound, arg.Player, arg.ID)
-	var i LockRoundRow
-	err := row.Scan(
-		&i.Player.ID,
-		&i.Player.LastRaceAt,
-		&i.Player.GuestSeenAt,
-		&i.Player.Rating,
-		&i.Player.Deviation,
-		&i.Player.Volatility,
-		&i.Player.HighWater,
-		&i.Player.Races,
-		&i.Player.LicenseSeason,
-		&i.Player.Sequence,
-		&i.Player.Grade,
-		&i.Player.TopGrade,
-		&i.Player.PromotedTo,
-		&i.Player.Hidden,
-		&i.Player.Excluded,
-		&i.Player.Deleted,
-		&i.Player.ExternalID,
-		&i.Player.ExternalHash,
-		&i.Player.Pseudonym,
-		&i.Player.PseudonymKey,
-		&i.Player.Country,
-		&i.Player.Club,
-		&i.Player.Form,
-		&i.Player.Quiz,
-		&i.Round.Player,
-		&i.Round.RatingDelta,
-		&i.Round.ActiveAt,
-		&i.Round.Day,
-		&i.Round.ID,
-		&i.Round.RequestID,
-		&i.Round.Digest,
-		&i.Round.Round,
-	)
-	return i, err
-}
-
-const rounds = `-- name: Rounds :many
-SELECT player, rating_delta, active_at, day, id, request_id, digest, round FROM rounds WHERE id = ANY($1::text[])
-`
-
-func (q *Queries) Rounds(ctx context.Context, ids []string) ([]Round, error) {
-	rows, err := q.db.Query(ctx, rounds, ids)
+func (q *Queries) IdlePlay(ctx context.Context, arg IdlePlayParams) ([]IdlePlayRow, error) {
+	rows, err := q.db.Query(ctx, idlePlay, arg.Players, arg.IdleSince)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Round
+	var items []IdlePlayRow
 	for rows.Next() {
-		var i Round
+		var i IdlePlayRow
 		if err := rows.Scan(
-			&i.Player,
-			&i.RatingDelta,
-			&i.ActiveAt,
-			&i.Day,
-			&i.ID,
-			&i.RequestID,
-			&i.Digest,
-			&i.Round,
+			&i.Player.ID,
+			&i.Player.LastRaceAt,
+			&i.Player.GuestSeenAt,
+			&i.Player.Rating,
+			&i.Player.Deviation,
+			&i.Player.Volatility,
+			&i.Player.HighWater,
+			&i.Player.Races,
+			&i.Player.LicenseSeason,
+			&i.Player.Sequence,
+			&i.Player.Grade,
+			&i.Player.TopGrade,
+			&i.Player.PromotedTo,
+			&i.Player.Hidden,
+			&i.Player.Excluded,
+			&i.Player.Deleted,
+			&i.Player.ExternalID,
+			&i.Player.ExternalHash,
+			&i.Player.Pseudonym,
+			&i.Player.PseudonymKey,
+			&i.Player.Country,
+			&i.Player.Club,
+			&i.Player.Form,
+			&i.Player.Quiz,
+			&i.Round.Player,
+			&i.Round.RatingDelta,
+			&i.Round.ActiveAt,
+			&i.Round.Day,
+			&i.Round.ID,
+			&i.Round.RequestID,
+			&i.Round.Digest,
+			&i.Round.Round,
 		); err != nil {
 			return nil, err
 		}
@@ -229,17 +177,145 @@ func (q *Queries) Rounds(ctx context.Context, ids []string) ([]Round, error) {
 	return items, nil
 }
 
-const roundsByRequest = `-- name: RoundsByRequest :many
+const idleRounds = `-- name: IdleRounds :many
+SELECT player, id FROM rounds WHERE active_at <= $1::timestamptz ORDER BY active_at LIMIT $2
+`
+
+type IdleRoundsParams struct {
+	IdleSince time.Time
+	MaxRows   int32
+}
+
+type IdleRoundsRow struct {
+	Player int64
+	ID     string
+}
+
+func (q *Queries) IdleRounds(ctx context.Context, arg IdleRoundsParams) ([]IdleRoundsRow, error) {
+	rows, err := q.db.Query(ctx, idleRounds, arg.IdleSince, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []IdleRoundsRow
+	for rows.Next() {
+		var i IdleRoundsRow
+		if err := rows.Scan(&i.Player, &i.ID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lockPlay = `-- name: LockPlay :many
+SELECT players.id, players.last_race_at, players.guest_seen_at, players.rating, players.deviation, players.volatility, players.high_water, players.races, players.license_season, players.sequence, players.grade, players.top_grade, players.promoted_to, players.hidden, players.excluded, players.deleted, players.external_id, players.external_hash, players.pseudonym, players.pseudonym_key, players.country, players.club, players.form, players.quiz, rounds.player, rounds.rating_delta, rounds.active_at, rounds.day, rounds.id, rounds.request_id, rounds.digest, rounds.round
+FROM (SELECT unnest($1::bigint[]) AS player, unnest($2::text[]) AS id) AS asked
+JOIN rounds ON rounds.id = asked.id AND rounds.player = asked.player
+JOIN players ON players.id = asked.player
+ORDER BY players.id
+FOR NO KEY UPDATE OF players, rounds
+`
+
+type LockPlayParams struct {
+	Players []int64
+	Ids     []string
+}
+
+type LockPlayRow struct {
+	Player Player
+	Round  Round
+}
+
+// A player's lock guards their rounds. The rounds are locked too, so that after
+// a wait they are read as the other writer left them.
+func (q *Queries) LockPlay(ctx context.Context, arg LockPlayParams) ([]LockPlayRow, error) {
+	rows, err := q.db.Query(ctx, lockPlay, arg.Players, arg.Ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LockPlayRow
+	for rows.Next() {
+		var i LockPlayRow
+		if err := rows.Scan(
+			&i.Player.ID,
+			&i.Player.LastRaceAt,
+			&i.Player.GuestSeenAt,
+			&i.Player.Rating,
+			&i.Player.Deviation,
+			&i.Player.Volatility,
+			&i.Player.HighWater,
+			&i.Player.Races,
+			&i.Player.LicenseSeason,
+			&i.Player.Sequence,
+			&i.Player.Grade,
+			&i.Player.TopGrade,
+			&i.Player.PromotedTo,
+			&i.Player.Hidden,
+			&i.Player.Excluded,
+			&i.Player.Deleted,
+			&i.Player.ExternalID,
+			&i.Player.ExternalHash,
+			&i.Player.Pseudonym,
+			&i.Player.PseudonymKey,
+			&i.Player.Country,
+			&i.Player.Club,
+			&i.Player.Form,
+			&i.Player.Quiz,
+			&i.Round.Player,
+			&i.Round.RatingDelta,
+			&i.Round.ActiveAt,
+			&i.Round.Day,
+			&i.Round.ID,
+			&i.Round.RequestID,
+			&i.Round.Digest,
+			&i.Round.Round,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const roundByRequest = `-- name: RoundByRequest :one
 SELECT player, rating_delta, active_at, day, id, request_id, digest, round FROM rounds WHERE player = $1 AND request_id = $2::text
 `
 
-type RoundsByRequestParams struct {
+type RoundByRequestParams struct {
 	Player    int64
 	RequestID string
 }
 
-func (q *Queries) RoundsByRequest(ctx context.Context, arg RoundsByRequestParams) ([]Round, error) {
-	rows, err := q.db.Query(ctx, roundsByRequest, arg.Player, arg.RequestID)
+func (q *Queries) RoundByRequest(ctx context.Context, arg RoundByRequestParams) (Round, error) {
+	row := q.db.QueryRow(ctx, roundByRequest, arg.Player, arg.RequestID)
+	var i Round
+	err := row.Scan(
+		&i.Player,
+		&i.RatingDelta,
+		&i.ActiveAt,
+		&i.Day,
+		&i.ID,
+		&i.RequestID,
+		&i.Digest,
+		&i.Round,
+	)
+	return i, err
+}
+
+const rounds = `-- name: Rounds :many
+SELECT player, rating_delta, active_at, day, id, request_id, digest, round FROM rounds WHERE id = ANY($1::text[])
+`
+
+func (q *Queries) Rounds(ctx context.Context, ids []string) ([]Round, error) {
+	rows, err := q.db.Query(ctx, rounds, ids)
 	if err != nil {
 		return nil, err
 	}

@@ -3,8 +3,8 @@ INSERT INTO season_licenses (season, player, rating, deviation, races, grade, la
 SELECT unnest(@seasons::integer[]), unnest(@players::bigint[]), unnest(@ratings::float8[]), unnest(@deviations::float8[]),
        unnest(@races::integer[]), unnest(@grades::smallint[]), unnest(@last_race_ats::timestamptz[]);
 
--- One mark is enough for a season that is still running. From its end on, the
--- job may be deleting that mark, so each writer leaves its own.
+-- One mark is enough for a season that is still running. Once it ends, the
+-- archive job may be deleting that mark, so each writer must add its own.
 -- name: MarkSeasonStale :exec
 INSERT INTO stale_seasons (season)
 SELECT @season::integer

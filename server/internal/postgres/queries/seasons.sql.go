@@ -105,8 +105,8 @@ type MarkSeasonStaleParams struct {
 	Ending bool
 }
 
-// One mark is enough for a season that is still running. From its end on, the
-// job may be deleting that mark, so each writer leaves its own.
+// One mark is enough for a season that is still running. Once it ends, the
+// archive job may be deleting that mark, so each writer must add its own.
 func (q *Queries) MarkSeasonStale(ctx context.Context, arg MarkSeasonStaleParams) error {
 	_, err := q.db.Exec(ctx, markSeasonStale, arg.Season, arg.Ending)
 	return err

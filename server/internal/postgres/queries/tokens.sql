@@ -6,9 +6,6 @@ SELECT players.id, players.guest_seen_at, tokens.expires_at
 FROM tokens JOIN players ON players.id = tokens.player
 WHERE hash = @hash AND (expires_at IS NULL OR expires_at > @now::timestamptz);
 
--- name: GuestSeen :exec
-UPDATE players SET guest_seen_at = @now::timestamptz WHERE id = @id AND guest_seen_at IS NOT NULL;
-
 -- name: DeleteToken :exec
 DELETE FROM tokens WHERE hash = @hash;
 

@@ -52,20 +52,6 @@ func (q *Queries) DeleteTokensOf(ctx context.Context, player int64) error {
 	return err
 }
 
-const guestSeen = `-- name: GuestSeen :exec
-UPDATE players SET guest_seen_at = $1::timestamptz WHERE id = $2 AND guest_seen_at IS NOT NULL
-`
-
-type GuestSeenParams struct {
-	Now time.Time
-	ID  int64
-}
-
-func (q *Queries) GuestSeen(ctx context.Context, arg GuestSeenParams) error {
-	_, err := q.db.Exec(ctx, guestSeen, arg.Now, arg.ID)
-	return err
-}
-
 const tokenHolder = `-- name: TokenHolder :one
 SELECT players.id, players.guest_seen_at, tokens.expires_at
 FROM tokens JOIN players ON players.id = tokens.player

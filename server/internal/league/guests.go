@@ -1,0 +1,80 @@
+package league
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/postgres"
+)
+
+const (
+	// visitPrecision is how far a guest's stored last visit may trail the real one.
+	visitPrecision = time.Hour
+	// guestsPerSweep bounds the guests in one transaction, and the visits that wait for one.
+	guestsPerSweep = 500
+)
+
+// SignInAsGuest creates a guest.
+func (l *League) SignInAsGuest(ctx context.Context) (domain.Session, error) {
+	return l.mint(ctx, nil, func(ctx context.Context, tx *postgres.Tx) (domain.Player, error) {
+		p := domain.Player{ID: domain.NewPlayerID(), Guest: true}
+		err := createPlayers(ctx, tx, []newcomer{{Newcomer: postgres.Newcomer{Player: &p}}}, new(l.now()))
+		return p, err
+	})
+}
+
+// StoreGuestVisits stores when the guests who have called this node were last seen.
+func (l *League) StoreGuestVisits(ctx context.Context) error {
+	visits := l.visits.take()
+	if len(visits) == 0 {
+		return nil
+	}
+	return l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		tx.NoteGuestVisits(ctx, visits)
+		return nil
+	})
+}
+
+// ClearGuests deletes the guests who have been away for longer than absence.
+func (l *League) ClearGuests(ctx context.Context, absence time.Duration) error {
+	seenBefore := l.now().Add(-absence)
+	err := l.StoreGuestVisits(ctx)
+	for cleared := guestsPerSweep; err == nil && cleared == guestsPerSweep; {
+		err = l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
+			cleared, err = tx.DeleteAbsentGuests(ctx, seenBefore, guestsPerSweep)
+			return err
+		})
+	}
+	return err
+}
+
+// guestVisits holds visits until a background job stores them, so that a
+// guest's query writes nothing. A visit that finds no room, or is lost with its
+// node, is noted again at the guest's next request.
+type guestVisits struct {
+	mu      sync.Mutex
+	waiting map[domain.PlayerID]time.Time
+}
+
+func (v *guestVisits) note(guest domain.PlayerID, lastSeen, now time.Time) {
+	if now.Sub(lastSeen) <= visitPrecision {
+		return
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.waiting == nil {
+		v.waiting = map[domain.PlayerID]time.Time{}
+	}
+	if len(v.waiting) < guestsPerSweep {
+		v.waiting[guest] = now
+	}
+}
+
+func (v *guestVisits) take() (visits map[domain.PlayerID]time.Time) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	visits, v.waiting = v.waiting, nil
+	return visits
+}

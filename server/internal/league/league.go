@@ -1,0 +1,79 @@
+// Package league holds the use cases: what happens when a player signs up, a
+// race arrives or a season ends. Each file is named for its noun.
+//
+// A write is one transaction: lock the rows, ask domain, store what it returns.
+// A read changes nothing. Work that only the passing of time makes due is done
+// by a method that the server calls again and again, and any number of nodes may
+// do so at once.
+package league
+
+import (
+	"context"
+	"crypto/ed25519"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/postgres"
+)
+
+// Config says which database a [League] is kept in, and under which rules.
+type Config struct {
+	Store *postgres.Store
+	// Rules may leave the season's start and length zero, to take those stored.
+	Rules domain.Rules
+	// RecordKey signs the Race Record. If it is nil, a key is kept in the database.
+	RecordKey ed25519.PrivateKey
+	Now       func() time.Time
+}
+
+// League is one node's access to a league. It is safe for concurrent use.
+type League struct {
+	// Reader serves the reads that need no rule, clock or secret.
+	postgres.Reader
+	store *postgres.Store
+	clock func() time.Time
+
+	charter   postgres.Charter
+	rules     domain.Rules
+	recordKey ed25519.PrivateKey
+
+	races    *groupCommit[*raceCall]
+	moves    *groupCommit[*move]
+	visits   guestVisits
+	archived passes
+}
+
+// Open returns the league in a database, and creates it if the database is new.
+func Open(ctx context.Context, cfg Config) (*League, error) {
+	l := &League{Reader: cfg.Store.Reader, store: cfg.Store, clock: cfg.Now, rules: cfg.Rules, recordKey: cfg.RecordKey}
+	if err := l.adoptCharter(ctx); err != nil {
+		return nil, err
+	}
+	l.races = startGroupCommit(cfg.Store, l.runRaces)
+	l.moves = startGroupCommit(cfg.Store, l.makeMoves)
+	return l, nil
+}
+
+// Close stops the league's writers. The store stays open.
+func (l *League) Close() {
+	l.races.stop()
+	l.moves.stop()
+}
+
+// ID returns the random id that the league was given when it was created.
+func (l *League) ID() string { return l.charter.ID }
+
+// Rules returns the rules in force, with the stored calendar.
+func (l *League) Rules() domain.Rules { return l.rules }
+
+// now returns the time as the database would give it back.
+func (l *League) now() time.Time { return l.clock().UTC().Truncate(time.Microsecond) }
+
+// each returns one value for each item.
+func each[T, V any](items []T, value func(T) V) []V {
+	values := make([]V, len(items))
+	for i, item := range items {
+		values[i] = value(item)
+	}
+	return values
+}

@@ -1,0 +1,99 @@
+package league
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/postgres"
+)
+
+// RecordRaces opens and finishes races in order: all of them, or none.
+func (l *League) RecordRaces(ctx context.Context, reports []domain.Report) ([]domain.Race, error) {
+	var needs postgres.Roll
+	for _, report := range reports {
+		needs.Add(report.ID, report.Entries)
+	}
+	return inPaddock(ctx, l, needs, func(p *domain.Paddock) ([]domain.Race, error) { return p.Record(reports) })
+}
+
+// OpenRace judges a lineup at the gates, and fixes it.
+func (l *League) OpenRace(ctx context.Context, lineup domain.Lineup) (domain.Race, error) {
+	var needs postgres.Roll
+	needs.Add(lineup.ID, lineup.Entries)
+	return inPaddock(ctx, l, needs, func(p *domain.Paddock) (domain.Race, error) { return p.Open(lineup) })
+}
+
+// FinishRace rates an open race.
+func (l *League) FinishRace(ctx context.Context, id string, outcome domain.Outcome) (domain.Race, error) {
+	// Only the race says whom to lock. Its entries never change, so it can be read first.
+	races, err := l.Races(ctx, []string{id})
+	if err != nil {
+		return domain.Race{}, err
+	}
+	race, found := races[id]
+	if !found {
+		return domain.Race{}, domain.NoSuchRace("id", id)
+	}
+	var needs postgres.Roll
+	needs.Add(id, race.Entries)
+	return inPaddock(ctx, l, needs, func(p *domain.Paddock) (domain.Race, error) { return p.Finish(id, outcome) })
+}
+
+// CancelRace drops an open race.
+func (l *League) CancelRace(ctx context.Context, id string) (domain.Race, error) {
+	return inPaddock(ctx, l, postgres.Roll{Races: []string{id}}, func(p *domain.Paddock) (domain.Race, error) { return p.Cancel(id) })
+}
+
+// Paddock returns the players and creatures of some entries as they are now,
+// for questions that store nothing.
+func (l *League) Paddock(ctx context.Context, entries []domain.Entry) (*domain.Paddock, error) {
+	var needs postgres.Roll
+	needs.Add("", entries)
+	players, playersErr := l.Players(ctx, needs.Players)
+	creatures, creaturesErr := l.Creatures(ctx, needs.Creatures)
+	return l.paddock(domain.Roster{Players: players, Creatures: creatures}), errors.Join(playersErr, creaturesErr)
+}
+
+func (l *League) paddock(loaded domain.Roster) *domain.Paddock {
+	return &domain.Paddock{Rules: l.rules.Racing, Key: l.recordKey, Now: l.now(), Loaded: loaded}
+}
+
+// A raceCall is one caller's work on a paddock.
+type raceCall struct {
+	needs postgres.Roll
+	work  func(*domain.Paddock)
+}
+
+func (c *raceCall) size() int { return len(c.needs.Players) }
+
+// inPaddock runs work on the locked rows that it needs, and stores what it changes.
+func inPaddock[T any](ctx context.Context, l *League, needs postgres.Roll, work func(*domain.Paddock) (T, error)) (T, error) {
+	var result, none T
+	var refusal error
+	if err := l.races.do(ctx, &raceCall{needs: needs, work: func(p *domain.Paddock) { result, refusal = work(p) }}); err != nil {
+		return none, err
+	}
+	return result, refusal
+}
+
+// runRaces is the transaction of a group of calls.
+func (l *League) runRaces(ctx context.Context, tx *postgres.Tx, calls []*raceCall) error {
+	var needs postgres.Roll
+	for _, c := range calls {
+		needs.Players = append(needs.Players, c.needs.Players...)
+		needs.Creatures = append(needs.Creatures, c.needs.Creatures...)
+		needs.Races = append(needs.Races, c.needs.Races...)
+	}
+	roster, err := tx.LockRoster(ctx, needs)
+	if err != nil {
+		return err
+	}
+	paddock := l.paddock(roster)
+	for _, c := range calls {
+		c.work(paddock)
+	}
+	tx.SavePaddock(ctx, paddock)
+	markSeasonsStale(ctx, tx, paddock)
+	return nil
+}

@@ -1,0 +1,45 @@
+package league
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
+)
+
+func TestReadsThatFindWorkDueLeaveItToTheJobs(t *testing.T) {
+	t.Parallel()
+	l, ctx := openLeague(t), t.Context()
+	l.rules.Racing.License.PlacementRaces, l.rules.Racing.License.SettledDeviation = 1, 350
+	ids, guest := register(t, l, 2), must(l.SignInAsGuest(ctx))
+	must(l.RecordRaces(ctx, []domain.Report{duel("race", ids[0], ids[1])}))
+	later := l.rules.Racing.Season.End(1)
+	l.clock = func() time.Time { return later }
+
+	done := func() (trophies, visits int) {
+		const count = `SELECT (SELECT count(*) FROM trophies), (SELECT count(*) FROM players WHERE guest_seen_at = $1)`
+		if err := l.sql.QueryRow(ctx, count, later).Scan(&trophies, &visits); err != nil {
+			t.Fatal(err)
+		}
+		return trophies, visits
+	}
+	must(l.Authenticate(ctx, guest.Token))
+	must(l.SeasonTrophies(ctx, []domain.Page[int32, int32]{{Of: 1, Limit: 10}}))
+	if trophies, visits := done(); trophies != 0 || visits != 0 {
+		t.Errorf("reads wrote %d trophies and %d visits", trophies, visits)
+	}
+
+	err := errors.Join(l.ArchiveSeasons(ctx), l.StoreGuestVisits(ctx))
+	if trophies, visits := done(); trophies != 2 || visits != 1 || err != nil {
+		t.Errorf("the jobs wrote %d trophies and %d visits, want 2 and 1: %v", trophies, visits, err)
+	}
+}
+
+func duel(id string, winner, loser domain.PlayerID) domain.Report {
+	return domain.Report{
+		Lineup:  domain.Lineup{ID: id, Entries: []domain.Entry{{Player: winner}, {Player: loser}}},
+		Outcome: domain.Outcome{Results: []racing.Result{{Status: racing.Finished, Position: 1}, {Status: racing.Finished, Position: 2}}},
+	}
+}

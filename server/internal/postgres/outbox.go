@@ -1,0 +1,25 @@
+package postgres
+
+import (
+	"context"
+	"slices"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/postgres/queries"
+)
+
+// outboxRowSize keeps one row of the outbox within one batch of the projector.
+const outboxRowSize = 500
+
+// touch asks the projector to work out these players' standings again. A change
+// is urgent if it may take a player off a board.
+func (tx *Tx) touch(ctx context.Context, urgent bool, ids ...domain.PlayerID) {
+	for row := range slices.Chunk(int64s(ids), outboxRowSize) {
+		tx.check(tx.q.Touch(ctx, queries.TouchParams{Players: row, Urgent: urgent}))
+	}
+}
+
+// wakeSubscribers has every live board read again, though no player has changed.
+func (tx *Tx) wakeSubscribers(ctx context.Context) {
+	tx.check(tx.q.Touch(ctx, queries.TouchParams{Players: []int64{}, Urgent: true}))
+}

@@ -1,0 +1,2 @@
+-- name: Touch :exec
+INSERT INTO outbox (players, urgent) VALUES (@players::bigint[], @urgent);
