@@ -4,6 +4,8 @@ schema:
 exec:
   package: generated
   filename: graph/internal/generated/generated.go
+  # Items of one list that run at once, each on a goroutine. A whole page still loads in one batch.
+  worker_limit: 100
 
 model:
   package: model
@@ -23,7 +25,7 @@ skip_validation: true
 
 models:
   ID:
-    model: github.com/99designs/gqlgen/graphql.ID
+    model: github.com/pitboard/pitboard/graph/internal/model.ID
   Int:
     model:
       - github.com/99designs/gqlgen/graphql.Int32

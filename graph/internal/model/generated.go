@@ -1078,7 +1078,9 @@ const (
 	ErrorCodeRateLimited   ErrorCode = "RATE_LIMITED"
 	// A store cannot be reached. The same request may be sent again.
 	ErrorCodeUnavailable ErrorCode = "UNAVAILABLE"
-	ErrorCodeInternal    ErrorCode = "INTERNAL"
+	// The mutation was stored, but what was selected from its result cannot be given. `extensions.stored` lists the stored mutations.
+	ErrorCodeIncompleteResponse ErrorCode = "INCOMPLETE_RESPONSE"
+	ErrorCodeInternal           ErrorCode = "INTERNAL"
 )
 
 var AllErrorCode = []ErrorCode{
@@ -1093,12 +1095,13 @@ var AllErrorCode = []ErrorCode{
 	ErrorCodeLimitExceeded,
 	ErrorCodeRateLimited,
 	ErrorCodeUnavailable,
+	ErrorCodeIncompleteResponse,
 	ErrorCodeInternal,
 }
 
 func (e ErrorCode) IsValid() bool {
 	switch e {
-	case ErrorCodeGraphqlParseFailed, ErrorCodeGraphqlValidationFailed, ErrorCodeBadUserInput, ErrorCodeUnauthenticated, ErrorCodeForbidden, ErrorCodeNotFound, ErrorCodeConflict, ErrorCodeEntryRefused, ErrorCodeLimitExceeded, ErrorCodeRateLimited, ErrorCodeUnavailable, ErrorCodeInternal:
+	case ErrorCodeGraphqlParseFailed, ErrorCodeGraphqlValidationFailed, ErrorCodeBadUserInput, ErrorCodeUnauthenticated, ErrorCodeForbidden, ErrorCodeNotFound, ErrorCodeConflict, ErrorCodeEntryRefused, ErrorCodeLimitExceeded, ErrorCodeRateLimited, ErrorCodeUnavailable, ErrorCodeIncompleteResponse, ErrorCodeInternal:
 		return true
 	}
 	return false
