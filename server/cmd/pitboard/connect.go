@@ -38,7 +38,7 @@ func (f serviceFlags) client() (*client.Client, error) {
 }
 
 // key returns the first key of the setting, or else one that a server on this
-// machine has left in the data folder. That one is never sent to another machine.
+// machine has left in the data folder. A key from the folder is never sent to another machine.
 func (f serviceFlags) key() (string, error) {
 	for key := range strings.SplitSeq(f.ServiceKey, ",") {
 		if strings.TrimSpace(key) != "" {
@@ -54,7 +54,7 @@ func (f serviceFlags) key() (string, error) {
 	}
 	key, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil // the client says what to do, if a server is there at all
+		return "", nil // If a server answers, the client's error will ask for the key.
 	}
 	return string(key), err
 }
@@ -68,8 +68,8 @@ func demoKeyFile(dataDir, address string) (file string, local bool) {
 	return filepath.Join(server.DataDir(dataDir), "demo-key-"+u.Port()), true
 }
 
-// offerDemoKey leaves a demo's key for the other commands. The file counts only
-// while it is locked, so one left by a demo that was killed misleads nobody.
+// offerDemoKey writes a demo's key to a file for the other commands, and locks it. They use
+// the file only while it is locked, so they ignore one that a killed demo left behind.
 func offerDemoKey(dataDir string, demo *server.Server) (withdraw func(), err error) {
 	file, local := demoKeyFile(dataDir, demo.URL())
 	if !local {

@@ -41,8 +41,8 @@ func (demoCommand) Help() string {
 DATABASE_URL and REDIS_URL say. The other commands find its service key by themselves.`
 }
 
-// keepDemoOffRealStores takes from the demo the settings that name a store, so
-// that a DATABASE_URL left in a shell never gets a simulated league.
+// keepDemoOffRealStores removes the demo's settings that name a store, so that a
+// DATABASE_URL left in a shell never makes it write to a real database.
 func keepDemoOffRealStores(k *kong.Kong) error {
 	for _, command := range k.Model.Children {
 		if command.Name == "demo" {
@@ -85,7 +85,7 @@ func (c demoCommand) play(ctx context.Context, node *server.Server) error {
 
 	shownKey := node.ServiceKey()
 	if len(c.ServiceKeys) > 0 {
-		shownKey = "the one that you set" // it may be a real one
+		shownKey = "the one that you set" // It may be a production key, so it is not printed.
 	}
 	slog.InfoContext(ctx, "seeding the league")
 	return demo.Run(ctx, api, demo.Options{

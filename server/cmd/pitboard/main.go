@@ -25,7 +25,7 @@ type commands struct {
 	Serve serveCommand `cmd:"" group:"server" help:"Migrate the database and serve the API and the pages."`
 
 	Import  importCommand  `cmd:"" group:"client" help:"Send a file to a running server."`
-	Check   checkCommand   `cmd:"" group:"client" help:"Compare every board with the record; exit 1 on a difference."`
+	Check   checkCommand   `cmd:"" group:"client" help:"Compare every board with the database; exit 1 on a difference."`
 	Rebuild rebuildCommand `cmd:"" group:"client" help:"Rebuild the boards while serving goes on."`
 	Verify  verifyCommand  `cmd:"" group:"client" help:"Check the chain and signatures of a creature's Race Record."`
 
@@ -52,10 +52,10 @@ func main() {
 	parser.FatalIfErrorf(err)
 }
 
-// untilSignaled returns a context that the first signal ends. A second one kills as usual.
+// untilSignaled returns a context that the first signal ends. A second signal kills the process.
 func untilSignaled() context.Context {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it, so that the server outlives its terminal.
 		signals = append(signals, syscall.SIGHUP)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/pitboard/pitboard/server/internal/client"
 )
 
 type rebuildCommand struct{ serviceFlags }
@@ -14,10 +16,10 @@ func (c rebuildCommand) Run(ctx context.Context) error {
 		return err
 	}
 	began := time.Now()
-	players, err := api.RebuildBoards(ctx)
+	reply, err := client.RebuildBoards(ctx, api)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Rebuilt the boards in %s. Players read: %d.\n", time.Since(began).Round(time.Millisecond), players)
+	fmt.Printf("Rebuilt the boards in %s. Players on a board: %d.\n", time.Since(began).Round(time.Millisecond), reply.RebuildBoards.Players)
 	return nil
 }

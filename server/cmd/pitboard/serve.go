@@ -49,7 +49,7 @@ Ctrl-C or SIGTERM lets running requests finish, and tells subscribers to reconne
 
 func (c serveCommand) Run(ctx context.Context) error {
 	return c.serve(ctx, func(node *server.Server) error {
-		// With JSON, whatever collects the output should find nothing else in it.
+		// A collector of JSON logs would stumble on lines of plain text.
 		if c.LogFormat == "text" {
 			fmt.Printf("Pitboard is serving at %s\n", node.URL())
 			if len(c.ServiceKeys) == 0 {

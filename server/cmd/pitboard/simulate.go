@@ -42,7 +42,7 @@ func (c simulateCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A simulation is pure computation, so an interrupt simply leaves it behind.
+	// A simulation is pure computation, so an interrupt returns without waiting for it.
 	report := make(chan string, 1)
 	go func() { report <- c.simulate(rules) }()
 	select {

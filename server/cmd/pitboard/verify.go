@@ -15,7 +15,7 @@ import (
 type verifyCommand struct {
 	Creature  string   `arg:"" help:"The creature's id."`
 	PublicKey []string `placeholder:"BASE64" help:"Trust only these keys, instead of those that the server lists."`
-	Anchor    string   `placeholder:"HASH" help:"A head noted earlier, which the record must still hold."`
+	Anchor    string   `placeholder:"HASH" help:"A head noted earlier, which the Race Record must still hold."`
 
 	urlFlag
 }
@@ -25,7 +25,7 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	record, err := api.RaceRecord(ctx, c.Creature)
+	record, err := client.ReadRaceRecord(ctx, api, c.Creature)
 	if err != nil {
 		return err
 	}
@@ -51,13 +51,14 @@ func (c verifyCommand) verify(record client.RaceRecord) error {
 		if err != nil {
 			return fmt.Errorf("entry %d: read the signature: %w", i+1, err)
 		}
-		entries[i] = racing.SignedEntry{Payload: e.Payload, Signature: signature, KeyID: e.KeyID}
+		entries[i] = racing.SignedEntry{Payload: e.Payload, Signature: signature, KeyID: e.KeyId}
 	}
 	if err := racing.Verify(c.Creature, record.Head, entries, keys); err != nil {
 		return err
 	}
 
-	// A chain that was cut short, or signed anew, is sound in itself. Only an anchor shows it.
+	// A chain that was cut short, or rewritten and signed again, still verifies.
+	// Only a hash that was noted earlier reveals that.
 	anchored := func(e racing.SignedEntry) bool { return strings.EqualFold(e.Hash(), c.Anchor) }
 	if c.Anchor != "" && !slices.ContainsFunc(entries, anchored) {
 		return fmt.Errorf("no entry has the hash %s", c.Anchor)

@@ -38,7 +38,8 @@ func TestCheckExitsWith1OnADifferenceUntilARebuild(t *testing.T) {
 	}
 
 	env.Run(t, "check").Want(t, 1, node.Register("ann")[0], "pitboard rebuild")
-	env.Run(t, "rebuild").Want(t, 0, "Rebuilt the boards")
+	node.Register("never-raced")
+	env.Run(t, "rebuild").Want(t, 0, "Rebuilt the boards", "Players on a board: 3.")
 	env.Run(t, "check").Want(t, 0, "agree")
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pitboard/pitboard/server/internal/apitest"
+	"github.com/pitboard/pitboard/server/internal/client"
 	"github.com/pitboard/pitboard/server/internal/demo"
 )
 
@@ -72,7 +73,7 @@ func TestTheDemoFillsEveryKindOfBoardAndKeepsPlaying(t *testing.T) {
 		t.Errorf("a round of %d questions", len(shown))
 	}
 
-	record, err := api.RaceRecord(t.Context(), "specimen-1")
+	record, err := client.ReadRaceRecord(t.Context(), api, "specimen-1")
 	if n := len(record.Entries); err != nil || n < 3 || record.Entries[n-1].Hash != record.Head || len(record.Keys) == 0 {
 		t.Errorf("a Race Record of %d entries, %v", n, err)
 	}

@@ -1,5 +1,8 @@
 // Package client calls a Pitboard server's GraphQL API over HTTP, as any
 // outside program would. The command line, the importers and the demo use it.
+//
+// genqlient writes generated.go from the schema and the files in operations/:
+// a function for each operation, which takes a [Client]. Run make generate after changing either.
 package client
 
 import (
@@ -17,6 +20,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/Khan/genqlient/graphql"
 
 	"github.com/pitboard/pitboard/domain"
 )
@@ -37,8 +42,8 @@ type Options struct {
 	URL string
 	// Key is the service key or a player's token. Public fields need none.
 	Key string
-	// Patience is how long a request is sent again after failures that may
-	// pass. The default is a minute.
+	// Patience is how long a request is sent again after temporary failures.
+	// The default is a minute.
 	Patience time.Duration
 }
 
@@ -48,8 +53,8 @@ type Client struct {
 	key      string
 	patience time.Duration
 	http     *http.Client
-	// reached tells a server that is restarting, which is worth waiting for,
-	// from a wrong address, which is not.
+	// reached is set once the server has answered. A connection that fails after
+	// that is retried, as the server may be restarting. Before, the address is likely wrong.
 	reached atomic.Bool
 }
 
@@ -75,15 +80,17 @@ func New(o Options) (*Client, error) {
 // Close releases the client's idle connections.
 func (c *Client) Close() { c.http.CloseIdleConnections() }
 
-// Vars are the variables of an operation.
-type Vars map[string]any
+// MakeRequest is how the generated functions call [Client.Do].
+func (c *Client) MakeRequest(ctx context.Context, req *graphql.Request, resp *graphql.Response) error {
+	return c.Do(ctx, req.Query, req.Variables, resp.Data)
+}
 
 // Do runs an operation and decodes its data into out, unless out is nil. The
 // server's refusal is an [*Error].
 //
 // Every Pitboard mutation is safe to send twice, so Do sends the request again
 // after UNAVAILABLE, RATE_LIMITED or a broken connection.
-func (c *Client) Do(ctx context.Context, query string, vars Vars, out any) error {
+func (c *Client) Do(ctx context.Context, query string, vars, out any) error {
 	body, err := json.Marshal(map[string]any{"query": query, "variables": vars})
 	if err != nil {
 		return fmt.Errorf("encode the request: %w", err)
@@ -94,7 +101,7 @@ func (c *Client) Do(ctx context.Context, query string, vars Vars, out any) error
 		if err != nil && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		failure, ok := errors.AsType[*passingError](err)
+		failure, ok := errors.AsType[*temporaryError](err)
 		if !ok {
 			return err
 		}
@@ -113,8 +120,8 @@ func (c *Client) Do(ctx context.Context, query string, vars Vars, out any) error
 	}
 }
 
-// A passingError is a failure that may not recur.
-type passingError struct {
+// A temporaryError is a failure after which the same request may succeed.
+type temporaryError struct {
 	error
 	retryAfter time.Duration
 }
@@ -146,7 +153,7 @@ func (c *Client) connectionError(err error) error {
 		err = inner.Err
 	}
 	if c.reached.Load() {
-		return &passingError{error: fmt.Errorf("lost the server at %s: %w", c.endpoint.Redacted(), err)}
+		return &temporaryError{error: fmt.Errorf("lost the server at %s: %w", c.endpoint.Redacted(), err)}
 	}
 	return fmt.Errorf("cannot reach a server at %s; start one with `pitboard serve`, or set PITBOARD_URL: %w", c.endpoint.Redacted(), err)
 }
@@ -163,7 +170,7 @@ func (c *Client) decode(resp *http.Response, text []byte, out any) error {
 		err := fmt.Errorf("%s answered %q and no GraphQL; check that PITBOARD_URL is a Pitboard server's address", c.endpoint.Redacted(), resp.Status)
 		switch resp.StatusCode {
 		case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-			return &passingError{err, retryAfter} // from a proxy
+			return &temporaryError{err, retryAfter} // from a proxy
 		}
 		return err
 	}

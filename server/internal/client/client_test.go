@@ -48,7 +48,7 @@ func scripted(t *testing.T, o client.Options, replies ...http.HandlerFunc) (*cli
 	return c, &calls
 }
 
-func TestFailuresThatMayPassAreRetried(t *testing.T) {
+func TestTemporaryFailuresAreRetried(t *testing.T) {
 	for name, failure := range map[string]http.HandlerFunc{
 		"unavailable":       refusal(200, "UNAVAILABLE"),
 		"rate limited":      refusal(429, "RATE_LIMITED"),
@@ -58,7 +58,7 @@ func TestFailuresThatMayPassAreRetried(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c, calls := scripted(t, client.Options{}, reply(200, checked), failure, failure, reply(200, checked))
 			for range 2 {
-				if got, err := c.CheckBoards(t.Context()); err != nil || got.Players != 7 {
+				if got, err := client.CheckBoards(t.Context(), c); err != nil || got.CheckBoards.Players != 7 {
 					t.Fatalf("got %+v, %v", got, err)
 				}
 			}
@@ -83,7 +83,7 @@ func TestOtherFailuresAreExplainedAtOnce(t *testing.T) {
 		{"secret", hangUp, "cannot reach a server at http://127.0.0.1:"},
 	} {
 		c, calls := scripted(t, client.Options{Key: tc.key}, tc.reply)
-		_, err := c.CheckBoards(t.Context())
+		_, err := client.CheckBoards(t.Context(), c)
 		if err == nil || !strings.Contains(err.Error(), tc.want) || strings.Contains(err.Error(), "secret") || calls.Load() != 1 {
 			t.Errorf("after %d calls got %v, want %q after one", calls.Load(), err, tc.want)
 		}
@@ -92,7 +92,7 @@ func TestOtherFailuresAreExplainedAtOnce(t *testing.T) {
 
 func TestRetriesEndWithPatience(t *testing.T) {
 	c, _ := scripted(t, client.Options{Patience: 100 * time.Millisecond}, refusal(503, "UNAVAILABLE"))
-	if _, err := c.CheckBoards(t.Context()); domain.CodeOf(err) != domain.CodeUnavailable {
+	if _, err := client.CheckBoards(t.Context(), c); domain.CodeOf(err) != domain.CodeUnavailable {
 		t.Errorf("got %v, want UNAVAILABLE", err)
 	}
 }
@@ -102,7 +102,7 @@ func TestRetryAfterIsHeeded(t *testing.T) {
 		w.Header().Set("Retry-After", "3600")
 		refusal(429, "RATE_LIMITED")(w, r)
 	})
-	if _, err := c.CheckBoards(t.Context()); domain.CodeOf(err) != domain.CodeRateLimited || calls.Load() != 1 {
+	if _, err := client.CheckBoards(t.Context(), c); domain.CodeOf(err) != domain.CodeRateLimited || calls.Load() != 1 {
 		t.Errorf("after %d calls got %v, want RATE_LIMITED after one", calls.Load(), err)
 	}
 }
@@ -113,7 +113,7 @@ func TestRetriesEndWithTheContext(t *testing.T) {
 		cancel()
 		refusal(503, "UNAVAILABLE")(w, r)
 	})
-	if _, err := c.CheckBoards(ctx); !errors.Is(err, context.Canceled) {
+	if _, err := client.CheckBoards(ctx, c); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -121,7 +121,8 @@ func TestRetriesEndWithTheContext(t *testing.T) {
 func TestARefusalCarriesCodeFieldAndReasons(t *testing.T) {
 	c, _ := scripted(t, client.Options{}, reply(200, `{"data": null, "errors": [{"message": "a gate is shut", "extensions": {
 		"code": "ENTRY_REFUSED", "field": "races[12].entries", "refusals": [{"entry": 3, "reasons": ["EXCLUDED"], "messages": ["barred"]}]}}]}`))
-	got, _ := errors.AsType[*client.Error](c.RecordRaces(t.Context(), nil))
+	_, err := client.RecordRaces(t.Context(), c, nil)
+	got, _ := errors.AsType[*client.Error](err)
 	want := &client.Error{Code: domain.CodeEntryRefused, Message: "a gate is shut", Field: "races[12].entries",
 		Refusals: []domain.EntryRefusal{{Entry: 3, Reasons: []string{"EXCLUDED"}, Messages: []string{"barred"}}}}
 	if !reflect.DeepEqual(got, want) {
@@ -143,7 +144,7 @@ func TestTheURLMayNameTheEndpointOrNot(t *testing.T) {
 			}
 			reply(200, checked)(w, r)
 		})
-		if _, err := c.CheckBoards(t.Context()); err != nil {
+		if _, err := client.CheckBoards(t.Context(), c); err != nil {
 			t.Error(err)
 		}
 	}
@@ -160,8 +161,8 @@ func TestARaceRecordEndsAtTheHeadThatItBeganWith(t *testing.T) {
 			"entries": {"nodes": [`+nodes+`], "pageInfo": {"hasNextPage": `+more+`, "endCursor": "c"}}}}}}`)
 	}
 	c, _ := scripted(t, client.Options{}, page("b", "2", `{"hash": "a"}`, "true"), page("c", "3", `{"hash": "b"}, {"hash": "c"}`, "false"))
-	got, err := c.RaceRecord(t.Context(), "x")
-	want := client.RaceRecord{Head: "b", Entries: []client.RecordEntry{{Hash: "a"}, {Hash: "b"}}, Keys: []client.RecordKey{{ID: "k", PublicKey: "p"}}}
+	got, err := client.ReadRaceRecord(t.Context(), c, "x")
+	want := client.RaceRecord{Head: "b", Entries: []client.RecordEntry{{Hash: "a"}, {Hash: "b"}}, Keys: []client.RecordKey{{Id: "k", PublicKey: "p"}}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -31,11 +31,11 @@ func (w wireError) asError() *Error {
 	}
 }
 
-// explain marks the refusals that may pass, and says what to do about a key.
+// explain marks a temporary refusal for a retry, and adds advice to one that concerns the key.
 func (c *Client) explain(e *Error, retryAfter time.Duration) error {
 	switch e.Code {
 	case domain.CodeUnavailable, domain.CodeRateLimited:
-		return &passingError{e, retryAfter}
+		return &temporaryError{e, retryAfter}
 	case domain.CodeUnauthenticated, domain.CodeForbidden:
 		if c.key == "" {
 			return fmt.Errorf("this needs the server's service key; set PITBOARD_SERVICE_KEY: %w", e)

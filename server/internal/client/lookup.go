@@ -6,32 +6,75 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/formatter"
+	"github.com/vektah/gqlparser/v2/parser"
 )
 
 // lookupsPerQuery keeps a look-up within the server's limits on tokens and cost.
 const lookupsPerQuery = 50
 
-// A lookup reads a root field that takes one id, for many ids at once.
-type lookup struct {
-	field, argument string
-	// selection is a fragment's type and body.
-	selection string
+// Creatures returns the creature of each id, or nil where there is none.
+func Creatures(ctx context.Context, c *Client, ids []string) ([]*StoredCreature, error) {
+	return lookUp[*StoredCreature](ctx, c, lookUpCreature_Operation, ids)
 }
 
-// lookUp returns the field's value for each id, in order.
-func lookUp[T any](ctx context.Context, c *Client, l lookup, ids []string) ([]T, error) {
+// Races returns the race of each id, or nil where there is none.
+func Races(ctx context.Context, c *Client, ids []string) ([]*StoredRace, error) {
+	return lookUp[*StoredRace](ctx, c, lookUpRace_Operation, ids)
+}
+
+// Riders returns the player behind each entry of each race: nil for a bot or a deleted player.
+func Riders(ctx context.Context, c *Client, races []string) ([][]*Rider, error) {
+	return lookUp[[]*Rider](ctx, c, lookUpRiders_Operation, races)
+}
+
+// Questions returns the question of each id, or nil where there is none. Each
+// comes as the input that would store it again unchanged.
+func Questions(ctx context.Context, c *Client, ids []string) ([]*QuestionInput, error) {
+	found, err := lookUp[*storedQuestion](ctx, c, lookUpQuestion_Operation, ids)
+	questions := make([]*QuestionInput, len(found))
+	for i, q := range found {
+		if q != nil {
+			questions[i] = &QuestionInput{
+				Id: q.Id, Prompt: q.Prompt, Options: q.Options, CorrectOption: q.CorrectOption, Estimate: q.Estimate,
+				Fact: q.Fact, Marque: q.Marque.Name, Chapter: q.Chapter, Verified: q.Verified, Retired: q.Retired,
+			}
+		}
+	}
+	return questions, err
+}
+
+// LastRounds returns when each player's quiz rating last changed, or the zero
+// time if it never has.
+func LastRounds(ctx context.Context, c *Client, players []string) ([]time.Time, error) {
+	accounts, err := lookUp[quizHistory](ctx, c, lookUpQuizHistory_Operation, players)
+	times := make([]time.Time, len(accounts))
+	for i, a := range accounts {
+		for _, change := range a.RatingHistory.Nodes {
+			times[i] = change.At
+		}
+	}
+	return times, err
+}
+
+// lookUp runs a query that reads one field by one id, for many ids in few
+// requests. It returns the field's value for each id, in order.
+func lookUp[T any](ctx context.Context, c *Client, query string, ids []string) ([]T, error) {
 	found := make([]T, 0, len(ids))
 	for chunk := range slices.Chunk(ids, lookupsPerQuery) {
-		var params, fields strings.Builder
-		vars := Vars{}
+		repeated, err := repeatField(query, len(chunk))
+		if err != nil {
+			return nil, err
+		}
+		vars := map[string]string{}
 		for i, id := range chunk {
 			vars[alias(i)] = id
-			fmt.Fprintf(&params, "$%s: ID! ", alias(i))
-			fmt.Fprintf(&fields, "%[1]s: %[2]s(%[3]s: $%[1]s) { ...Found } ", alias(i), l.field, l.argument)
 		}
 		var data map[string]T
-		query := fmt.Sprintf("query LookUp(%s) { %s} fragment Found on %s", &params, &fields, l.selection)
-		if err := c.Do(ctx, query, vars, &data); err != nil {
+		if err := c.Do(ctx, repeated, vars, &data); err != nil {
 			return nil, err
 		}
 		for i := range chunk {
@@ -41,7 +84,26 @@ func lookUp[T any](ctx context.Context, c *Client, l lookup, ids []string) ([]T,
 	return found, nil
 }
 
-func alias(i int) string { return "n" + strconv.Itoa(i) }
+// repeatField turns { race(id: $id) } into { n0: race(id: $n0) n1: race(id: $n1) } and so on.
+// genqlient cannot generate that query, since its text depends on the number of ids.
+func repeatField(query string, times int) (string, error) {
+	document, err := parser.ParseQuery(&ast.Source{Input: query})
+	if err != nil {
+		return "", fmt.Errorf("parse a look-up: %w", err)
+	}
+	operation := document.Operations[0]
+	field, _ := operation.SelectionSet[0].(*ast.Field)
+	idType := operation.VariableDefinitions[0].Type
+	operation.SelectionSet, operation.VariableDefinitions = nil, nil
+	for i := range times {
+		id := &ast.Argument{Name: field.Arguments[0].Name, Value: &ast.Value{Kind: ast.Variable, Raw: alias(i)}}
+		operation.VariableDefinitions = append(operation.VariableDefinitions, &ast.VariableDefinition{Variable: alias(i), Type: idType})
+		operation.SelectionSet = append(operation.SelectionSet,
+			&ast.Field{Alias: alias(i), Name: field.Name, Arguments: ast.ArgumentList{id}, SelectionSet: field.SelectionSet})
+	}
+	var text strings.Builder
+	formatter.NewFormatter(&text).FormatQueryDocument(document)
+	return text.String(), nil
+}
 
-// A Ref is an object of which only the id was asked.
-type Ref struct{ ID string }
+func alias(i int) string { return "n" + strconv.Itoa(i) }

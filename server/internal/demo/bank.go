@@ -12,7 +12,7 @@ import (
 
 const (
 	wrongOptions = 3
-	// yearsApart and litresApart space the options, so that no source would make a wrong one right.
+	// yearsApart and litresApart space the options widely, since sources differ a little on these facts.
 	yearsApart  = 5
 	litresApart = 0.7
 	// newestYear is the latest that an option offers.
@@ -21,9 +21,9 @@ const (
 
 // newBank returns the sample questions. The first option of each is the right
 // one; the server shuffles them.
-func newBank() []client.Question {
+func newBank() []client.QuestionInput {
 	chance := newChance(2)
-	var bank []client.Question
+	var bank []client.QuestionInput
 	for i, c := range cars {
 		bank = append(bank, c.questions(chance, fmt.Sprintf("car-%d", i+1))...)
 	}
@@ -37,12 +37,12 @@ func (c car) name() string {
 	return c.marque + " " + c.model
 }
 
-func (c car) questions(chance *rand.Rand, id string) []client.Question {
-	var questions []client.Question
-	ask := func(fact, chapter, estimate, prompt, right string, others []string) {
+func (c car) questions(chance *rand.Rand, id string) []client.QuestionInput {
+	var questions []client.QuestionInput
+	ask := func(fact, chapter string, estimate client.Difficulty, prompt, right string, others []string) {
 		wrong := slices.DeleteFunc(others, func(option string) bool { return option == right })
-		questions = append(questions, client.Question{
-			ID:       fmt.Sprintf("%s-%d", id, len(questions)+1),
+		questions = append(questions, client.QuestionInput{
+			Id:       fmt.Sprintf("%s-%d", id, len(questions)+1),
 			Prompt:   prompt,
 			Options:  append([]string{right}, sample(chance, wrong, wrongOptions)...),
 			Estimate: estimate,
@@ -53,19 +53,19 @@ func (c car) questions(chance *rand.Rand, id string) []client.Question {
 		})
 	}
 	name := c.name()
-	ask("engine", "Layouts", client.Easy, "Where is the engine of the "+name+"?",
+	ask("engine", "Layouts", client.DifficultyEasy, "Where is the engine of the "+name+"?",
 		c.engine, []string{front, mid, rear})
-	ask("induction", "Engines", client.Easy, "What kind of engine did the "+name+" have at its launch?",
+	ask("induction", "Engines", client.DifficultyEasy, "What kind of engine did the "+name+" have at its launch?",
 		c.induction, []string{natural, turbocharged, supercharged})
-	ask("cylinders", "Engines", client.Medium, "How many cylinders does the "+name+" have?",
+	ask("cylinders", "Engines", client.DifficultyMedium, "How many cylinders does the "+name+" have?",
 		strconv.Itoa(c.cylinders), strings.Fields("4 6 8 10 12 16"))
-	ask("size", "Engines", client.Hard, "About how large was the engine of the "+name+" at its launch?",
+	ask("size", "Engines", client.DifficultyHard, "About how large was the engine of the "+name+" at its launch?",
 		inLitres(c.litres), c.otherSizes(chance))
-	ask("year", "History", client.Hard, "Around which year was the "+name+" launched?",
+	ask("year", "History", client.DifficultyHard, "Around which year was the "+name+" launched?",
 		strconv.Itoa(c.year), c.otherYears(chance))
 	if others := c.ofOtherYears(); len(others) >= wrongOptions {
-		// A twin of the last: the same fact, asked the other way round.
-		ask("year", "History", client.Medium, fmt.Sprintf("Which of these cars was launched around %d?", c.year), name, others)
+		// The same fact as the last question, asked the other way round.
+		ask("year", "History", client.DifficultyMedium, fmt.Sprintf("Which of these cars was launched around %d?", c.year), name, others)
 	}
 	return questions
 }

@@ -12,7 +12,7 @@ type car struct {
 	induction string
 }
 
-// The answers about an engine's place and its breathing.
+// The answers about an engine's position and its induction.
 const (
 	front = "In front of the driver"
 	mid   = "Between the driver and the rear axle"

@@ -24,7 +24,7 @@ type Options struct {
 	Pace time.Duration
 	// Ready, if set, is called once the pilots' board has its league.
 	Ready func()
-	// Log receives the failures that the demo plays on through. The default is slog's.
+	// Log receives the failures that do not stop the demo. The default is slog's.
 	Log *slog.Logger
 	// Now is the server's clock. The default is time.Now.
 	Now func() time.Time

@@ -12,10 +12,10 @@ import (
 func TestEveryQuestionHasDistinctOptions(t *testing.T) {
 	prompts := map[string]bool{}
 	for _, q := range newBank() {
-		if distinct := slices.Compact(slices.Sorted(slices.Values(q.Options))); len(distinct) != len(q.Options) || len(distinct) < 3 || prompts[q.ID] {
-			t.Errorf("%s: %s %q", q.ID, q.Prompt, q.Options)
+		if distinct := slices.Compact(slices.Sorted(slices.Values(q.Options))); len(distinct) != len(q.Options) || len(distinct) < 3 || prompts[q.Id] {
+			t.Errorf("%s: %s %q", q.Id, q.Prompt, q.Options)
 		}
-		prompts[q.ID] = true
+		prompts[q.Id] = true
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 const (
 	heatSize = 5
-	// settlingWaves is enough races to settle a newcomer. In a wave, each pilot races once.
+	// settlingWaves is enough races for a newcomer to become settled. In a wave, each pilot races once.
 	settlingWaves = 14
 	// historySpan is under a day, so that nobody has been idle when play begins.
 	historySpan = 20 * time.Hour
@@ -20,9 +20,9 @@ const (
 	queueSize = 25
 )
 
-// careers says how much of the league, best first, has raced how many times
-// once it has caught up. The counts pass those of the grades C2 to C5, so that
-// every division is open to someone.
+// careers gives the seeded history: the best percent of the league race in that many
+// waves. The counts exceed the races that the grades C2 to C5 need, so that every
+// division is open to someone.
 var careers = []struct {
 	percent, waves int
 }{{100, 20}, {40, 62}, {15, 152}, {5, 302}}
@@ -44,7 +44,7 @@ func newLeague(api *client.Client, o Options) *league {
 	return &league{api: api, o: o, chance: newChance(1), byPlayer: map[string]*pilot{}}
 }
 
-// open registers the league, runs a past season for a third of it, and settles everyone in this one.
+// open registers the league, runs a past season for a third of it, and races everyone in this season until they are settled.
 func (l *league) open(ctx context.Context) (err error) {
 	if l.pilots, err = recruit(ctx, l.api, l.chance, l.o.Pilots); err != nil {
 		return err
@@ -52,10 +52,11 @@ func (l *league) open(ctx context.Context) (err error) {
 	for _, p := range l.pilots {
 		l.byPlayer[p.id] = p
 	}
-	seasonStart, err := l.api.SeasonStart(ctx)
+	current, err := client.SeasonStart(ctx, l.api)
 	if err != nil {
 		return err
 	}
+	seasonStart := current.Season.StartsAt
 	l.historyTo = l.o.Now()
 	l.historyFrom = slices.MaxFunc([]time.Time{seasonStart, l.historyTo.Add(-historySpan)}, time.Time.Compare)
 
@@ -92,21 +93,21 @@ func (l *league) history(ctx context.Context, from, to int) error {
 // waiting, often the very best, race one another across divisions.
 func (l *league) wave(ctx context.Context, pilots []*pilot, at time.Time) error {
 	for queue := range slices.Chunk(l.queue(pilots, len(pilots)), client.MaxBatch) {
-		matched, err := l.api.Matchmake(ctx, entries(queue), false)
+		matched, err := client.Matchmake(ctx, l.api, client.MatchmakeInput{Entries: entries(queue)})
 		if err != nil {
 			return err
 		}
-		var races []client.RecordedRace
-		for _, heat := range matched.Heats {
-			races = append(races, l.freeRace(indexed(queue, heat.Entries), at))
+		var races []client.RecordRaceInput
+		for _, heat := range matched.Matchmake.Heats {
+			races = append(races, l.freeRace(indexed(queue, heat.Entries), &at))
 		}
-		if len(matched.Waiting) > 1 {
-			races = append(races, l.freeRace(indexed(queue, matched.Waiting), at))
+		if len(matched.Matchmake.Waiting) > 1 {
+			races = append(races, l.freeRace(indexed(queue, matched.Matchmake.Waiting), &at))
 		}
 		if len(races) == 0 {
 			continue
 		}
-		if err := l.api.RecordRaces(ctx, races); err != nil {
+		if _, err := client.RecordRaces(ctx, l.api, races); err != nil {
 			return err
 		}
 	}
@@ -123,36 +124,38 @@ func (l *league) play(ctx context.Context) error {
 }
 
 func (l *league) leadersHeat(ctx context.Context) error {
-	top, err := l.api.TopPilots(ctx, 2*heatSize)
+	top, err := client.TopPilots(ctx, l.api, 2*heatSize)
 	if err != nil {
 		return err
 	}
 	var leaders []*pilot
-	for _, id := range top {
-		if p := l.byPlayer[id]; p != nil {
+	for _, row := range top.Board.Entries.Nodes {
+		if p := l.byPlayer[row.PlayerId]; p != nil {
 			leaders = append(leaders, p)
 		}
 	}
 	if len(leaders) < heatSize { // as when a season has just begun
 		leaders = l.pilots[:min(2*heatSize, len(l.pilots))]
 	}
-	return l.api.RecordRaces(ctx, []client.RecordedRace{l.freeRace(l.queue(leaders, heatSize), time.Time{})})
+	_, err = client.RecordRaces(ctx, l.api, []client.RecordRaceInput{l.freeRace(l.queue(leaders, heatSize), nil)})
+	return err
 }
 
 // divisionHeat takes one heat through the gates, as a game server would.
 func (l *league) divisionHeat(ctx context.Context, paid bool) error {
 	queue := l.queue(l.pilots, queueSize)
-	matched, err := l.api.Matchmake(ctx, entries(queue), paid)
-	if err != nil || len(matched.Heats) == 0 {
+	matched, err := client.Matchmake(ctx, l.api, client.MatchmakeInput{Entries: entries(queue), Paid: paid})
+	if err != nil || len(matched.Matchmake.Heats) == 0 {
 		return err
 	}
-	heat, on := pick(l.chance, matched.Heats), pick(l.chance, tracks)
+	heat, on := pick(l.chance, matched.Matchmake.Heats), pick(l.chance, tracks)
 	field := indexed(queue, heat.Entries)
-	race := client.NewRace{ID: l.nextRaceID(), Division: heat.Division, Paid: paid, Track: on.name, Entries: entries(field)}
-	if err := l.api.OpenRace(ctx, race); err != nil {
+	race := client.OpenRaceInput{Id: l.nextRaceID(), Division: heat.Division, Paid: paid, Track: on.name, Entries: entries(field)}
+	if _, err := client.OpenRace(ctx, l.api, race); err != nil {
 		return err
 	}
-	return l.api.FinishRace(ctx, race.ID, runRace(l.chance, on, field))
+	_, err = client.FinishRace(ctx, l.api, client.FinishRaceInput{Id: race.Id, Results: runRace(l.chance, on, field)})
+	return err
 }
 
 // queue returns n of the pilots, each on a creature.
@@ -160,12 +163,15 @@ func (l *league) queue(pilots []*pilot, n int) []mount {
 	return saddle(l.chance, sample(l.chance, pilots, n))
 }
 
-// freeRace runs a race that states no division. The zero time is now.
-func (l *league) freeRace(field []mount, at time.Time) client.RecordedRace {
+// freeRace runs a race that states no division. Without a time, it finishes now.
+func (l *league) freeRace(field []mount, at *time.Time) client.RecordRaceInput {
 	on := pick(l.chance, tracks)
-	race := client.RecordedRace{ID: l.nextRaceID(), Track: on.name, FinishedAt: at}
+	race := client.RecordRaceInput{Id: l.nextRaceID(), Track: on.name, FinishedAt: at}
 	for i, result := range runRace(l.chance, on, field) {
-		race.Entries = append(race.Entries, client.RecordedEntry{Entry: field[i].Entry, Result: result})
+		race.Entries = append(race.Entries, client.RecordedEntryInput{
+			Player: field[i].Player, Creature: field[i].Creature,
+			Status: result.Status, Position: result.Position, TimeMs: result.TimeMs,
+		})
 	}
 	return race
 }
@@ -175,10 +181,10 @@ func (l *league) nextRaceID() string {
 	return fmt.Sprintf("heat-%d", l.races)
 }
 
-func entries(mounts []mount) []client.Entry {
-	all := make([]client.Entry, len(mounts))
+func entries(mounts []mount) []client.EntryInput {
+	all := make([]client.EntryInput, len(mounts))
 	for i, m := range mounts {
-		all[i] = m.Entry
+		all[i] = m.EntryInput
 	}
 	return all
 }

@@ -22,15 +22,15 @@ var (
 )
 
 // newPerson returns the nth invented player. No two have the same pseudonym.
-func newPerson(n int) client.NewPlayer {
+func newPerson(n int) client.RegisterPlayerInput {
 	chance := newChance(uint64(n) + 1000)
 	// The lists' lengths share no factor, so every pair comes once before any comes again.
 	pseudonym := handleHeads[n%len(handleHeads)] + handleTails[n%len(handleTails)]
 	if lap := n / (len(handleHeads) * len(handleTails)); lap > 0 {
 		pseudonym += strconv.Itoa(lap + 1)
 	}
-	return client.NewPlayer{
-		ExternalID: fmt.Sprintf("demo-%d", n),
+	return client.RegisterPlayerInput{
+		ExternalId: fmt.Sprintf("demo-%d", n),
 		Pseudonym:  pseudonym,
 		Country:    pick(chance, countries),
 		Club:       pick(chance, clubs),
@@ -39,18 +39,18 @@ func newPerson(n int) client.NewPlayer {
 
 // registerPeople returns the player ids of count people, from the first on.
 func registerPeople(ctx context.Context, api *client.Client, first, count int) ([]string, error) {
-	people := make([]client.NewPlayer, count)
+	people := make([]client.RegisterPlayerInput, count)
 	for i := range people {
 		people[i] = newPerson(first + i)
 	}
 	var ids []string
 	for batch := range slices.Chunk(people, client.MaxBatch) {
-		accounts, err := api.RegisterPlayers(ctx, batch)
+		registered, err := client.RegisterPlayers(ctx, api, batch)
 		if err != nil {
 			return nil, err
 		}
-		for _, account := range accounts {
-			ids = append(ids, account.ID)
+		for _, account := range registered.RegisterPlayers.Accounts {
+			ids = append(ids, account.Id)
 		}
 	}
 	return ids, nil

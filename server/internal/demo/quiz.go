@@ -21,14 +21,14 @@ const (
 )
 
 // trueDifficulty is how hard the simulated players find a question, in logits.
-var trueDifficulty = map[string]float64{client.Easy: -1, client.Medium: 0, client.Hard: 1}
+var trueDifficulty = map[client.Difficulty]float64{client.DifficultyEasy: -1, client.DifficultyMedium: 0, client.DifficultyHard: 1}
 
 // A quiz is the demo's bank and its players. Only one goroutine plays it.
 type quiz struct {
 	api     *client.Client
 	o       Options
 	chance  *rand.Rand
-	bank    []client.Question
+	bank    []client.QuestionInput
 	players []*quizPlayer
 	// nextPerson starts among the pilots, so that some accounts play both games.
 	nextPerson, rounds int
@@ -38,7 +38,7 @@ type quizPlayer struct {
 	id    string
 	skill float64
 	// unseen has a question for each fact that is left, in the order of asking.
-	unseen []*client.Question
+	unseen []*client.QuestionInput
 }
 
 func newQuiz(api *client.Client, o Options) *quiz {
@@ -48,7 +48,7 @@ func newQuiz(api *client.Client, o Options) *quiz {
 // open stores the bank, and brings the first players onto the boards.
 func (q *quiz) open(ctx context.Context) (err error) {
 	for batch := range slices.Chunk(q.bank, client.MaxBatch) {
-		if err := q.api.UpsertQuestions(ctx, batch); err != nil {
+		if _, err := client.UpsertQuestions(ctx, q.api, batch); err != nil {
 			return err
 		}
 	}
@@ -68,24 +68,24 @@ func (q *quiz) welcome(ctx context.Context, n int) ([]*quizPlayer, error) {
 	for i, id := range ids {
 		players[i] = &quizPlayer{id: id, skill: meanSkill + 100 + skillSpread*q.chance.NormFloat64(), unseen: q.syllabus(i%2 == 0)}
 	}
-	var rounds []client.RecordedRound
+	var rounds []client.RecordRoundInput
 	now := q.o.Now()
 	for left := seededRounds; left > 0; left-- {
 		for _, p := range players {
-			rounds = append(rounds, q.round(p, now.Add(-time.Duration(left)*8*time.Hour)))
+			rounds = append(rounds, q.round(p, new(now.Add(-time.Duration(left)*8*time.Hour))))
 		}
 	}
 	for batch := range slices.Chunk(rounds, roundsPerBatch) {
-		if _, err := q.api.RecordRounds(ctx, batch); err != nil {
+		if _, err := client.RecordRounds(ctx, q.api, batch); err != nil {
 			return nil, err
 		}
 	}
 	return players, nil
 }
 
-// syllabus returns one question of each fact, shuffled. A fan takes the open marque's first.
-func (q *quiz) syllabus(fan bool) []*client.Question {
-	var first, rest []*client.Question
+// syllabus returns one question of each fact, shuffled. A fan gets the questions on openMarque first.
+func (q *quiz) syllabus(fan bool) []*client.QuestionInput {
+	var first, rest []*client.QuestionInput
 	taken := map[string]bool{}
 	for _, i := range q.chance.Perm(len(q.bank)) {
 		question := &q.bank[i]
@@ -106,7 +106,7 @@ func (q *quiz) syllabus(fan bool) []*client.Question {
 func (q *quiz) play(ctx context.Context) error {
 	i := q.chance.IntN(len(q.players))
 	if p := q.players[i]; len(p.unseen) > 0 {
-		_, err := q.api.RecordRounds(ctx, []client.RecordedRound{q.round(p, time.Time{})})
+		_, err := client.RecordRounds(ctx, q.api, []client.RecordRoundInput{q.round(p, nil)})
 		return err
 	}
 	newcomers, err := q.welcome(ctx, 1)
@@ -114,16 +114,16 @@ func (q *quiz) play(ctx context.Context) error {
 	return err
 }
 
-// round has a player answer their next questions. The zero time is now.
-func (q *quiz) round(p *quizPlayer, at time.Time) client.RecordedRound {
+// round has a player answer their next questions. Without a time, the round closes now.
+func (q *quiz) round(p *quizPlayer, at *time.Time) client.RecordRoundInput {
 	q.rounds++
-	round := client.RecordedRound{ID: fmt.Sprintf("round-%d", q.rounds), Player: p.id, Mode: client.Practice, ClosedAt: at}
+	round := client.RecordRoundInput{Id: fmt.Sprintf("round-%d", q.rounds), Player: p.id, Mode: client.RoundModePractice, ClosedAt: at}
 	asked := p.unseen[:min(roundLength, len(p.unseen))]
 	p.unseen = p.unseen[len(asked):]
 	for _, question := range asked {
 		knows := 1 / (1 + math.Exp(trueDifficulty[question.Estimate]-(p.skill-meanSkill)/pointsPerLogit))
-		round.Answers = append(round.Answers, client.RecordedAnswer{
-			Question:  question.ID,
+		round.Answers = append(round.Answers, client.RecordedAnswerInput{
+			Question:  question.Id,
 			Correct:   q.chance.Float64() < knows || q.chance.IntN(len(question.Options)) == 0,
 			ElapsedMs: new(2000 + q.chance.IntN(8000)),
 		})

@@ -22,8 +22,8 @@ var answerLayout = layout{
 	},
 }
 
-// practiceLength is the number of answers in a round that the importer makes
-// up. It is part of those rounds' ids, and so cannot change.
+// practiceLength is the number of answers that the importer groups into a round when
+// the file names none. It is part of those rounds' ids, and so cannot change.
 const practiceLength = 10
 
 type round struct {
@@ -37,7 +37,7 @@ type round struct {
 }
 
 type answer struct {
-	client.RecordedAnswer
+	client.RecordedAnswerInput
 	line int
 	// options is zero where the file does not say.
 	options int
@@ -83,8 +83,9 @@ func (j *job) readAnswers(text string) ([]*round, error) {
 	return reader.rounds, nil
 }
 
-// checkNotSeconds refuses a column of times in which nobody could have read a
-// question. It would have every round flagged, and no verdict brings a round back.
+// checkNotSeconds refuses a column whose times are all too short to read a question,
+// and so are probably seconds. Every round would be flagged, and a flagged round
+// never counts, even after a moderator clears it.
 func checkNotSeconds(t *table) error {
 	var first row
 	readable := quiz.DefaultRules().FairPlay.ReactionTime

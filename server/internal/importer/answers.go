@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/Khan/genqlient/graphql"
+
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
@@ -44,10 +46,14 @@ func (j *job) importAnswers(ctx context.Context, file io.Reader) error {
 
 func (j *job) sendRounds(ctx context.Context, rounds []*round) error {
 	var flagged []string
-	err := send(ctx, j, rounds, func(ctx context.Context, batch []client.RecordedRound) error {
-		ids, err := j.api.RecordRounds(ctx, batch)
-		flagged = append(flagged, ids...)
-		return err
+	err := send(ctx, j, rounds, func(ctx context.Context, api graphql.Client, batch []client.RecordRoundInput) (*client.RecordRoundsResponse, error) {
+		recorded, err := client.RecordRounds(ctx, api, batch)
+		for _, round := range recorded.RecordRounds.Rounds {
+			if round.Flagged {
+				flagged = append(flagged, round.Id)
+			}
+		}
+		return recorded, err
 	})
 	if len(flagged) > 0 {
 		j.warn("nothing counts in %s flagged for answers that came too fast; see reviewQueue: %s", count(len(flagged), "round"), some(flagged))
@@ -83,7 +89,7 @@ func (j *job) registerAnswerers(ctx context.Context, rounds []*round) ([]*round,
 
 // warnOfLateRounds takes each player's closing times in rising order.
 func (j *job) warnOfLateRounds(ctx context.Context, players []*player, dates map[*player][]time.Time) error {
-	last, err := j.api.LastRounds(ctx, mapped(players, func(p *player) string { return p.account.ID }))
+	last, err := client.LastRounds(ctx, j.api, mapped(players, func(p *player) string { return p.account.Id }))
 	if err != nil {
 		return err
 	}
@@ -103,12 +109,15 @@ func (j *job) warnOfLateRounds(ctx context.Context, players []*player, dates map
 
 func (r *round) rows() int { return len(r.answers) }
 
-func (r *round) input() client.RecordedRound {
-	return client.RecordedRound{
-		ID:       r.id,
-		Player:   r.player.value.account.ID,
-		Mode:     client.Practice,
-		ClosedAt: r.closedAt.value,
-		Answers:  mapped(r.answers, func(a answer) client.RecordedAnswer { return a.RecordedAnswer }),
+func (r *round) input() client.RecordRoundInput {
+	in := client.RecordRoundInput{
+		Id:      r.id,
+		Player:  r.player.value.account.Id,
+		Mode:    client.RoundModePractice,
+		Answers: mapped(r.answers, func(a answer) client.RecordedAnswerInput { return a.RecordedAnswerInput }),
 	}
+	if !r.closedAt.value.IsZero() {
+		in.ClosedAt = &r.closedAt.value
+	}
+	return in
 }

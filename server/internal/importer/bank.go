@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// placeholderPrompt is one word, since each word of a prompt adds to the
-	// time under which an answer is too fast.
+	// placeholderPrompt is one word, because a longer prompt takes longer to read,
+	// and more of the imported answers would be flagged as too fast.
 	placeholderPrompt  = "(placeholder)"
 	placeholderOptions = 4
 )
@@ -20,13 +20,13 @@ const (
 // An askedQuestion is a question that a file of answers refers to.
 type askedQuestion struct {
 	// stored is nil if the server has no such question.
-	stored *client.Question
-	// options is the count that the file first gives, on optionsLine.
+	stored *client.QuestionInput
+	// options is how many options the file first says that it has, on optionsLine.
 	options, optionsLine int
 	reported             bool
 }
 
-// checkAgainstBank faults the answers that the server's questions contradict.
+// checkAgainstBank marks as faulty the answers that do not fit the questions on the server.
 func (j *job) checkAgainstBank(ctx context.Context, rounds []*round) (map[string]*askedQuestion, error) {
 	bank := map[string]*askedQuestion{}
 	for _, r := range rounds {
@@ -37,7 +37,7 @@ func (j *job) checkAgainstBank(ctx context.Context, rounds []*round) (map[string
 		}
 	}
 	ids := slices.Sorted(maps.Keys(bank))
-	stored, err := j.api.Questions(ctx, ids)
+	stored, err := client.Questions(ctx, j.api, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -72,9 +72,9 @@ func (j *job) checkAnswer(r *round, a answer, q *askedQuestion) {
 	}
 }
 
-// checkSomeCount refuses a file that answers only unverified questions. Its
-// players would have seen them for good, so that verifying them and importing
-// again would rate nobody.
+// checkSomeCount refuses a file that answers only unverified questions. Importing
+// it would mark them as seen by its players, and a question counts only the first
+// time, so verifying them afterwards and importing again would rate nobody.
 func checkSomeCount(bank map[string]*askedQuestion, rounds []*round) error {
 	counts := func(a answer) bool { return bank[a.Question].stored == nil || bank[a.Question].stored.Verified }
 	if slices.ContainsFunc(rounds, func(r *round) bool { return slices.ContainsFunc(r.answers, counts) }) {
@@ -87,7 +87,7 @@ func checkSomeCount(bank map[string]*askedQuestion, rounds []*round) error {
 // prepareBank creates the unknown questions that the rounds answer.
 func (j *job) prepareBank(ctx context.Context, bank map[string]*askedQuestion, rounds []*round) error {
 	var (
-		placeholders []client.Question
+		placeholders []client.QuestionInput
 		unverified   []string
 		seen         = map[string]bool{}
 	)
@@ -107,7 +107,7 @@ func (j *job) prepareBank(ctx context.Context, bank map[string]*askedQuestion, r
 		j.warn("answers to %s will not count: %s", count(len(unverified), "unverified question"), some(unverified))
 	}
 	for batch := range slices.Chunk(placeholders, client.MaxBatch) {
-		if err := j.api.UpsertQuestions(ctx, batch); err != nil {
+		if _, err := client.UpsertQuestions(ctx, j.api, batch); err != nil {
 			return err
 		}
 	}
@@ -118,12 +118,12 @@ func (j *job) prepareBank(ctx context.Context, bank map[string]*askedQuestion, r
 }
 
 // placeholder is verified so that answers to it count, and retired so that nobody is asked it.
-func placeholder(id string, options int) client.Question {
-	q := client.Question{ID: id, Prompt: placeholderPrompt, Estimate: client.Medium, Verified: true, Retired: true}
+func placeholder(id string, options int) client.QuestionInput {
+	q := client.QuestionInput{Id: id, Prompt: placeholderPrompt, Estimate: client.DifficultyMedium, Verified: true, Retired: true}
 	for i := range options {
 		q.Options = append(q.Options, "Option "+strconv.Itoa(i+1))
 	}
 	return q
 }
 
-func isPlaceholder(q *client.Question) bool { return q.Prompt == placeholderPrompt }
+func isPlaceholder(q *client.QuestionInput) bool { return q.Prompt == placeholderPrompt }

@@ -14,7 +14,7 @@ import (
 // DateOrder says whether 01/02/2024 is in February or in January.
 type DateOrder string
 
-// The orders of day and month. Empty leaves it to the file.
+// The orders of day and month. When the order is empty, the file's own dates decide it.
 const (
 	DayFirst   DateOrder = "day-first"
 	MonthFirst DateOrder = "month-first"
@@ -34,7 +34,7 @@ var (
 	errNotADate = errors.New("is not a date; write it like 2024-01-31 or 2024-01-31T15:04:05Z")
 )
 
-// dateOrder settles the order of day and month for a whole column: by the
+// dateOrder decides the order of day and month for a whole column: by the
 // option, or else by a date that can be read in one way only.
 func (t *table) dateOrder(c column, chosen DateOrder) (DateOrder, error) {
 	switch chosen {
@@ -54,7 +54,7 @@ func (t *table) dateOrder(c column, chosen DateOrder) (DateOrder, error) {
 		case a == b || min(a, b) > 12:
 		case b > 12:
 			monthFirst.keepFirst(r)
-		case a > 12 || m[2] == ".": // Those who write dots put the day first.
+		case a > 12 || m[2] == ".": // A date written with dots has the day first.
 			dayFirst.keepFirst(r)
 		default:
 			either.keepFirst(r)

@@ -35,7 +35,7 @@ func (e *RefusedError) Error() string {
 	return text.String()
 }
 
-// refuse returns the error for a fault that no option gets around.
+// refuse returns the error for a fault that refuses the whole file, even with SkipInvalid.
 func refuse(line int, format string, args ...any) error {
 	return &RefusedError{Faults: []Fault{{line, fmt.Sprintf(format, args...)}}}
 }
@@ -45,7 +45,8 @@ type unit struct {
 	name   string
 	line   int
 	faults []Fault
-	// spoiled is also set by a fault that another unit reports.
+	// spoiled means that the unit cannot be imported. It may have no fault of its
+	// own, when the cause is reported once for several units.
 	spoiled bool
 }
 
@@ -73,8 +74,8 @@ func faultsOf[T item](items []T) []Fault {
 }
 
 // sift ends the check of a file. It returns the items to import, or refuses
-// the file. If the server could not play its part in the check, the file's own
-// faults are reported beside serverErr.
+// the file. serverErr is any failure to compare the file with the server's data,
+// and is reported together with the file's own faults.
 func sift[T item](j *job, items []T, serverErr error) ([]T, error) {
 	faults, kept := faultsOf(items), sound(items)
 	switch {

@@ -9,8 +9,8 @@ import (
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
-// fuzzFile checks that every fault lies on a line of the file, and that what
-// has none is fit to send.
+// fuzzFile checks that every fault lies on a line of the file, and that every
+// item without a fault is fit to send.
 func fuzzFile[T item](f *testing.F, read func(*job, string) ([]T, error), fit func(T) bool, seeds ...string) {
 	f.Helper()
 	for _, seed := range seeds {
@@ -44,7 +44,7 @@ func FuzzRaces(f *testing.F) {
 	fuzzFile(f, (*job).readRaces, func(r *race) bool {
 		pilots := map[string]bool{}
 		for _, e := range r.entries {
-			if !validID(e.pilot.externalID) || (e.result.Status == client.Finished) != (e.result.Position > 0) || e.result.TimeMs < 0 {
+			if !validID(e.pilot.externalID) || (e.result.Status == client.FinishStatusFinished) != (e.result.Position > 0) || e.result.TimeMs < 0 {
 				return false
 			}
 			pilots[e.pilot.externalID] = true
@@ -55,7 +55,7 @@ func FuzzRaces(f *testing.F) {
 
 func FuzzQuestions(f *testing.F) {
 	fuzzFile(f, (*job).readQuestions, func(q *question) bool {
-		return validID(q.ID) && q.Prompt != "" && len(q.Options) >= 2 && len(q.Options) <= 8 && q.Estimate != ""
+		return validID(q.Id) && q.Prompt != "" && len(q.Options) >= 2 && len(q.Options) <= 8 && q.Estimate != ""
 	}, cleanQuestions, "["+triviaItem+"]", `{"results": [`+triviaItem+"]}")
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A column is named as the manual names it.
+// A column is a column's name, as the manual spells it.
 type column string
 
 // A layout is the columns of one kind of file.
@@ -18,7 +18,7 @@ type layout struct {
 
 // A header is the row that names a file's columns.
 type header struct {
-	// line counts from 1, and offset in bytes from the start of the text.
+	// line counts from 1, and offset is in bytes from the start of the text.
 	line, offset int
 	separator    rune
 	names        []string
@@ -29,7 +29,7 @@ type header struct {
 const deepestHeader = 50
 
 // findHeader returns the first line that names all the required columns,
-// whichever separator it takes to read it so.
+// trying each separator on each line.
 func findHeader(text string, l layout) (header, error) {
 	var (
 		closest      header
@@ -102,7 +102,7 @@ func (h header) checkRepeats() error {
 	return nil
 }
 
-// ignored returns the names that no column answers to.
+// ignored returns the header's names that match no known column.
 func (h header) ignored() []string {
 	var names []string
 	for i, name := range h.names {
@@ -117,7 +117,7 @@ func newCSVReader(text string, separator rune) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma = separator
 	r.FieldsPerRecord = -1
-	r.TrimLeadingSpace = separator != '\t' // A tab is a space too, and would take empty cells with it.
+	r.TrimLeadingSpace = separator != '\t' // Tabs count as space, so trimming would drop the empty cells between them.
 	return r
 }
 

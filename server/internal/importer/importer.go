@@ -2,7 +2,7 @@
 // server, through the public API.
 //
 // Every import reads the whole file, checks it against what the server holds,
-// and only then writes. All that it sends follows from the file alone, so an
+// and only then writes. What it sends depends on the file alone, so an
 // interrupted import is finished by running it again.
 package importer
 
@@ -26,11 +26,11 @@ type Options struct {
 	Verified bool
 	// CreateQuestions adds a placeholder for each unknown question in a file of answers.
 	CreateQuestions bool
-	// DateOrder says how to read 01/02/2024 in a file whose dates do not settle it.
+	// DateOrder says how to read 01/02/2024 in a file whose dates do not show the order.
 	DateOrder DateOrder
 	// Output receives progress and warnings. The default is to drop them.
 	Output io.Writer
-	// Now is the clock that tells a date in the future. The default is time.Now.
+	// Now is the clock by which a date in the future is refused. The default is time.Now.
 	Now func() time.Time
 }
 

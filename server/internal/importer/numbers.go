@@ -19,14 +19,14 @@ var (
 	notDigit      = regexp.MustCompile(`\D`)
 )
 
-// A numberStyle is what a column shows of how it writes numbers.
+// A numberStyle is how a column writes its numbers, as far as its values show.
 type numberStyle struct {
 	// thousands holds the marks that are known to group digits.
 	thousands string
 }
 
-// numberStyle looks for a value such as 1.234.567, which settles 1.234 as
-// well. In a file separated by commas, a comma is no decimal mark.
+// numberStyle looks for a value such as 1.234.567, which shows that the dot in
+// 1.234 groups digits too. In a file separated by commas, a comma is never a decimal mark.
 func (t *table) numberStyle(c column) numberStyle {
 	var style numberStyle
 	if t.separator == ',' {
@@ -93,7 +93,7 @@ func (s numberStyle) milliseconds(cell string) (int, error) {
 	return s.whole(cell)
 }
 
-// number reads the digits that a pattern matched, and none as zero.
+// number reads the digits that a pattern matched. An empty match is zero.
 func number(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n

@@ -17,8 +17,8 @@ type player struct {
 	account   client.Account
 }
 
-// deleted is meaningful once the player is registered.
-func (p *player) deleted() bool { return p.account.ID == "" }
+// deleted reports whether the player deleted their account. Call it only after register.
+func (p *player) deleted() bool { return p.account.Id == "" }
 
 // A roster gathers the players of a file.
 type roster struct {
@@ -56,7 +56,7 @@ func (ro *roster) name(u *unit, r row, p *player, c column) {
 	if !ok || name == p.pseudonym {
 		return
 	}
-	// A pseudonym of the file's own outranks one that was made of the id.
+	// A pseudonym that the file gives replaces one that was copied from the id.
 	if p.pseudonym != "" && (!ro.idsAsPseudonyms || p.pseudonym != p.externalID) {
 		u.fault(r.line, "%s %s has the pseudonym %s here and %s on line %d; keep one",
 			ro.column, quote(p.externalID), quote(name), quote(p.pseudonym), p.namedOn)
@@ -77,11 +77,11 @@ func (j *job) register(ctx context.Context, players []*player) error {
 	var renamed []string
 	for batch := range slices.Chunk(players, client.MaxBatch) {
 		for {
-			accounts, err := j.api.RegisterPlayers(ctx, mapped(batch, func(p *player) client.NewPlayer {
-				return client.NewPlayer{ExternalID: p.externalID, Pseudonym: p.pseudonym}
+			registered, err := client.RegisterPlayers(ctx, j.api, mapped(batch, func(p *player) client.RegisterPlayerInput {
+				return client.RegisterPlayerInput{ExternalId: p.externalID, Pseudonym: p.pseudonym}
 			}))
 			if err == nil {
-				for i, account := range accounts {
+				for i, account := range registered.RegisterPlayers.Accounts {
 					batch[i].account = account
 				}
 				break

@@ -32,7 +32,7 @@ func (p *progress) add(n int) {
 	p.done += n
 	switch {
 	case p.bar != nil:
-		_ = p.bar.Add(n) // As in say.
+		_ = p.bar.Add(n) // A closed terminal must not stop an import.
 	case 10*p.done/p.total > tenths:
 		p.job.say("sent %d of %s", p.done, count(p.total, p.job.summary.noun))
 	}

@@ -25,8 +25,8 @@ var questionLayout = layout{
 
 type question struct {
 	unit
-	client.Question
-	// states reports whether the file has a say on an optional column.
+	client.QuestionInput
+	// states reports whether the file sets an optional column.
 	states func(column) bool
 }
 
@@ -40,15 +40,15 @@ func (j *job) readQuestions(text string) ([]*question, error) {
 	byID := map[string]*question{}
 	for _, r := range t.rows {
 		q := j.readQuestion(r)
-		switch first := byID[q.ID]; {
+		switch first := byID[q.Id]; {
 		case q.spoiled:
 		case first == nil:
-			byID[q.ID] = q
-		case reflect.DeepEqual(q.Question, first.Question):
+			byID[q.Id] = q
+		case reflect.DeepEqual(q.QuestionInput, first.QuestionInput):
 			j.warn("line %d repeats the question on line %d", q.line, first.line)
 			continue
 		case r.given("id") != "":
-			q.fault(q.line, "id %s is also on line %d; each question needs its own", quote(q.ID), first.line)
+			q.fault(q.line, "id %s is also on line %d; each question needs its own", quote(q.Id), first.line)
 		default:
 			q.fault(q.line, "line %d has the same prompt and right answer, and differs otherwise; keep one, or give each an id", first.line)
 		}
@@ -78,7 +78,7 @@ func (j *job) readQuestion(r row) *question {
 	correct, _ := read(u, r, "correct", parseText)
 	q.Options = []string{asTyped(correct)}
 	for _, c := range wrongColumns {
-		if r.text(c) != "" { // "None" and "-" are fair options.
+		if r.text(c) != "" { // "None" and "-" are real options here, and do not mean an empty cell.
 			option, _ := read(u, r, c, parseText)
 			q.Options = append(q.Options, asTyped(option))
 		}
@@ -87,8 +87,8 @@ func (j *job) readQuestion(r row) *question {
 	q.Marque, _ = readOptional(u, r, "marque", parseText)
 	q.Chapter, _ = readOptional(u, r, "chapter", parseText)
 	q.Fact, _ = readOptional(u, r, "fact", parseID)
-	if q.ID, _ = readOptional(u, r, "id", parseID); q.ID == "" {
-		q.ID = derivedID("q", strings.Join(strings.Fields(q.Prompt), " "), q.Options[0])
+	if q.Id, _ = readOptional(u, r, "id", parseID); q.Id == "" {
+		q.Id = derivedID("q", strings.Join(strings.Fields(q.Prompt), " "), q.Options[0])
 	}
 	q.Verified = j.Verified
 	if r.given("verified") != "" {
@@ -101,7 +101,7 @@ func (j *job) readQuestion(r row) *question {
 		return r.table.has(c)
 	}
 	if !q.spoiled {
-		if err := checkQuestion(q.Question); err != nil {
+		if err := checkQuestion(q.QuestionInput); err != nil {
 			u.fault(r.line, "%v", err)
 		}
 	}
@@ -116,9 +116,9 @@ func asTyped(option string) string {
 	return option
 }
 
-func parseDifficulty(cell string) (string, error) {
-	switch word := strings.ToUpper(keyword(cell)); word {
-	case client.Easy, client.Medium, client.Hard:
+func parseDifficulty(cell string) (client.Difficulty, error) {
+	switch word := client.Difficulty(strings.ToUpper(keyword(cell))); word {
+	case client.DifficultyEasy, client.DifficultyMedium, client.DifficultyHard:
 		return word, nil
 	}
 	return "", errors.New("is not easy, medium or hard")

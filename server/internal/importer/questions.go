@@ -30,7 +30,7 @@ func (j *job) importQuestions(ctx context.Context, file io.Reader) error {
 	if questions, err = sift(j, questions, nil); err != nil {
 		return err
 	}
-	stored, err := j.api.Questions(ctx, mapped(questions, func(q *question) string { return q.ID }))
+	stored, err := client.Questions(ctx, j.api, mapped(questions, func(q *question) string { return q.Id }))
 	if err != nil {
 		return err
 	}
@@ -53,12 +53,12 @@ func (j *job) importQuestions(ctx context.Context, file io.Reader) error {
 	if unverified > 0 {
 		j.warn("%s will not be asked in rated rounds until verified; to verify, import with --verified", count(unverified, "question"))
 	}
-	return send(ctx, j, changed, j.api.UpsertQuestions)
+	return send(ctx, j, changed, client.UpsertQuestions)
 }
 
-// inherit keeps what the file has no say on, so that a repeated import does
-// not undo a moderator's work.
-func (q *question) inherit(stored *client.Question) {
+// inherit copies the fields that the file does not set from the stored question,
+// so that a repeated import does not undo a moderator's work.
+func (q *question) inherit(stored *client.QuestionInput) {
 	q.Retired = stored.Retired
 	if !q.states("verified") {
 		q.Verified = stored.Verified
@@ -74,13 +74,13 @@ func (q *question) inherit(stored *client.Question) {
 	}
 }
 
-func (q *question) sameAs(stored client.Question) bool {
-	want := q.Question
-	want.Fact = cmp.Or(want.Fact, want.ID)
+func (q *question) sameAs(stored client.QuestionInput) bool {
+	want := q.QuestionInput
+	want.Fact = cmp.Or(want.Fact, want.Id)
 	want.Marque, stored.Marque = quiz.MarqueID(want.Marque), quiz.MarqueID(stored.Marque)
 	return reflect.DeepEqual(want, stored)
 }
 
 func (q *question) rows() int { return 1 }
 
-func (q *question) input() client.Question { return q.Question }
+func (q *question) input() client.QuestionInput { return q.QuestionInput }

@@ -33,7 +33,7 @@ type entry struct {
 	line     int
 	pilot    *player
 	creature string
-	result   client.Result
+	result   client.ResultInput
 }
 
 // A raceReader gathers a table's rows into races.
@@ -113,8 +113,8 @@ func (r *race) checkSize() {
 }
 
 // strayRows makes a faulty race of each row without a race_id. Such a row may
-// belong to a race beside it, which must not be rated an entry short, so that
-// race is spoiled unless the dates differ.
+// belong to a race beside it, which must not be rated with an entry missing,
+// so that race is spoiled too unless the dates differ.
 func strayRows(t *table, byID map[string]*race) []*race {
 	var strays []*race
 	for i, r := range t.rows {

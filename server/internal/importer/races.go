@@ -39,7 +39,7 @@ func (j *job) importRaces(ctx context.Context, file io.Reader) error {
 	if err := j.registerCreatures(ctx, races); err != nil {
 		return j.interrupted(err)
 	}
-	return send(ctx, j, races, j.api.RecordRaces)
+	return send(ctx, j, races, client.RecordRaces)
 }
 
 func (j *job) registerPilots(ctx context.Context, races []*race) error {
@@ -78,18 +78,18 @@ func (j *job) registerCreatures(ctx context.Context, races []*race) error {
 	}
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
-	known, err := j.api.Creatures(ctx, ids)
+	known, err := client.Creatures(ctx, j.api, ids)
 	if err != nil {
 		return err
 	}
-	var unknown []client.NewCreature
+	var unknown []client.RegisterCreatureInput
 	for i, id := range ids {
 		if known[i] == nil {
-			unknown = append(unknown, client.NewCreature{ID: id})
+			unknown = append(unknown, client.RegisterCreatureInput{Id: id})
 		}
 	}
 	for batch := range slices.Chunk(unknown, client.MaxBatch) {
-		if err := j.api.RegisterCreatures(ctx, batch); err != nil {
+		if _, err := client.RegisterCreatures(ctx, j.api, batch); err != nil {
 			return err
 		}
 	}
@@ -101,13 +101,13 @@ func (j *job) registerCreatures(ctx context.Context, races []*race) error {
 
 func (r *race) rows() int { return len(r.entries) }
 
-func (r *race) input() client.RecordedRace {
-	in := client.RecordedRace{ID: r.id, Track: r.track.value, FinishedAt: r.finishedAt.value}
+func (r *race) input() client.RecordRaceInput {
+	in := client.RecordRaceInput{Id: r.id, Track: r.track.value, FinishedAt: &r.finishedAt.value}
 	for _, e := range r.entries {
 		// A deleted player has no id, which makes the entry a bot.
-		in.Entries = append(in.Entries, client.RecordedEntry{
-			Entry:  client.Entry{Player: e.pilot.account.ID, Creature: e.creature},
-			Result: e.result,
+		in.Entries = append(in.Entries, client.RecordedEntryInput{
+			Player: e.pilot.account.Id, Creature: e.creature,
+			Status: e.result.Status, Position: e.result.Position, TimeMs: e.result.TimeMs,
 		})
 	}
 	return in

@@ -11,15 +11,15 @@ import (
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
-// compareRecorded returns the races that the server holds already, and faults
-// those whose id it holds with other content.
+// compareRecorded returns the races that the server holds already, and marks
+// as faulty those whose id it holds with other content.
 //
-// Leaving that to the server would find a contradiction only halfway through,
-// and would see one in every race of a pilot who has left and rejoined.
+// The server would refuse those too, but only halfway through the import. It would also
+// refuse every race of a pilot who deleted their account and rejoined under a new id.
 func (j *job) compareRecorded(ctx context.Context, races []*race) (map[*race]bool, error) {
 	recorded := map[*race]bool{}
 	for batch := range slices.Chunk(races, client.MaxBatch) {
-		stored, err := j.api.Races(ctx, mapped(batch, func(r *race) string { return r.id }))
+		stored, err := client.Races(ctx, j.api, mapped(batch, func(r *race) string { return r.id }))
 		if err != nil {
 			return nil, err
 		}
@@ -29,7 +29,7 @@ func (j *job) compareRecorded(ctx context.Context, races []*race) (map[*race]boo
 				held = append(held, i)
 			}
 		}
-		riders, err := j.api.Riders(ctx, mapped(held, func(i int) string { return batch[i].id }))
+		riders, err := client.Riders(ctx, j.api, mapped(held, func(i int) string { return batch[i].id }))
 		if err != nil {
 			return nil, err
 		}
@@ -37,7 +37,7 @@ func (j *job) compareRecorded(ctx context.Context, races []*race) (map[*race]boo
 			r := batch[i]
 			if line, difference := r.differenceFrom(stored[i], riders[k]); difference != "" {
 				r.fault(line, "%s is already on the server, %s; a recorded race cannot be changed, and another race needs another race_id", r.name, difference)
-			} else if stored[i].FinishedAt.Equal(r.finishedAt.value) { // Otherwise the server is the judge.
+			} else if stored[i].FinishedAt.Equal(r.finishedAt.value) { // If the dates differ a little, the race is sent and the server decides.
 				recorded[r] = true
 			}
 		}
@@ -45,12 +45,12 @@ func (j *job) compareRecorded(ctx context.Context, races []*race) (map[*race]boo
 	return recorded, nil
 }
 
-// differenceFrom describes the first difference, if any. The order of rows is none.
-func (r *race) differenceFrom(stored *client.Race, riders []*client.Rider) (line int, difference string) {
+// differenceFrom describes the first difference, if any. The order of the rows does not matter.
+func (r *race) differenceFrom(stored *client.StoredRace, riders []*client.Rider) (line int, difference string) {
 	// A date that was a little ahead of the server's clock is stored as earlier.
 	switch ahead := r.finishedAt.value.Sub(stored.FinishedAt); {
-	case stored.Status != client.Finished:
-		return r.line, "where it is " + strings.ToLower(stored.Status)
+	case stored.Status != client.RaceStatusFinished:
+		return r.line, "where it is " + strings.ToLower(string(stored.Status))
 	case ahead < 0 || ahead > domain.MaxClockSkew:
 		return r.line, "dated " + stored.FinishedAt.Format(time.RFC3339Nano)
 	case stored.Track != r.track.value:
@@ -62,13 +62,13 @@ func (r *race) differenceFrom(stored *client.Race, riders []*client.Rider) (line
 	// A deleted player's entry has no rider, and matches any pilot with its result.
 	type outcome struct {
 		pilot, creature string
-		result          client.Result
+		result          client.ResultInput
 	}
 	unmatched := map[outcome]int{}
 	for i, e := range stored.Entries {
-		o := outcome{creature: e.Creature.ID, result: e.Result}
+		o := outcome{creature: e.Creature.Id, result: client.ResultInput{Status: e.Status, Position: e.Position, TimeMs: e.TimeMs}}
 		if riders[i] != nil {
-			o.pilot = riders[i].ExternalID
+			o.pilot = riders[i].ExternalId
 		}
 		unmatched[o]++
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // result reads how an entry did. People also type DNF where the position or the time would go.
-func (rr raceReader) result(u *unit, r row) (result client.Result) {
-	var status agreed[string]
+func (rr raceReader) result(u *unit, r row) (result client.ResultInput) {
+	var status agreed[client.FinishStatus]
 	positionOK := true
 	if r.given("status") != "" {
 		if s, ok := read(u, r, "status", parseStatus); ok {
@@ -34,8 +34,8 @@ func (rr raceReader) result(u *unit, r row) (result client.Result) {
 			result.TimeMs, _ = read(u, r, c, rr.times.milliseconds)
 		}
 	}
-	result.Status = cmp.Or(status.value, client.Finished)
-	switch finished := result.Status == client.Finished; {
+	result.Status = cmp.Or(status.value, client.FinishStatusFinished)
+	switch finished := result.Status == client.FinishStatusFinished; {
 	case finished && result.Position == 0 && positionOK:
 		u.fault(r.line, "position is missing; give a finisher's position, or write DNF or DSQ")
 	case !finished && result.Position > 0:
@@ -64,14 +64,14 @@ func (rr raceReader) position(cell string) (int, error) {
 	return n, err
 }
 
-func parseStatus(cell string) (string, error) {
+func parseStatus(cell string) (client.FinishStatus, error) {
 	switch keyword(cell) {
 	case "finished", "finish", "fin", "classified", "ok":
-		return client.Finished, nil
+		return client.FinishStatusFinished, nil
 	case "dnf", "didnotfinish", "ret", "retired":
-		return client.DidNotFinish, nil
+		return client.FinishStatusDnf, nil
 	case "dsq", "dq", "disqualified":
-		return client.Disqualified, nil
+		return client.FinishStatusDsq, nil
 	case "dns", "didnotstart", "dnq":
 		return "", errDidNotStart
 	}

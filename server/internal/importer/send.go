@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/Khan/genqlient/graphql"
+
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/client"
 )
@@ -14,7 +16,7 @@ import (
 // long the server holds its locks.
 const maxBatchRows = 1000
 
-// A parcel is an item that can be sent as an In.
+// A parcel is an item that can be sent to the server, as an input of type In.
 type parcel[In any] interface {
 	item
 	input() In
@@ -22,20 +24,20 @@ type parcel[In any] interface {
 	rows() int
 }
 
-// send writes items in order, a batch at a time.
-func send[In any, T parcel[In]](ctx context.Context, j *job, items []T, write func(context.Context, []In) error) error {
+// send writes items in order, a batch at a time, with a mutation of the client.
+func send[In, Reply any, T parcel[In]](ctx context.Context, j *job, items []T, write func(context.Context, graphql.Client, []In) (Reply, error)) error {
 	progress := j.startProgress(len(items))
 	defer progress.end()
 	for len(items) > 0 {
 		batch := nextBatch(items)
-		err := write(ctx, batch)
+		_, err := write(ctx, j.api, batch)
 		if err == nil {
 			j.summary.Imported += len(batch)
 			progress.add(len(batch))
 			items = items[len(batch):]
 			continue
 		}
-		// The check has passed, so a refusal means that the server's data changed since.
+		// The file passed its check, so a refusal means that the server's data changed since.
 		i, reason := blamed(err, j.summary.noun+"s")
 		if reason == "" || i >= len(batch) {
 			return j.interrupted(err)

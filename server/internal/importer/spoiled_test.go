@@ -10,7 +10,7 @@ func TestASignForNoneIsNoValueInEveryOptionalColumn(t *testing.T) {
 		questions := describe(fmt.Sprintf("prompt,correct,wrong_1,difficulty,id,marque,fact,chapter,verified\n"+
 			"Why?,Yes,None,easy,%[1]s,%[1]s,%[1]s,%[1]s,%[1]s\n", none), testJob(Options{Verified: true}).readQuestions,
 			func(q *question) string {
-				return fmt.Sprint([]string{q.ID, q.Marque + q.Fact + q.Chapter}, q.Options, q.Verified)
+				return fmt.Sprint([]string{q.Id, q.Marque + q.Fact + q.Chapter}, q.Options, q.Verified)
 			})
 		wantText(t, questions, "[q-72dc80ac9ed37768c0ca316f ] [Yes None] true")
 

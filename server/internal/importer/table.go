@@ -14,7 +14,7 @@ type table struct {
 	rows []row
 }
 
-// A row is one record of a table, with its cells tidied.
+// A row is one row of a table, with its cells tidied.
 type row struct {
 	line  int
 	cells []string
@@ -45,8 +45,8 @@ func (j *job) readTable(text string, l layout) (*table, error) {
 	return t, nil
 }
 
-// readRows reads text from the header on. Broken quoting is never skipped,
-// since it hides where rows begin, and so which races would lose an entry.
+// readRows reads text from the header on. Broken quoting refuses the whole file:
+// it hides where rows begin, so we could not tell which races would lose an entry.
 func (t *table) readRows(text string) error {
 	var faults []Fault
 	reader := newCSVReader(text, t.separator)
@@ -98,7 +98,7 @@ func (r row) text(c column) string {
 	return ""
 }
 
-// given returns a cell of an optional column, which is also empty if it holds a sign for "none".
+// given returns a cell of an optional column, or "" if the cell holds a sign for "none".
 func (r row) given(c column) string {
 	switch cell := r.text(c); cell {
 	case "-", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "None", "NaN", `\N`:
@@ -118,8 +118,8 @@ func (r row) checkWidth(u *unit) bool {
 	return false
 }
 
-// read parses a cell. A fault goes to u, with the line, the column and the
-// value; parse's error continues that sentence.
+// read parses a cell. If parse fails, u gets a fault made of the line, the column,
+// the value and parse's error, which must therefore read like "is not a date".
 func read[T any](u *unit, r row, c column, parse func(string) (T, error)) (value T, ok bool) {
 	cell := r.text(c)
 	value, err := parse(cell)

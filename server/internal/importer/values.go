@@ -31,9 +31,9 @@ func parseText(cell string) (string, error) {
 	return cell, nil
 }
 
-// parseID also refuses what the server would take and nobody means: an id that
-// differs from its neighbors by a character that cannot be seen, or one that a
-// spreadsheet has made the same as others.
+// parseID also refuses two kinds of id that the server would accept but that are
+// surely mistakes: one with an invisible character, and a long number that a
+// spreadsheet has rounded.
 func parseID(cell string) (string, error) {
 	switch _, err := parseText(cell); {
 	case err != nil:
@@ -80,9 +80,9 @@ func (j *job) timeParser(t *table, c column) (func(string) (time.Time, error), e
 }
 
 // checkQuestion's error names the column at fault.
-func checkQuestion(q client.Question) error {
+func checkQuestion(q client.QuestionInput) error {
 	err := domain.QuestionEdit{
-		ID: q.ID, Prompt: q.Prompt, Options: q.Options, Fact: q.Fact, MarqueName: q.Marque, Chapter: q.Chapter,
+		ID: q.Id, Prompt: q.Prompt, Options: q.Options, Fact: q.Fact, MarqueName: q.Marque, Chapter: q.Chapter,
 	}.Check()
 	if e, ok := errors.AsType[*domain.Error](err); ok && strings.HasPrefix(e.Field, "options") {
 		return fmt.Errorf("correct and wrong answers: %s", e.Message)

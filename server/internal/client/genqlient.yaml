@@ -1,0 +1,7 @@
+schema: ../../../schema.graphqls
+operations: [operations/*.graphql]
+generated: generated.go
+package: client
+
+bindings:
+  Time: { type: time.Time }
