@@ -29,16 +29,24 @@ type exchange struct {
 	Codes []string `json:"codes,omitempty"`
 }
 
+func (e exchange) writes() bool { return strings.HasPrefix(e.Query, "mutation") }
+
+func exchangesOf(t *testing.T, release string) (all []exchange) {
+	file, err := os.Open("testdata/" + release + ".jsonl")
+	check(t, err)
+	defer file.Close()
+	for lines := json.NewDecoder(file); lines.More(); {
+		var e exchange
+		check(t, lines.Decode(&e))
+		all = append(all, e)
+	}
+	return all
+}
+
 func TestAReleasesDatabaseGivesTheSameAnswersAfterTheUpgrade(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, release string, node *apitest.Node) {
-		file, err := os.Open("testdata/" + release + ".jsonl")
-		check(t, err)
-		defer file.Close()
-
 		upgraded := replay{Node: node, t: t}
-		for exchanges := json.NewDecoder(file); exchanges.More(); {
-			var want exchange
-			check(t, exchanges.Decode(&want))
+		for _, want := range exchangesOf(t, release) {
 			data, codes := upgraded.send(want)
 			if !slices.Equal(codes, want.Codes) {
 				t.Errorf("%s: the errors are %v, and the release gave %v", want.Name, codes, want.Codes)
@@ -72,7 +80,7 @@ func forEachRelease(t *testing.T, test func(t *testing.T, release string, node *
 	}
 	for _, file := range files {
 		release := strings.TrimSuffix(filepath.Base(file), ".jsonl")
-		t.Run(release, func(t *testing.T) { test(t, release, apitest.StartRestored(t, release)) })
+		t.Run(release, func(t *testing.T) { test(t, release, apitest.StartRestored(t, apitest.Dump(t, release))) })
 	}
 }
 
@@ -88,7 +96,7 @@ func (r *replay) send(e exchange) (data any, codes []string) {
 		r.Clock.Set(e.At)
 		r.caughtUp = false
 	}
-	if strings.HasPrefix(e.Query, "mutation") {
+	if e.writes() {
 		r.caughtUp = false
 	} else if !r.caughtUp {
 		// A node may answer from a result that it made a moment ago. One that has just started has none.

@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
@@ -24,10 +22,7 @@ func TestTheLeagueToDumpFillsEveryTable(t *testing.T) {
 	l := writeLeague(t)
 	l.Stop()
 	conn := l.SQL()
-	rows, _ := conn.Query(t.Context(), `SELECT format('%I', tablename) FROM pg_tables WHERE schemaname = current_schema()`)
-	tables, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	check(t, err)
-	for _, table := range tables {
+	for _, table := range texts(t, conn, `SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = current_schema()`) {
 		var filled bool
 		check(t, conn.QueryRow(t.Context(), "SELECT EXISTS (SELECT FROM "+table+")").Scan(&filled))
 		if !filled {
@@ -49,7 +44,7 @@ func (l *league) save(release string) {
 	check(t, os.WriteFile(root+"/server/internal/apitest/dumps/"+release+".sql", []byte(dump), 0o600))
 
 	var lines []byte
-	restored := replay{Node: apitest.StartFromDump(t, dump), t: t}
+	restored := replay{Node: apitest.StartRestored(t, dump), t: t}
 	for _, e := range l.requests() {
 		var codes []string
 		if e.Data, codes = restored.send(e); !slices.Equal(codes, e.Codes) {

@@ -21,30 +21,35 @@ var dumps embed.FS
 // DumpedAt is the time on a league's clock when a release dumps it: noon on the last day of season 2.
 var DumpedAt = time.Date(2026, time.April, 26, 12, 0, 0, 0, time.UTC)
 
-// StartRestored boots a node on the database that a release wrote, such as
-// "first", and so migrates it. The clock stands at [DumpedAt].
-func StartRestored(tb testing.TB, release string, options ...Option) *Node {
+// Dump returns the SQL that builds the database which a release wrote. The first release is named "first".
+func Dump(tb testing.TB, release string) string {
 	tb.Helper()
 	dump, err := dumps.ReadFile("dumps/" + release + ".sql")
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return StartFromDump(tb, string(dump), options...)
+	return string(dump)
 }
 
-// StartFromDump is [StartRestored] for the text of a dump.
-func StartFromDump(tb testing.TB, dump string, options ...Option) *Node {
+// Restore runs a dump in the empty database at a URL.
+func Restore(tb testing.TB, url, dump string) {
+	tb.Helper()
+	conn, err := pgx.Connect(tb.Context(), url)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer conn.Close(context.Background())
+	if _, err := conn.Exec(tb.Context(), dump); err != nil {
+		tb.Fatalf("restore the dump: %v", err)
+	}
+}
+
+// StartRestored boots a node on a [Dump], and so migrates it. The clock stands at [DumpedAt].
+func StartRestored(tb testing.TB, dump string, options ...Option) *Node {
 	tb.Helper()
 	clock := &Clock{now: DumpedAt}
 	restore := func(cfg *server.Config) {
-		conn, err := pgx.Connect(tb.Context(), cfg.DatabaseURL)
-		if err != nil {
-			tb.Fatal(err)
-		}
-		defer conn.Close(context.Background())
-		if _, err := conn.Exec(tb.Context(), dump); err != nil {
-			tb.Fatalf("restore the dump: %v", err)
-		}
+		Restore(tb, cfg.DatabaseURL, dump)
 		// Every copy of a dump has the same league id, and so would use the same keys in a shared Redis.
 		cfg.RedisURL, cfg.Now = NewRedis(tb).URL(), clock.Now
 	}
