@@ -18,8 +18,8 @@ const (
 	RoundFlagged       Reason = "ROUND_FLAGGED"
 )
 
-// Showing is a question as one player met it. It is a copy, so that editing
-// the bank changes neither a question on show nor a past round.
+// Showing is a question as it was shown to one player. It is a copy, so that editing the bank
+// changes neither a question on show nor a past round.
 type Showing struct {
 	Question string `json:"question"`
 	Prompt   string `json:"prompt"`
@@ -59,7 +59,8 @@ func (r FairPlayRules) tooFast(a Answer) bool {
 	return a.Elapsed != nil && *a.Elapsed < r.ReactionTime+time.Duration(words)*r.TimePerWord
 }
 
-// add appends an answer to a round, and flags the round if that answer is one too many that came too fast.
+// add appends an answer to a round, and flags the round once too many of its answers have come
+// too fast.
 func (r FairPlayRules) add(round *Round, a Answer) {
 	if a.NotCounted == Counts && r.tooFast(a) {
 		a.NotCounted = TooFast

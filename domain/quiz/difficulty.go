@@ -29,9 +29,9 @@ func (r Rules) StartingDifficulty(estimate Estimate) Difficulty {
 	}
 }
 
-// learn moves a difficulty by one answer, from a player who had given so many
-// before it. A newcomer's weighs next to nothing, so that fresh accounts
-// cannot be used to bend a question.
+// learn moves a difficulty by one answer, whose weight depends on how many answers its player
+// had given before. A newcomer's answer weighs next to nothing, so that new accounts cannot be
+// used to distort a question's difficulty.
 func (r DifficultyRules) learn(d Difficulty, answers int, surprise float64) Difficulty {
 	share := min(1, float64(answers)/float64(r.FullWeightAnswers))
 	weight := share * share

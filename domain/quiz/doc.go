@@ -2,7 +2,7 @@
 // its answers count, and how they move a player's ratings and the questions'
 // difficulties.
 //
-// It is pure: time and chance are arguments. A round that was played here and
-// one that a studio ran itself both end as a closed [Round], and
-// [Rules.Rate] does not tell them apart.
+// It is pure: the time and the source of randomness are arguments. A round that was played
+// here and one that a studio ran itself both end as a closed [Round], and [Rules.Rate] does
+// not tell them apart.
 package quiz

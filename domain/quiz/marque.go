@@ -30,16 +30,17 @@ func (s Showing) WhileOpen() Showing {
 	return s
 }
 
-// MarqueID returns the id of the marque with a name: "Alfa Romeo" is
-// alfa-romeo, and "CITROËN" citroen. An id is its own id. The result is empty
-// for a name without a letter or a digit.
+// MarqueID returns the id of the marque with a name: "Alfa Romeo" is alfa-romeo, and "CITROËN"
+// citroen. Given an id, it returns that id. The result is empty for a name without a letter or
+// a digit.
 func MarqueID(name string) string {
-	folded := strings.ToLower(cases.Fold().String(norm.NFKD.String(name))) // folding alone swaps Cherokee's cases
+	folded := strings.ToLower(cases.Fold().String(norm.NFKD.String(name))) // Fold alone swaps the two cases of Cherokee letters
 	plain := norm.NFC.String(strings.Map(dropAccent, folded))
 	return strings.Join(strings.FieldsFunc(plain, separatesWords), "-")
 }
 
-// dropAccent spares the marks of scripts such as kana and Devanagari, where they make another letter.
+// dropAccent removes accents. It keeps the marks of scripts such as kana and Devanagari, where
+// a mark turns a letter into a different one.
 func dropAccent(c rune) rune {
 	if c >= '\u0300' && c <= '\u036f' {
 		return -1

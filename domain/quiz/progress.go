@@ -6,14 +6,14 @@ import (
 	"time"
 )
 
-// Progress is all that the quiz knows of a player, seen facts aside. The zero
-// value is a player who has never played, so read it through the methods of
-// [Rules], which fill in the starting values. Its JSON form is stored.
+// Progress is all that the quiz knows of a player, apart from which facts they have seen. The
+// zero value is a player who has never played, so read it through the methods of [Rules],
+// which fill in the starting values. Its JSON form is stored.
 type Progress struct {
 	Overall Rating `json:"overall,omitzero"`
 	// Marques holds a rating for each marque in which an answer has counted, by id.
 	Marques map[string]Rating `json:"marques,omitempty"`
-	// Peak is the highest overall rating that closed a round and was not provisional.
+	// Peak is the highest overall rating at the end of any round, provisional ratings aside.
 	Peak *float64 `json:"peak,omitempty"`
 	// MonthBase is the rating from which the gain is measured in the month of LastAnswerAt.
 	MonthBase float64 `json:"monthBase,omitzero"`
@@ -55,8 +55,8 @@ func (r Rules) Marques(p Progress) []MarqueRating {
 	return ratings
 }
 
-// RankedMarques returns those of [Rules.Marques] that are no longer provisional.
-// A player on the quiz board is on the board of each, once that is open.
+// RankedMarques returns those of [Rules.Marques] that are no longer provisional. A player on
+// the quiz board is also on the board of each of these marques, if that board is open.
 func (r Rules) RankedMarques(p Progress) []MarqueRating {
 	return slices.DeleteFunc(r.Marques(p), func(m MarqueRating) bool { return m.Tier == NoTier })
 }

@@ -63,7 +63,8 @@ func (r Rules) withDay(p Progress, at time.Time) []time.Time {
 	return played[max(0, len(played)-r.PublicDays):]
 }
 
-// comeBack widens the steps of a player whose ratings may have gone stale.
+// comeBack lets each answer move the ratings further again, for a player who returns from a
+// long absence.
 func (r Rules) comeBack(p *Progress) {
 	p.Overall.Steps = min(p.Overall.Steps, r.ComebackAnswers)
 	for marque, rating := range p.Marques {
@@ -72,7 +73,8 @@ func (r Rules) comeBack(p *Progress) {
 	}
 }
 
-// count applies one answer. The difficulty moves last, by the surprise that moved the overall rating.
+// count applies one answer. The question's difficulty moves last, by the same difference
+// between result and expectation that moved the overall rating.
 func (r Rules) count(p *Progress, a Answer, difficulties map[string]Difficulty, trusted bool) {
 	d, overall := difficulties[a.Question], p.Overall
 	surprise := r.surprise(overall, a, d)
@@ -86,7 +88,7 @@ func (r Rules) count(p *Progress, a Answer, difficulties map[string]Difficulty, 
 	}
 }
 
-// tally brings the figures that are kept by the round up to date.
+// tally updates the figures that change once for each round, and not with each answer.
 func (r Rules) tally(p *Progress, before Progress, at time.Time) {
 	p.Rounds++
 	p.LastAnswerAt = at

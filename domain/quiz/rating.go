@@ -7,7 +7,8 @@ type Rating struct {
 	Value float64 `json:"value"`
 	// Answers is how many answers have counted.
 	Answers int `json:"answers"`
-	// Steps is the n of the step's size. It equals Answers until an absence lowers it.
+	// Steps is the n in the formula for the size of a step: the higher it is, the less an answer
+	// moves the rating. It equals Answers until an absence lowers it.
 	Steps int `json:"steps"`
 }
 
@@ -21,7 +22,7 @@ func (r Rules) Expected(rating, difficulty float64, options int) float64 {
 	return guess + (1-guess)/(1+math.Exp(difficulty-(rating-r.StartRating)/r.Scale))
 }
 
-// started gives a rating that no answer has moved its starting value.
+// started fills in the starting value, if no answer has moved the rating yet.
 func (r Rules) started(rating Rating) Rating {
 	if rating.Answers == 0 {
 		rating.Value = r.StartRating
@@ -29,7 +30,7 @@ func (r Rules) started(rating Rating) Rating {
 	return rating
 }
 
-// surprise is result − E.
+// surprise is the result, 1 or 0, minus the expected chance of a right answer.
 func (r Rules) surprise(rating Rating, a Answer, d Difficulty) float64 {
 	result := 0.0
 	if a.Correct {

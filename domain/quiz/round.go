@@ -95,7 +95,7 @@ func (r Rules) Answer(round *Round, number, option int, now time.Time) error {
 	case option < 0 || option >= len(round.Open.Options):
 		return ErrNoSuchOption
 	}
-	elapsed := max(0, now.Sub(round.ActiveAt)) // another node's clock may have shown the question
+	elapsed := max(0, now.Sub(round.ActiveAt)) // the node that showed the question may have a clock that is ahead
 	r.FairPlay.add(round, Answer{
 		Showing: *round.Open, Chosen: &option, Correct: option == round.Open.CorrectOption, Elapsed: &elapsed,
 	})

@@ -18,8 +18,8 @@ type Rules struct {
 	StepDecay float64 `toml:"step_decay"`
 	// ProvisionalAnswers is how many answers a rating needs for a tier and a rank.
 	ProvisionalAnswers int `toml:"provisional_answers"`
-	// AbsenceDays without an answer take a player off the boards, and set the
-	// n of their steps back to ComebackAnswers.
+	// AbsenceDays without an answer take a player off the boards, and lower each of their
+	// [Rating.Steps] to ComebackAnswers.
 	AbsenceDays     int `toml:"absence_days"`
 	ComebackAnswers int `toml:"comeback_answers"`
 	// PublicDays is how long rating changes and days played stay on show.
@@ -33,9 +33,9 @@ type Rules struct {
 	FairPlay   FairPlayRules   `toml:"fair_play"`
 }
 
-// TierRules gives the rating at the foot of each tier.
+// TierRules gives the lowest rating of each tier.
 type TierRules struct {
-	// Rookie has no foot. Its chances are quoted at this rating.
+	// Rookie has no lowest rating. Its chances of a right answer are quoted at this one.
 	Rookie          float64 `toml:"rookie"`
 	ClubDriver      float64 `toml:"club_driver"`
 	GentlemanDriver float64 `toml:"gentleman_driver"`
@@ -53,7 +53,8 @@ type DifficultyRules struct {
 	FirstStep float64 `toml:"first_step"`
 	MinStep   float64 `toml:"min_step"`
 	StepDecay float64 `toml:"step_decay"`
-	// FullWeightAnswers is how many answers a player needs for theirs to weigh 1.
+	// FullWeightAnswers is how many answers a player needs before each new one has its full weight
+	// of 1.
 	FullWeightAnswers int `toml:"full_weight_answers"`
 }
 
@@ -75,7 +76,7 @@ type FairPlayRules struct {
 	TimePerWord  time.Duration `toml:"time_per_word"`
 	// FastAnswersToFlag is how many too-fast answers flag a round.
 	FastAnswersToFlag int `toml:"fast_answers_to_flag"`
-	// FlagsToSuspend is how many waiting flags take a player off the boards.
+	// FlagsToSuspend is how many flagged rounds without a verdict take a player off the boards.
 	FlagsToSuspend int `toml:"flags_to_suspend"`
 }
 

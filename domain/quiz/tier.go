@@ -51,8 +51,8 @@ func (r Rules) Tier(rating Rating) Tier {
 	return tier
 }
 
-// TierChance returns the chance of a right answer, at the foot of a tier, to a
-// new four-option question.
+// TierChance returns the chance of a right answer, at a tier's lowest rating, to a new
+// four-option question.
 func (r Rules) TierChance(tier Tier, estimate Estimate) float64 {
 	const options = 4
 	return r.Expected(r.Foot(tier), r.StartingDifficulty(estimate).Logits, options)

@@ -2,8 +2,8 @@ package racing
 
 import "math"
 
-// Duelist is a player who rode a creature with a genome. Other entries say
-// nothing about mounts.
+// Duelist is a player who rode a creature with a genome. Only such entries can measure the
+// mount advantage.
 type Duelist struct {
 	// Settled and Rating are from before the race.
 	Settled bool
@@ -13,8 +13,8 @@ type Duelist struct {
 	Result Result
 }
 
-// Tally counts duels between evenly matched pilots on unequal creatures.
-// Tallies add up, so a season's is kept as its races arrive.
+// Tally counts duels between evenly matched pilots on unequal creatures. A season's tally is
+// the sum of its races' tallies, so it can be updated as each race arrives.
 type Tally struct {
 	Duels int
 	// Wins counts the duels that went to the better creature.
@@ -44,8 +44,9 @@ func (r AdvantageRules) measures(a, b Duelist) bool {
 		math.Abs(a.Card-b.Card) >= r.MinCardGap
 }
 
-// Advantage is how often the better creature wins between equal pilots. A
-// rating absorbs part of a mount's edge, so it is a lower bound.
+// Advantage is how often the better creature wins between equal pilots. The figure is a lower
+// bound, because a pilot who usually rides a good creature already has part of its advantage
+// in their rating.
 type Advantage struct {
 	WinRate float64
 	// Low and High are the ends of the 95% Wilson interval of WinRate.
@@ -67,7 +68,7 @@ func (r Rules) Advantage(t Tally) (Advantage, bool) {
 	margin := z * math.Sqrt(n*rate*(1-rate)+z*z/4) / (n + z*z)
 	return Advantage{
 		WinRate: rate,
-		// At a rate of 0 or 1, rounding can put an end on the wrong side of it.
+		// At a rate of 0 or 1, rounding could otherwise leave the rate outside its own interval.
 		Low:      max(0, min(rate, center-margin)),
 		High:     min(1, max(rate, center+margin)),
 		OnTarget: rate >= r.MountAdvantage.TargetLow && rate <= r.MountAdvantage.TargetHigh,

@@ -31,15 +31,16 @@ func (c Class) String() string {
 type Career struct {
 	Class    Class `json:"class,omitzero"`
 	TopClass Class `json:"topClass,omitzero"`
-	// TopDivision is the highest that a player has ridden it in.
+	// TopDivision is the highest division that a player has ridden it in.
 	TopDivision Division `json:"topDivision,omitzero"`
-	// Finishes counts toward homologation.
+	// Finishes counts the free races that it has finished on the way to homologation, which gives
+	// it its first class.
 	Finishes int `json:"finishes,omitzero"`
 	// Window holds the latest races in the creature's class, oldest first.
 	Window []Placing `json:"window,omitempty"`
 }
 
-// Ride is one race of a creature under a player.
+// Ride is one race in which a player rode a creature.
 type Ride struct {
 	Division    Division
 	Paid, Rated bool

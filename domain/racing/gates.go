@@ -13,7 +13,8 @@ type Terms struct {
 	BeginnersOnly bool      `json:"beginnersOnly,omitzero"`
 }
 
-// Entrant is a player at the gates.
+// Entrant is what the gates, which are the conditions of entry to a race, need to know of a
+// player and their creature.
 type Entrant struct {
 	Pilot Pilot
 	// Career is the zero value for an entry without a creature.
@@ -35,14 +36,15 @@ const (
 	Excluded              Reason = "EXCLUDED"
 )
 
-// Refusal is a closed gate. Its message says how to get in.
+// Refusal is a condition of entry that an entrant does not meet. Its message says how to meet
+// it.
 type Refusal struct {
 	Reason  Reason
 	Message string
 }
 
-// Admit judges a field. It returns the division that the race runs in, and
-// each entrant's refusals. A race that states no division runs in the lowest
+// Admit checks all entrants of a race against the gates. It returns the division that the race
+// runs in, and each entrant's refusals. A race that states no division runs in the lowest
 // active division among its entrants.
 func (r Rules) Admit(terms Terms, field []Entrant) (Division, [][]Refusal) {
 	division := T0
@@ -65,8 +67,8 @@ func (r Rules) Admit(terms Terms, field []Entrant) (Division, [][]Refusal) {
 	return division, refusals
 }
 
-// Check returns an entrant's active division, and every gate that is closed to
-// them. Terms that state no division take any.
+// Check returns an entrant's active division, and every gate that is closed to them. If the
+// terms state no division, every active division is accepted.
 func (r Rules) Check(terms Terms, e Entrant) (Division, []Refusal) {
 	var refusals []Refusal
 	refuse := func(reason Reason, format string, args ...any) {

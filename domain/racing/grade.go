@@ -45,8 +45,8 @@ func (r GradeRules) Of(g Grade) GradeRule {
 	return [...]GradeRule{{}, r.C1, r.C2, r.C3, r.C4, r.C5, r.C6}[g]
 }
 
-// Badge returns the grade that people are shown. The rank is that on the whole
-// board, and zero for a pilot who is not on it.
+// Badge returns the grade that people are shown. The rank is the pilot's rank among all
+// pilots, and zero for a pilot who is not on the board.
 func (r Rules) Badge(earned Grade, rank int) Grade {
 	if rank > 0 && rank <= r.Grades.Seats {
 		return C6

@@ -14,7 +14,8 @@ type License struct {
 	// Races counts rated races, placement included.
 	Races      int
 	LastRaceAt time.Time
-	// HighWater is zero until the pilot has settled once.
+	// HighWater is the best rating after any race that left the pilot settled, and zero before the
+	// first such race.
 	HighWater float64
 	// Grade is the earned grade, and TopGrade the highest ever earned.
 	Grade, TopGrade Grade
@@ -26,7 +27,7 @@ type License struct {
 // Pilot is a license as of an instant, with idle days and resets applied.
 type Pilot struct {
 	License
-	// AsOf is never before the last race: a pilot's clock does not run backwards.
+	// AsOf is the instant asked for, or the time of the last race if that is later.
 	AsOf   time.Time
 	Season int
 }
@@ -69,8 +70,8 @@ func (r Rules) idle(deviation float64, days int64) float64 {
 	return min(r.License.MaxDeviation, math.Sqrt(deviation*deviation+r.License.IdleVariancePerDay*float64(days)))
 }
 
-// PlacementRacesLeft returns how many rated races it takes to end placement.
-// A pilot who holds a grade stays placed if the rules later ask for more.
+// PlacementRacesLeft returns how many rated races it takes to end placement. A pilot who holds
+// a grade does not go back into placement if the rules later ask for more races.
 func (r Rules) PlacementRacesLeft(p Pilot) int {
 	if p.Grade != NoGrade {
 		return 0
@@ -96,11 +97,12 @@ func (r Rules) Ranked(p Pilot) bool {
 	return r.Settled(p) && r.Season.At(p.LastRaceAt) == p.Season
 }
 
-// RankedUntil returns when a ranked pilot who races no more leaves the board:
-// on the idle day that unsettles them, or at the season's end.
+// RankedUntil returns when a ranked pilot who races no more leaves the board: on the day when
+// idleness has raised their deviation too far to be settled, or at the season's end.
 func (r Rules) RankedUntil(l License) time.Time {
 	end := r.Season.End(r.Season.At(l.LastRaceAt))
-	// The search calls the formula itself, which an inverse could miss by a rounding.
+	// Search the days with the formula itself. Solving it for the day could round differently, and
+	// be one day out.
 	lastDay := int(wholeDays(l.LastRaceAt, end))
 	days := sort.Search(lastDay+1, func(d int) bool {
 		return r.idle(l.Deviation, int64(d)) > r.License.SettledDeviation

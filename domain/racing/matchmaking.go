@@ -46,9 +46,9 @@ func Matchmake(queue []Candidate, heatSize int) (heats []Heat, waiting []int) {
 	return heats, waiting
 }
 
-// heatStarts returns where each heat begins among n ascending ratings. Having
-// formed h heats and passed over w entries, a walk stands at h·size + w, so the
-// table of such states has at most n + size cells.
+// heatStarts returns where each heat begins among n ascending ratings. It uses dynamic
+// programming: after h heats are formed and w entries are left waiting, the next entry is
+// number h·size + w. The table of all pairs (h, w) has at most n + size cells.
 func heatStarts(n, size int, rating func(int) float64) []int {
 	heats, spare := n/size, n%size
 
@@ -67,7 +67,8 @@ func heatStarts(n, size int, rating func(int) float64) []int {
 		}
 	}
 
-	// Nobody is passed over without a gain, so equal ratings go in queue order.
+	// An entry is left waiting only if that makes the total spread smaller, so entries with equal
+	// ratings get their heats in queue order.
 	starts := make([]int, heats)
 	for h, w := 0, 0; h < heats; h++ {
 		for w < spare && rest[h][w+1] < formingNow(h, w) {

@@ -64,7 +64,7 @@ const (
 	wonBit  = 0x80
 )
 
-// Pack returns the form as it is stored. Every race rewrites it, so it is small.
+// Pack returns the form as it is stored. The format is compact because every race rewrites it.
 func (f Form) Pack() []byte {
 	packed := make([]byte, 0, len(f)*runSize)
 	for _, run := range f {

@@ -34,8 +34,8 @@ func (r Rules) Rate(division Division, pilots []*Pilot, results []Result) []Lice
 				duels = append(duels, glicko.Game{Opponent: rival.glicko(), Score: results[i].scoreAgainst(results[j]), Weight: 1 / float64(players-1)})
 			}
 		}
-		// Floating-point sums depend on their order. A fixed one gives equal pilots
-		// with equal results equal ratings, and so a shared rank.
+		// Floating-point sums depend on their order. A fixed order gives equal pilots with equal
+		// results equal ratings, and so a shared rank.
 		slices.SortFunc(duels, compareDuels)
 
 		l := r.raced(*p, system.Update(p.glicko(), duels))

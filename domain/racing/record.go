@@ -39,8 +39,8 @@ type Statement struct {
 	Replay     *string   `json:"replay"`
 }
 
-// Timed reports whether the entry can be a best time. Zero is what a game
-// server sends for a time that it did not take, and could never be beaten.
+// Timed reports whether the entry can be a best time. A time of zero cannot: game servers send
+// it when they measured no time, and no real time could beat it.
 func (s Statement) Timed() bool {
 	return s.Status == Finished && s.Track != nil && s.TimeMs != nil && *s.TimeMs > 0
 }
@@ -72,8 +72,8 @@ func KeyID(key ed25519.PublicKey) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Append links a statement to the head of a record, by setting its Sequence
-// and Previous, and signs it.
+// Append adds a statement to the end of a Race Record: it sets the statement's Sequence and
+// Previous, and signs it.
 func (r Rules) Append(record Record, s Statement, placing Placing, key ed25519.PrivateKey) (Record, SignedEntry, error) {
 	s.Sequence, s.Previous, s.FinishedAt = record.Races+1, nil, s.FinishedAt.UTC()
 	if record.Head != "" {
@@ -99,8 +99,8 @@ func (r Rules) Append(record Record, s Statement, placing Placing, key ed25519.P
 	return record, entry, nil
 }
 
-// Verify checks that entries, oldest first, are the whole record of a creature
-// up to head, and that each was signed by one of the keys, which are by id.
+// Verify checks that entries, oldest first, are the whole Race Record of a creature up to
+// head, and that each was signed by one of the keys. The map is keyed by [KeyID].
 func Verify(creature, head string, entries []SignedEntry, keys map[string]ed25519.PublicKey) error {
 	previous := ""
 	for i, e := range entries {

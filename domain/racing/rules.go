@@ -44,7 +44,7 @@ type LicenseRules struct {
 	PlacementRaces     int     `toml:"placement_races"`
 	// Above EvaluationDeviation a license reads UNDER EVALUATION.
 	EvaluationDeviation float64 `toml:"evaluation_deviation"`
-	// At SettledDeviation or below, a placed pilot is settled.
+	// At SettledDeviation or below, a pilot who has finished placement is settled.
 	SettledDeviation float64 `toml:"settled_deviation"`
 	// HighWaterMargin is how far the effective rating can fall below high water.
 	HighWaterMargin float64 `toml:"high_water_margin"`
@@ -60,7 +60,7 @@ type GradeRules struct {
 	C6 GradeRule `toml:"c6"`
 	// DemotionMargin is how far below its threshold a grade is kept.
 	DemotionMargin float64 `toml:"demotion_margin"`
-	// Seats is the worst rank that wears the C6 badge.
+	// Seats is how many of the top ranks are shown with the C6 badge.
 	Seats int `toml:"seats"`
 }
 
@@ -80,7 +80,8 @@ type DivisionRules struct {
 	PromotionWinRate float64 `toml:"promotion_win_rate"`
 	PromotionGain    float64 `toml:"promotion_gain"`
 	PaidMaxDeviation float64 `toml:"paid_max_deviation"`
-	// A beginners' race is closed to whoever has ever been above these.
+	// A beginners' race is closed to whoever has ever held a higher grade, or rides a creature
+	// that has raced in a higher division.
 	BeginnersMaxGrade    Grade    `toml:"beginners_max_grade"`
 	BeginnersMaxDivision Division `toml:"beginners_max_division"`
 }

@@ -6,7 +6,7 @@ import (
 	"sort"
 )
 
-// rankCorrelation returns Spearman's ρ, and 0 when either side has no order.
+// rankCorrelation returns Spearman's ρ, and 0 when all values on either side are equal.
 func rankCorrelation(xs, ys []float64) float64 {
 	var xy, xx, yy float64
 	xRanks, yRanks := centeredRanks(xs), centeredRanks(ys)

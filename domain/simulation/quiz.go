@@ -15,7 +15,7 @@ type QuizOptions struct {
 	Players int
 }
 
-// The checkpoints are those for which figures are published.
+// The quiz's specification publishes figures for these numbers of answers.
 const (
 	earlyAnswers = 100
 	lateAnswers  = 500
@@ -49,9 +49,9 @@ func Quiz(rules quiz.Rules, options QuizOptions) QuizReport {
 	return report
 }
 
-// playUntil has the panel take turns at rounds until each has given so many
-// answers. Newcomers give a share of all the answers meanwhile, each leaving
-// when no longer provisional; it returns how many came.
+// playUntil has the panel take turns at rounds until each has reached the given number of
+// answers. Newcomers give a share of all the answers meanwhile, each leaving when no longer
+// provisional; it returns how many came.
 func (b *quizBank) playUntil(panel []*contestant, answers int, share float64) (newcomers int) {
 	owed := 0.0
 	for panel[0].progress.Overall.Answers < answers {

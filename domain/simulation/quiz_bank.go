@@ -14,11 +14,13 @@ const (
 	roundLength = 10
 	// quizSkillSpread is the standard deviation of true skill, in rating points.
 	quizSkillSpread = 200
-	// writerError is that of a true difficulty around the writer's estimate, in logits.
+	// writerError is the standard deviation of a true difficulty around the writer's estimate, in
+	// logits.
 	writerError = 0.5
 )
 
-// quizBank is a bank whose true difficulties are known, though not to the rules.
+// quizBank is a bank whose true difficulties the simulation knows, and hides from the rating
+// rules.
 type quizBank struct {
 	rules     quiz.Rules
 	chance    *rand.Rand

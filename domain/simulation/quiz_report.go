@@ -10,8 +10,8 @@ type QuizReport struct {
 	Players, Questions int
 	// Early is measured after 100 answers from each player, and Late after 500.
 	Early, Late QuizAccuracy
-	// Drift is how far a panel's mean rating moved over 3,000 more answers
-	// each, while so many Newcomers came and went.
+	// Drift is how far a panel's mean rating moved over 3,000 more answers each, and Newcomers is
+	// how many new players came and went meanwhile.
 	Drift     float64
 	Newcomers int
 	// Sabotage is the most that 200 new accounts moved a difficulty, in logits,

@@ -48,7 +48,7 @@ func Racing(rules racing.Rules, options RacingOptions) RacingReport {
 		l.runHeats()
 		l.now = l.now.Add(24 * time.Hour / time.Duration(options.RacesPerDay))
 	}
-	// The last day may be a season's last, so look just before it ends.
+	// The last day may be a season's last, so measure just before it ends, ahead of the reset.
 	l.now = l.now.Add(-time.Microsecond)
 	return l.report(options)
 }
@@ -65,7 +65,8 @@ type league struct {
 	random *rand.Rand
 	now    time.Time
 	riders []rider
-	// edge is the worth of one card point, in logits.
+	// edge is how much one point of a creature's mean card stat adds to its pilot's strength, in
+	// logits.
 	edge  float64
 	races int
 	tally racing.Tally
@@ -113,7 +114,7 @@ func newLeague(rules racing.Rules, options RacingOptions) *league {
 // edgeFor finds, by bisection, the worth of a card point at which the better of
 // two creatures at least minGap apart wins the given share of duels.
 func edgeFor(share float64, cards []float64, minGap float64) float64 {
-	cards = cards[:min(len(cards), 400)] // Their pairs are sample enough.
+	cards = cards[:min(len(cards), 400)] // The pairs of 400 creatures are a large enough sample.
 	var gaps []float64
 	for _, a := range cards {
 		for _, b := range cards {
@@ -164,7 +165,8 @@ func (l *league) runHeats() {
 	}
 }
 
-// finishingOrder adds luck to each strength. Gumbel noise makes every duel logistic.
+// finishingOrder adds luck to each strength. The luck has a Gumbel distribution, so the chance
+// of winning each duel is the logistic function of the gap in strength.
 func (l *league) finishingOrder(field []*start) []*start {
 	pace := make(map[*start]float64, len(field))
 	for _, s := range field {

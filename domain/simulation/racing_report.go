@@ -21,7 +21,7 @@ type RacingReport struct {
 	MeanError float64
 	// Grades runs from C1 to C6.
 	Grades []GradeShare
-	// Duels counts those behind Advantage, over the whole run.
+	// Duels counts the duels that Advantage is computed from, over the whole run.
 	Duels     int
 	Advantage racing.Advantage
 }

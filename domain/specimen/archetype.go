@@ -89,8 +89,8 @@ func nearestArchetype(g Genome) Archetype {
 	}).archetype
 }
 
-// distance is squared and Euclidean. The whole range of leg counts, like a
-// wrong foot, weighs as much as the whole range of a gene.
+// distance returns the square of the Euclidean distance from a build to a genome. The whole
+// range of leg counts, like a wrong foot, weighs as much as the whole range of a gene.
 func (b build) distance(g Genome) float64 {
 	legGap := float64(max(b.fewestLegs-g.Legs, g.Legs-b.mostLegs, 0)) / (maxLegs - minLegs)
 	sum := float64(legGap * legGap)

@@ -14,8 +14,8 @@ type Stats struct {
 
 const statCount = 8
 
-// Mean returns the average of the eight stats. That of the card says which of
-// two specimens is the better.
+// Mean returns the average of the eight stats. The mean of the card stats says which of two
+// specimens is the better.
 func (s Stats) Mean() float64 {
 	var sum float64
 	for _, stat := range s.values() {

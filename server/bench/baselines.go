@@ -68,7 +68,7 @@ func (broadcastCommand) Run(ctx context.Context) error {
 	join := func(w http.ResponseWriter, r *http.Request) {
 		conn, err := new(websocket.Upgrader).Upgrade(w, r, nil)
 		if err != nil {
-			return // Upgrade has answered.
+			return // Upgrade has already sent the error.
 		}
 		mu.Lock()
 		defer mu.Unlock()
@@ -107,7 +107,7 @@ func (centrifugeCommand) Run(ctx context.Context) error {
 	}
 	sockets := centrifuge.NewWebsocketHandler(node, centrifuge.WebsocketConfig{
 		UseWriteBufferPool: true,
-		PingPongConfig:     centrifuge.PingPongConfig{PingInterval: time.Hour}, // The bench's clients answer none.
+		PingPongConfig:     centrifuge.PingPongConfig{PingInterval: time.Hour}, // The bench's clients do not answer pings.
 	})
 	return relay(ctx, sockets, func(message []byte) error {
 		_, err := node.Publish(channel, message)

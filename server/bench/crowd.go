@@ -14,7 +14,7 @@ import (
 // A crowd is many subscribers. Each watches the first score in its messages,
 // and tells the crowd when that moves.
 type crowd struct {
-	// rows is how many every message must hold.
+	// rows is how many rows every message must hold.
 	rows    int
 	sockets []*websocket.Conn
 	moves   chan move
@@ -134,8 +134,8 @@ func (c *crowd) await(ctx context.Context, n int, cause func() error) (took []ti
 	return took, message, nil
 }
 
-// settle waits until every subscriber has the board as it stands.
-func (c *crowd) settle(ctx context.Context) error {
+// catchUp waits until every subscriber has the board as it stands.
+func (c *crowd) catchUp(ctx context.Context) error {
 	_, _, err := c.await(ctx, len(c.sockets), func() error { return nil })
 	return err
 }

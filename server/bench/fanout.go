@@ -81,7 +81,7 @@ func deliver(ctx context.Context, server *process, token string, subscribers, up
 	}
 	defer c.disperse()
 	if h.subscribe != nil {
-		if err := c.settle(ctx); err != nil {
+		if err := c.catchUp(ctx); err != nil {
 			return f, err
 		}
 	}

@@ -41,9 +41,9 @@ type league struct {
 	pilots    []string
 	creatures int
 	seasonEnd time.Time
-	// rebuild is how long the boards took to build from the record.
+	// rebuild is how long the boards took to build from the database.
 	rebuild time.Duration
-	// races counts those sent, all of which must be acknowledged and stored.
+	// races counts the races sent, all of which must be acknowledged and stored.
 	races atomic.Int64
 }
 
@@ -136,7 +136,7 @@ func (l *league) startNode(ctx context.Context, name string) (*process, error) {
 // pids returns the ids of the node, PostgreSQL and Redis.
 func (l *league) pids() []int { return []int{l.node.pid(), l.postgres.PID(), l.redis.PID()} }
 
-// until polls the record until a condition in SQL holds.
+// until polls the database until a condition in SQL holds.
 func (l *league) until(ctx context.Context, condition string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -165,11 +165,11 @@ func (l *league) check(ctx context.Context) error {
 	}
 	boards, checkErr := l.api.CheckBoards(ctx)
 	if len(boards.Differences) > 0 {
-		checkErr = fmt.Errorf("the boards differ from the record: %v", boards.Differences)
+		checkErr = fmt.Errorf("the boards differ from the database: %v", boards.Differences)
 	}
 	if err := errors.Join(err, checkErr); err != nil {
 		return err
 	}
-	fmt.Printf("\nAll %d races are stored, and the boards agree with the record.\n", stored)
+	fmt.Printf("\nAll %d races are stored, and the boards agree with the database.\n", stored)
 	return nil
 }

@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// audience is the crowd whose waiting is timed.
+	// audience is the number of subscribers whose wait for an update is timed.
 	audience = 1000
-	// followers each subscribe to their own rank.
+	// followers is the number of subscribers who each watch their own rank.
 	followers = 2000
-	// probeGap is the most that passes between two probes. It varies, so that
-	// they fall anywhere in the rhythm of the projector and the subscriptions.
+	// probeGap is the longest pause between two timed races. The pause is random, so that the
+	// races do not keep step with the projector's polls or the subscriptions' updates.
 	probeGap = 100 * time.Millisecond
 )
 
@@ -68,7 +68,7 @@ func (l *league) commitToClient(ctx context.Context) error {
 		return err
 	}
 	defer c.disperse()
-	if err := c.settle(ctx); err != nil {
+	if err := c.catchUp(ctx); err != nil {
 		return err
 	}
 	s, err := l.probe(ctx, c, audience, l.probeTime(), l.championWins)
@@ -90,7 +90,7 @@ func (l *league) ownRanks(ctx context.Context) error {
 		return err
 	}
 	defer c.disperse()
-	if err := c.settle(ctx); err != nil {
+	if err := c.catchUp(ctx); err != nil {
 		return err
 	}
 	s, err := l.probe(ctx, c, fieldSize, l.probeTime(), func(game *conn) error {
@@ -105,15 +105,16 @@ func (l *league) ownRanks(ctx context.Context) error {
 	return nil
 }
 
-// stalledReader times an audience twice: beside a greedy subscriber who reads,
-// and beside one who does not. That one's buffers fill within a few updates.
+// stalledReader times an audience twice: once beside a subscriber who asks for a lot of data
+// and reads it, and once beside one who asks for the same and never reads. The second one's
+// buffers fill within a few updates.
 func (l *league) stalledReader(ctx context.Context) error {
 	c, err := watching(ctx, l.node)
 	if err != nil {
 		return err
 	}
 	defer c.disperse()
-	if err := c.settle(ctx); err != nil {
+	if err := c.catchUp(ctx); err != nil {
 		return err
 	}
 	greedy := subscription("", append(slices.Repeat([]string{topQuery(100)}, 31), topTen)...)
@@ -152,7 +153,8 @@ func discard(socket *websocket.Conn) {
 
 var droppedAsSlow = regexp.MustCompile(`(?m)^pitboard_dropped_clients_total\{reason="slow"\} 1$`)
 
-// awaitSlowClient proves that the reader did stall, by the node's giving up on it.
+// awaitSlowClient waits until the node has dropped the subscriber who never reads, which
+// proves that it did stall.
 func (l *league) awaitSlowClient(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()

@@ -13,7 +13,7 @@ import (
 // A request sends one request, and checks its reply.
 type request func(*conn) error
 
-// latencies are sorted.
+// latencies are the times that requests took, shortest first.
 type latencies []time.Duration
 
 func sorted(parts ...[]time.Duration) latencies {
@@ -29,7 +29,8 @@ func (l latencies) percentile(p int) time.Duration {
 	return l[(len(l)-1)*p/100]
 }
 
-// each has some workers share the numbers below n, and stops at the first error.
+// each calls do for every number below n, spread over some workers, and stops at the first
+// error.
 func each(ctx context.Context, workers, n int, do func(worker, i int) error) error {
 	var taken atomic.Int64
 	group, running := errgroup.WithContext(ctx)

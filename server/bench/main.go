@@ -13,7 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// connections is the number of requests under way in every closed loop.
+// connections is the number of requests kept under way when a case runs as fast as it can.
 const connections = 32
 
 type commands struct {

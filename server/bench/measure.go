@@ -56,8 +56,8 @@ type comparison []pair
 
 func (c comparison) median() pair { return c[(len(c)-1)/2] }
 
-// compare warms both up and then has them take turns, so that a machine whose
-// speed drifts treats them alike.
+// compare warms up a case and its baseline, and then runs them in turns, so that a machine
+// whose speed drifts treats them alike.
 func (s settings) compare(subject, baseline turn) (comparison, error) {
 	var rounds comparison
 	for _, d := range append([]time.Duration{s.Time / 4}, slices.Repeat([]time.Duration{s.Time}, max(1, s.Rounds))...) {

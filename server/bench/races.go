@@ -33,7 +33,7 @@ func (l *league) anyRace(mounted bool) race {
 	return r
 }
 
-// field draws until it has a race's worth of distinct values.
+// field calls draw until it has as many distinct values as a race has entries.
 func field[T comparable](draw func() T) []T {
 	drawn := make([]T, 0, fieldSize)
 	for len(drawn) < fieldSize {

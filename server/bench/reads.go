@@ -13,9 +13,9 @@ type read struct {
 	title string
 	// body returns the request about a pilot.
 	body func(pilot string) []byte
-	// The reply must hold from least to most ranks.
+	// least and most bound the number of rows in a correct reply.
 	least, most int
-	// target is the least share of a bare server's rate.
+	// target is the lowest acceptable rate, as a share of a bare server's.
 	target float64
 }
 
@@ -27,7 +27,7 @@ var reads = map[string]read{
 		body: func(string) []byte { return topHundred },
 	},
 	"around": {
-		title: "around a random player, 11 rows", least: 6, most: 11, target: 0.12, // A board's ends have fewer.
+		title: "around a random player, 11 rows", least: 6, most: 11, target: 0.12, // A player near the top or bottom has fewer neighbors.
 		body: about(`board(board: {kind: PILOTS}) { around(player: $id) { ` + sixFields + ` } }`),
 	},
 	"player": {
@@ -65,8 +65,8 @@ func (l *league) readFrom(ctx context.Context, url string, pids []int, r read, d
 	})
 }
 
-// readSpeed sets a read beside a bare server that sends one of its replies.
-// No races arrive during the bare server's turns.
+// readSpeed compares a read with a bare server that sends one of its replies. No races arrive
+// during the bare server's turns.
 func (l *league) readSpeed(ctx context.Context, r read) error {
 	one, err := dial(ctx, l.node.url, "", 1)
 	if err != nil {

@@ -22,7 +22,7 @@ const (
 	season         = 1
 	championRating = 3000
 	clubs          = 1000
-	// pilotsPerCreature sizes the stable, from which each race takes any five.
+	// pilotsPerCreature sets how many creatures there are. Each race takes any five of them.
 	pilotsPerCreature = 5
 )
 
@@ -58,7 +58,8 @@ func (l *league) seed(ctx context.Context) error {
 	return err
 }
 
-// seedPilots gives each pilot a country and a full form, and half of them a club.
+// seedPilots gives each pilot a country and a racing.Form of full length, and half of them a
+// club.
 func (l *league) seedPilots(ctx context.Context) error {
 	rules := domain.DefaultRules().Racing
 	now := time.Now()
@@ -77,7 +78,8 @@ func (l *league) seedPilots(ctx context.Context) error {
 		}
 		rating, volatility := max(800, 1500+200*random.NormFloat64()), 0.06
 		if i == 0 {
-			// Easy wins prove nothing, so an ordinary volatility would soon unsettle the champion.
+			// Wins over far weaker pilots do not lower a deviation, so with an ordinary volatility the
+			// champion's would soon grow too high for the board.
 			rating, volatility = championRating, 0.001
 		}
 		hash := sha256.Sum256([]byte(name))

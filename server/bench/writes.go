@@ -14,7 +14,7 @@ type write struct {
 	title   string
 	batch   int
 	mounted bool
-	// target is the least share of pgbench's rate.
+	// target is the lowest acceptable rate, as a share of pgbench's.
 	target float64
 }
 
@@ -65,8 +65,8 @@ func (l *league) writeSpeed(ctx context.Context, w write) error {
 
 var pgbenchReport = regexp.MustCompile(`(?s)actually processed: (\d+).*tps = ([\d.]+)`)
 
-// simpleUpdates runs pgbench -N, and takes its own word for the rate, which
-// leaves out the time to connect.
+// simpleUpdates runs pgbench -N, and uses the rate that pgbench reports, which leaves out the
+// time to connect.
 func (l *league) simpleUpdates(ctx context.Context, d time.Duration) (sample, error) {
 	var report []string
 	s, err := measure([]int{l.postgres.PID()}, func(*sample) error {

@@ -1,5 +1,5 @@
-// Package embedded runs a private PostgreSQL and Redis from the installed
-// binaries, for those who bring none.
+// Package embedded runs a private PostgreSQL and Redis from the installed binaries, for users
+// who have no servers of their own.
 //
 // Each server keeps its files in a subfolder of the folder that it is given, so
 // both can be given the same one. It listens only on a Unix socket there, which

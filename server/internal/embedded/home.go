@@ -64,10 +64,11 @@ func (h *home) path(name string) string { return filepath.Join(h.dir, name) }
 // release gives the folder up.
 func (h *home) release() {
 	if h.shortTo != "" {
-		_ = os.Remove(h.shortTo) // the next start replaces a link that is left
+		_ = os.Remove(h.shortTo) // a link that is left behind does no harm to the next start
 	}
 	if h.owner != nil {
-		// Closing alone would leave it locked while any child of ours is between fork and exec.
+		// Unlock before closing. A child process that has forked and not yet called exec shares the
+		// descriptor, and would keep the lock held.
 		_ = syscall.Flock(int(h.owner.Fd()), syscall.LOCK_UN)
 	}
 	_ = h.owner.Close()

@@ -63,7 +63,8 @@ func startPostgres(ctx context.Context, h *home, o options) (*Postgres, error) {
 }
 
 func launchPostgres(ctx context.Context, h *home, postgres string, o options) (*process, error) {
-	// Our lock shows that these are stale. After a reboot, the process id in them may be someone else's.
+	// We hold the folder's lock, so no server is running here and these files are left over. After
+	// a reboot, the process id in them may be someone else's.
 	pidFile := h.path("data/postmaster.pid")
 	if err := errors.Join(os.RemoveAll(pidFile), os.RemoveAll(h.path("data/"+postgresSocket+".lock"))); err != nil {
 		return nil, err
@@ -83,8 +84,8 @@ func launchPostgres(ctx context.Context, h *home, postgres string, o options) (*
 	return p, p.await(ctx, func() bool { return postgresIsReady(pidFile) })
 }
 
-// createCluster runs initdb beside the data folder and then renames its work,
-// so that an interruption never leaves half a cluster in place.
+// createCluster runs initdb in a temporary folder and then renames that to the data folder, so
+// that an interruption never leaves half a cluster in place.
 func createCluster(ctx context.Context, h *home, initdb string, o options) error {
 	draft := h.path("data.new")
 	if err := os.RemoveAll(draft); err != nil {

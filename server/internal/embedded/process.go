@@ -18,10 +18,11 @@ const (
 	logTailLines = 10
 )
 
-// tether is a shell script that becomes the program in its arguments, and leaves beside it a watcher
-// that signals their process group when standard input closes. We hold the other end of that pipe,
-// and the kernel closes it even if we are killed. Unlike Linux's parent-death signal, this works on
-// macOS, reaches grandchildren and is not tied to one thread.
+// tether is a shell script that makes a program end when we do. It starts a watcher, and then
+// replaces itself with the program in its arguments. The watcher signals their process group
+// when standard input closes. We hold the other end of that pipe, and the kernel closes it
+// even if we are killed. Unlike Linux's parent-death signal, this works on macOS, reaches
+// grandchildren and is not tied to one thread.
 const tether = `signal=$1; shift
 exec 9<&0 </dev/null
 (trap '' INT TERM; read -r _ <&9; kill -s "$signal" 0; exit 0) >/dev/null 2>&1 &
@@ -85,7 +86,7 @@ func (p *process) wait(ctx context.Context) error {
 	case <-p.exited:
 		return p.explain(p.err)
 	case <-ctx.Done():
-		_ = p.stop() // it was interrupted, so it fails
+		_ = p.stop() // an interrupted process always reports an error
 		return ctx.Err()
 	}
 }
@@ -101,7 +102,7 @@ func (p *process) await(ctx context.Context, ready func() bool) error {
 		}
 	})
 	if err != nil {
-		_ = p.stop() // err is the cause
+		_ = p.stop() // err already says what went wrong
 	}
 	return err
 }
@@ -123,7 +124,7 @@ func (p *process) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	text, _ := os.ReadFile(p.log) // err stands without it
+	text, _ := os.ReadFile(p.log) // if the log cannot be read, err is still worth returning
 	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
 	return fmt.Errorf("%w; %s ends:\n%s", err, p.log, strings.Join(lines[max(0, len(lines)-logTailLines):], "\n"))
 }

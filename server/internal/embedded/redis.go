@@ -47,8 +47,9 @@ func startRedis(ctx context.Context, h *home, o options) (*Redis, error) {
 }
 
 func launchRedis(ctx context.Context, h *home, redis, socket string, o options) (*process, error) {
-	// A snapshot only spares the next start a rebuild, so the one taken at shutdown is what
-	// counts. Redis takes it only if it has a schedule, and failing to must stop nothing.
+	// A snapshot's only use is to save the next start from rebuilding the boards, so only the one
+	// at shutdown matters. Redis takes that one only if it has a schedule for saving. A failed
+	// save must block neither writes nor the shutdown.
 	schedule := "86400 1"
 	if o.throwaway {
 		schedule = ""

@@ -13,8 +13,9 @@ import (
 
 // startOnCluster runs one of PostgreSQL's programs on the cluster in data.
 //
-// They refuse to run as root, so root lends the folder to an unprivileged user. That user cannot
-// walk to it through our private folders, so on Linux it is handed over as an open descriptor.
+// They refuse to run as root, so root lends the folder to an unprivileged user. That user
+// cannot reach it by its path, which leads through folders that only root may enter, so on
+// Linux it is handed over as an open descriptor.
 func startOnCluster(h *home, data, stopSignal string, args []string) (*process, error) {
 	c := command{stopSignal: stopSignal}
 	if os.Geteuid() == 0 {

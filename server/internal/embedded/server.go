@@ -22,7 +22,7 @@ type server struct {
 	stop    func() error
 }
 
-// serve launches a server, which takes the home over.
+// serve launches a server. From then on, stopping the server releases the home.
 func (h *home) serve(ctx context.Context, url string, o options, launch launcher) (*server, error) {
 	p, err := launch(ctx)
 	if err != nil {
@@ -45,7 +45,7 @@ func (h *home) serve(ctx context.Context, url string, o options, launch launcher
 	return s, nil
 }
 
-// supervise replaces the process whenever it ends, until ctx does.
+// supervise replaces the process whenever it exits, until ctx ends.
 func (s *server) supervise(ctx context.Context, launch launcher, log *slog.Logger) {
 	for {
 		old := s.process.Load()
