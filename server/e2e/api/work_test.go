@@ -3,7 +3,6 @@ package api_test
 import (
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -16,8 +15,8 @@ import (
 
 var statementsMetric = regexp.MustCompile(`(?m)^pitboard_sql_statements_total (\S+)$`)
 
-// statementsFor returns how many SQL statements the node sent while it answered a query.
-func statementsFor(t *testing.T, node *apitest.Node, query string) int {
+// statementsFor returns how many SQL statements the node sent while it answered a query, and the answer.
+func statementsFor(t *testing.T, node *apitest.Node, query string) (int, apitest.Value) {
 	t.Helper()
 	total := func() int {
 		body := get(t, node.Server.MetricsURL(), "text/plain")
@@ -33,34 +32,45 @@ func statementsFor(t *testing.T, node *apitest.Node, query string) int {
 		return int(n)
 	}
 	before := total()
-	node.Must(query, nil)
-	return total() - before
+	data := node.Must(query, nil)
+	return total() - before, data
 }
 
-// A loader's batch is gathered for a moment, which a busy machine can split. So
-// this waits for one quiet run: with a statement for each row, there is none.
+// A loader gathers keys for only a moment, so a busy machine can split a batch into several
+// statements. The large page therefore gets some allowance, and is tried until it has a quiet run.
+// A statement for each row would be five times the allowance in every run.
 func TestStatementsForAPageDoNotGrowWithItsRows(t *testing.T) {
 	s, c := loadShapes(t), crowd(t)
-	const rows = 40
+	const few, many = 5, 100
+	const allowance = (many - few) / 5
+	raceOf := map[int]string{many: c.races[0], few: c.races[1]}
 	for _, page := range []struct{ way, of string }{
-		{`board(board: {kind: PILOTS}) { entries(first: %d) { nodes { player { %s } } } }`, "Player"},
-		{`board(board: {kind: PILOTS}) { entries(first: %d) { nodes { player { pilot { %s } } } } }`, "Pilot"},
-		{`board(board: {kind: QUIZ}) { entries(first: %d) { nodes { player { quiz { %s } } } } }`, "QuizProfile"},
-		{`board(board: {kind: QUIZ}) { entries(first: %d) { nodes { player { creatures(first: 1) { nodes { %s } } } } } }`, "Creature"},
-		{`board(board: {kind: QUIZ}) { entries(first: %d) { nodes { player { creatures(first: 1) { nodes { record { %s } } } } } } }`, "RaceRecord"},
-		{`board(board: {kind: QUIZ}) { entries(first: %d) { nodes { player { ratingHistory(discipline: RACING, first: 1) { nodes { %s } } } } } }`, "RatingChange"},
-		{`season(number: 1) { trophies(first: %d) { nodes { %s } } }`, "Trophy"},
-		{`raceAccounts(race: "` + c.races[0] + `") { %[2]s }`, "Account"},
-		{`race(id: "` + c.races[0] + `") { entries { %[2]s } }`, "RaceEntry"},
+		{`board(board: {kind: PILOTS}) { entries(first: %[1]d) { nodes { player { %[2]s } } } }`, "Player"},
+		{`board(board: {kind: PILOTS}) { entries(first: %[1]d) { nodes { player { pilot { %[2]s } } } } }`, "Pilot"},
+		{`board(board: {kind: QUIZ}) { entries(first: %[1]d) { nodes { player { quiz { %[2]s } } } } }`, "QuizProfile"},
+		{`board(board: {kind: QUIZ}) { entries(first: %[1]d) { nodes { player { creatures(first: 1) { nodes { %[2]s } } } } } }`, "Creature"},
+		{`board(board: {kind: QUIZ}) { entries(first: %[1]d) { nodes { player { creatures(first: 1) { nodes { record { %[2]s } } } } } } }`, "RaceRecord"},
+		{`board(board: {kind: QUIZ}) { entries(first: %[1]d) { nodes { player { ratingHistory(discipline: RACING, first: 1) { nodes { %[2]s } } } } } }`, "RatingChange"},
+		{`season(number: 1) { trophies(first: %[1]d) { nodes { %[2]s } } }`, "Trophy"},
+		{`raceAccounts(race: %[3]q) { %[2]s }`, "Account"},
+		{`race(id: %[3]q) { entries { %[2]s } }`, "RaceEntry"},
 	} {
 		for _, field := range s.Types[page.of].Fields {
-			// The second root keeps the answer out of the boards' cache.
-			query := "{ now: season { number } " + fmt.Sprintf(page.way, rows, s.call(field)+s.selection(s.typeOf(field), 1)) + "}"
-			least := math.MaxInt
-			apitest.Eventually(t, fmt.Sprintf("%s.%s takes fewer statements than half its rows", page.of, field.Name), func() bool {
-				least = min(least, statementsFor(t, c.Node, query))
-				return least < rows/2
-			})
+			statements := func(rows int) int {
+				selection := "row: __typename " + s.call(field) + s.selection(s.typeOf(field), 1)
+				// The second root keeps the answer out of the boards' cache.
+				n, data := statementsFor(t, c.Node, "{ now: season { number } "+fmt.Sprintf(page.way, rows, selection, raceOf[rows])+"}")
+				if got := strings.Count(data.String(), `"row":`); got != rows {
+					t.Fatalf("the page for %s.%s has %d rows, want %d", page.of, field.Name, got, rows)
+				}
+				return n
+			}
+			small, large := statements(few), statements(many)
+			for deadline := time.Now().Add(apitest.Patience); large > small+allowance; large = min(large, statements(many)) {
+				if time.Now().After(deadline) {
+					t.Fatalf("%s.%s takes %d statements for %d rows, and at least %d for %d", page.of, field.Name, small, few, large, many)
+				}
+			}
 		}
 	}
 }
