@@ -12,7 +12,37 @@ const (
 	jobInterval = time.Second
 	// tidyInterval is how often, by the league's clock, what has lapsed is cleared away.
 	tidyInterval = 10 * time.Minute
+
+	// shortJob is the deadline of a job that commits a little at a time, and so
+	// loses little when it is interrupted.
+	shortJob = time.Minute
+	// longJob is the deadline of a job whose one transaction grows with the league.
+	longJob = 30 * time.Minute
 )
+
+// A job is background work that is done again and again.
+type job struct {
+	name string
+	run  func(context.Context) error
+	// deadline is how long one run may take.
+	deadline time.Duration
+	// every is the least time between two successes, by the league's clock.
+	every time.Duration
+}
+
+func (s *Server) jobs() []job {
+	jobs := []job{
+		{name: "archive seasons", run: s.league.ArchiveSeasons, deadline: longJob},
+		{name: "close idle rounds", run: s.league.CloseIdleRounds, deadline: shortJob},
+		{name: "store guests' visits", run: s.league.StoreGuestVisits, deadline: shortJob},
+		{name: "clear expired tokens", run: s.league.ClearExpiredTokens, deadline: longJob, every: tidyInterval},
+	}
+	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {
+		clearGuests := func(ctx context.Context) error { return s.league.ClearGuests(ctx, lifetime) }
+		jobs = append(jobs, job{name: "clear guests", run: clearGuests, deadline: shortJob, every: tidyInterval})
+	}
+	return jobs
+}
 
 // startWork starts the background work. Every node runs all of it, and the
 // database sees to it that each piece is done once.
@@ -24,34 +54,29 @@ func (s *Server) startWork(ctx context.Context) {
 		running.Wait()
 		return nil
 	})
-	repeat := func(name string, every time.Duration, job func(context.Context) error) {
-		running.Go(func() { s.repeat(ctx, name, every, job) })
-	}
-
 	running.Go(func() { s.boards.Run(ctx) })
-	repeat("archive seasons", 0, s.league.ArchiveSeasons)
-	repeat("close idle rounds", 0, s.league.CloseIdleRounds)
-	repeat("store guests' visits", 0, s.league.StoreGuestVisits)
-	repeat("clear expired tokens", tidyInterval, s.league.ClearExpiredTokens)
-	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {
-		repeat("clear guests", tidyInterval, func(ctx context.Context) error { return s.league.ClearGuests(ctx, lifetime) })
+	for _, j := range s.jobs() {
+		running.Go(func() { s.repeat(ctx, j) })
 	}
 }
 
-// repeat runs a job until ctx ends, leaving at least a time between successes.
-// A spell of failures is logged once.
-func (s *Server) repeat(ctx context.Context, name string, every time.Duration, job func(context.Context) error) {
+// repeat runs a job until ctx ends. It logs each run that passes its deadline,
+// and the first of a spell of other failures.
+func (s *Server) repeat(ctx context.Context, j job) {
 	ticker := time.NewTicker(jobInterval)
 	defer ticker.Stop()
 
 	var due time.Time
 	for failing := false; ; {
-		if now := s.cfg.Now(); every == 0 || !now.Before(due) {
-			err := job(ctx)
-			if err == nil {
-				due = now.Add(every)
-			} else if !failing && ctx.Err() == nil {
-				s.cfg.Log.ErrorContext(ctx, "a background job failed, and will be tried again", "job", name, "error", err, "cause", errors.Unwrap(err))
+		if now := s.cfg.Now(); j.every == 0 || !now.Before(due) {
+			late, err := j.runOnce(ctx)
+			switch {
+			case err == nil:
+				due = now.Add(j.every)
+			case late:
+				s.cfg.Log.ErrorContext(ctx, "a background job passed its deadline, and will be tried again", "job", j.name, "deadline", j.deadline)
+			case !failing && ctx.Err() == nil:
+				s.cfg.Log.ErrorContext(ctx, "a background job failed, and will be tried again", "job", j.name, "error", err, "cause", errors.Unwrap(err))
 			}
 			failing = err != nil
 		}
@@ -61,4 +86,11 @@ func (s *Server) repeat(ctx context.Context, name string, every time.Duration, j
 			return
 		}
 	}
+}
+
+func (j job) runOnce(ctx context.Context) (late bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, j.deadline)
+	defer cancel()
+	err = j.run(ctx)
+	return errors.Is(ctx.Err(), context.DeadlineExceeded), err
 }
