@@ -68,7 +68,7 @@ clean: ## Remove what the other targets wrote
 	rm -rf bin dist .tools server/e2e/node_modules
 
 test-tools: servers $(NODE_MODULES)
-	@.scripts/install chromium
+	@.scripts/install chromium pgbouncer
 
 tools: $(LINTER) $(SQLC) $(APIDIFF)
 
