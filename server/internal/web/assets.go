@@ -47,7 +47,7 @@ func (a assets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		f.serve(w, r, "public, max-age=31536000, immutable")
 	default:
 		// During an upgrade a page may come from another release's node. It
-		// gets our file, which must not be kept under that release's address.
+		// gets our file, which the browser must not cache under that release's version.
 		f.serve(w, r, "no-store")
 	}
 }

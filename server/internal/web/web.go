@@ -38,8 +38,8 @@ type pageData struct {
 	Examples []string
 }
 
-// page renders a template once. Browsers check their copy at each visit,
-// because it names the version of the assets.
+// page renders a template once. Browsers must revalidate the page at each visit,
+// because it holds the current version of the assets.
 func page(name, policy string, data pageData) http.Handler {
 	var html bytes.Buffer
 	check(template.Must(template.ParseFS(files, "pages/"+name)).Execute(&html, data))

@@ -9,7 +9,7 @@ import { readSettings } from './overlay/settings.js';
 import { fill, h, userText } from './ui/dom.js';
 import { sentence } from './ui/form.js';
 
-/** @import { Board, Entry } from './api/types.js' */
+/** @import { RowFragment as Entry } from '#generated' */
 /** @import { Settings } from './overlay/settings.js' */
 
 const MAX_RADIUS = 50;
@@ -80,13 +80,14 @@ function watch(settings, player) {
   watchBoard({
     query: player ? FOLLOWING : TOP,
     variables: { board: boardInput(settings.choice), rows: settings.rows, ...(player && { player, radius }) },
-    onBoard(board) {
+    onData({ board }) {
+      const around = 'around' in board ? board.around : [];
       if (!tower.element.isConnected) fill(rows, tower.element);
-      tower.show(visibleRows(board, settings, player));
+      tower.show(visibleRows(board.entries.nodes, around, settings, player));
       fill(remark, board.size === 0 && (board.open ? 'Nobody is on this board yet.' : 'This board is not open yet.'));
 
       // A C6 seat comes from the rank, so no rating change tells of it.
-      const entry = board.around?.find(({ playerId }) => playerId === player);
+      const entry = around.find(({ playerId }) => playerId === player);
       if (previous && previous.grade !== 'C6' && entry?.grade === 'C6') announcer.announce({ pseudonym: entry.pseudonym, grade: 'C6' });
       previous = entry;
     },
@@ -101,12 +102,12 @@ function watch(settings, player) {
 
 /**
  * The followed player is always among the rows: in their middle, or in place of the last of the top.
- * @param {Board} board
+ * @param {Entry[]} top
+ * @param {Entry[]} around
  * @param {Settings} settings
  * @param {string | null} player
  */
-function visibleRows({ entries, around = [] }, { view, rows: count }, player) {
-  const top = entries?.nodes ?? [];
+function visibleRows(top, around, { view, rows: count }, player) {
   const index = around.findIndex(({ playerId }) => playerId === player);
   if (index < 0) return top;
   if (view === 'around') {

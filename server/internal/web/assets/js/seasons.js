@@ -1,6 +1,6 @@
 // The final standings of a past season.
 
-import { request } from './api/request.js';
+import { request, required } from './api/request.js';
 import { gradeBadge } from './ui/badge.js';
 import { countryTag } from './ui/country.js';
 import { h, userText } from './ui/dom.js';
@@ -10,7 +10,7 @@ import { hero, notice, noticePage, panel, pitBoard } from './ui/layout.js';
 import { playerLink } from './ui/links.js';
 import { pagedTable } from './ui/table.js';
 
-/** @import { Grade } from './api/types.js' */
+/** @import { SeasonTrophyFragment } from '#generated' */
 
 const CURRENT = /* GraphQL */ `
   query CurrentSeason {
@@ -23,17 +23,16 @@ const SEASON = /* GraphQL */ `
     season(number: $number) {
       startsAt endsAt
       trophies(first: 25, after: $after) {
-        nodes { rank rating grade player { id pseudonym country } }
+        nodes { ...SeasonTrophy }
         pageInfo { hasNextPage endCursor }
       }
     }
-  }`;
-
-/** @typedef {{rank: number, rating: number, grade: Grade, player: {id: string, pseudonym: string, country: string | null} | null}} Trophy */
+  }
+  fragment SeasonTrophy on Trophy { rank rating grade player { id pseudonym country } }`;
 
 const UNNAMED = 'Private pilot';
 
-/** @type {import('./ui/table.js').Column<Trophy>[]} */
+/** @type {import('./ui/table.js').Column<SeasonTrophyFragment>[]} */
 const COLUMNS = [
   { title: 'Pos', cell: ({ rank }) => h('span', { class: 'position', 'data-rank': rank }, rank) },
   { title: 'Grade', cell: ({ grade }) => gradeBadge(grade) },
@@ -47,15 +46,15 @@ const COLUMNS = [
 
 /** @type {import('./router.js').Page} */
 export async function seasonPage({ id }) {
-  const { season: { number: current }, before } = await request(CURRENT);
-  // The page opens on the last season that ended. Season 0 is one only if history was imported into it.
-  const earliest = before.trophies.nodes.length > 0 ? 0 : Math.min(current, 1);
+  const { season: running, before } = await request(CURRENT);
+  const current = required(running).number;
+  // The page opens on the last season that ended. Season 0 counts only if history was imported into it.
+  const earliest = before?.trophies.nodes.length ? 0 : Math.min(current, 1);
   const number = id ? Number(id) : Math.max(current - 1, earliest);
   if (!Number.isInteger(number) || number < 0 || number > current) return noticePage('No such season', `The current season is number ${current}.`);
 
-  const { season } = await request(SEASON, { number });
-  /** @type {Trophy | undefined} */
-  const best = season.trophies.nodes[0];
+  const season = required((await request(SEASON, { number })).season);
+  const best = season.trophies.nodes.at(0);
   const title = `Season ${number}`;
   return {
     title,
@@ -68,7 +67,7 @@ export async function seasonPage({ id }) {
       }),
       seasonPicker(number, current),
       best
-        ? panel('Trophies', pagedTable(COLUMNS, season.trophies, async (after) => (await request(SEASON, { number, after })).season.trophies))
+        ? panel('Trophies', pagedTable(COLUMNS, season.trophies, async (after) => (await request(SEASON, { number, after })).season?.trophies))
         : noTrophies(number === current),
     ],
   };

@@ -9,7 +9,7 @@ import { hero, hint, panel } from '../ui/layout.js';
 import { playerLink } from '../ui/links.js';
 import { joinPanels, signUpPanel } from './join.js';
 
-/** @import { Account } from '../api/types.js' */
+/** @import { Account } from '../api/session.js' */
 
 const UPDATE = /* GraphQL */ `
   mutation SaveProfile($input: UpdateProfileInput!) { updateProfile(input: $input) { account { pseudonym } } }`;

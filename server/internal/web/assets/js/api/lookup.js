@@ -2,22 +2,24 @@
 
 import { request } from './request.js';
 
-/** @import { Connection, Marque } from './types.js' */
+/** @import { MarqueNameFragment as Marque } from '#generated' */
+/** @import { Connection } from './types.js' */
 
 const BY_PSEUDONYM = /* GraphQL */ `
   query ByPseudonym($pseudonym: String!) { playerByPseudonym(pseudonym: $pseudonym) { id pseudonym } }`;
 
 const BY_ID = /* GraphQL */ `query ById($id: ID!) { player(id: $id) { id pseudonym } }`;
 
+export const MARQUE_NAME = /* GraphQL */ `fragment MarqueName on Marque { id name }`;
+
 const MARQUES = /* GraphQL */ `
   query Marques($after: String) {
-    marques(after: $after) { nodes { id name } pageInfo { hasNextPage endCursor } }
-  }`;
+    marques(after: $after) { nodes { ...MarqueName } pageInfo { hasNextPage endCursor } }
+  } ${MARQUE_NAME}`;
 
 /**
  * Finds a public player. The id is tried first, so that nobody can pose as another by taking their id for a name.
  * @param {string} text An id or a pseudonym.
- * @returns {Promise<{id: string, pseudonym: string} | null>}
  */
 export async function findPlayer(text) {
   const byId = /^[0-7][0-9a-f]{15}$/.test(text) ? (await request(BY_ID, { id: text })).player : null;

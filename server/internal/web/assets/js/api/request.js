@@ -1,10 +1,12 @@
 // Queries and mutations over HTTP.
 
+/** @import { Data, Variables } from './types.js' */
+
 /** Relative, so that the pages also work behind a proxy that adds a path prefix. */
 export const ENDPOINT = new URL('graphql', location.href);
 
 const TIMEOUT_MS = 15_000;
-const PASSING_CODES = ['UNREACHABLE', 'UNAVAILABLE', 'RATE_LIMITED', 'INTERNAL'];
+const TEMPORARY_CODES = ['UNREACHABLE', 'UNAVAILABLE', 'RATE_LIMITED', 'INTERNAL'];
 
 /** An error from the API. Its code is the schema's `ErrorCode`, or UNREACHABLE when no answer came. */
 export class ApiError extends Error {
@@ -16,8 +18,8 @@ export class ApiError extends Error {
   }
 
   /** Whether the same request may succeed later. */
-  get passing() {
-    return PASSING_CODES.includes(this.code);
+  get temporary() {
+    return TEMPORARY_CODES.includes(this.code);
   }
 }
 
@@ -30,13 +32,24 @@ export function hasCode(error, code) {
 }
 
 /**
- * Sends one operation and returns its data, or throws its first error.
- * @param {string} query
- * @param {object} [variables]
- * @param {string | null} [token]
- * @returns {Promise<any>}
+ * Unwraps a field that the schema allows to be null, where the page knows that it is not.
+ * @template T
+ * @param {T | null | undefined} field
  */
-export async function request(query, variables = {}, token = null) {
+export function required(field) {
+  if (field === null || field === undefined) throw new Error('the server’s reply is incomplete');
+  return field;
+}
+
+/**
+ * Sends one operation and returns its data, or throws its first error.
+ * @template {string} Text
+ * @param {Text} query
+ * @param {Variables<Text>} [variables]
+ * @param {string | null} [token]
+ * @returns {Promise<Data<Text>>}
+ */
+export async function request(query, variables, token = null) {
   const headers = new Headers({ 'Content-Type': 'application/json', Accept: 'application/graphql-response+json' });
   if (token) headers.set('Authorization', `Bearer ${token}`);
   const body = JSON.stringify({ query, variables });

@@ -2,7 +2,9 @@
 
 import { hasCode, request } from './request.js';
 
-/** @import { Account } from './types.js' */
+/** @import { Data, Variables } from './types.js' */
+
+/** @typedef {NonNullable<Data<typeof ME>['me']>} Account */
 
 const STORAGE_KEY = 'pitboard.token';
 
@@ -23,8 +25,10 @@ export function forgetToken() {
 
 /**
  * As `request`, with the player's token. A token that the server no longer knows is forgotten.
- * @param {string} query
- * @param {object} [variables]
+ * @template {string} Text
+ * @param {Text} query
+ * @param {Variables<Text>} [variables]
+ * @returns {Promise<Data<Text>>}
  */
 export async function requestAsPlayer(query, variables) {
   try {

@@ -1,23 +1,27 @@
 // Subscriptions over one graphql-transport-ws socket, which reconnects for ever.
+// It sends no token, so the server never refuses it for an expired one.
 
 import { ApiError, ENDPOINT } from './request.js';
+
+/** @import { Data, Variables } from './types.js' */
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5_000;
 const HEARTBEAT_MS = 15_000;
 
 /**
+ * @template {string} Text
  * @typedef {object} Subscription
- * @property {string} query
- * @property {object} variables Read again at each reconnection, so a stream can keep its cursor here.
- * @property {(data: any) => void} next
+ * @property {Text} query
+ * @property {Variables<Text>} variables Read again at each reconnection, so a stream can keep its cursor here.
+ * @property {(data: Data<Text>) => void} next
  * @property {(error?: ApiError) => void} ended The server completed it, or refused it for good.
  * @property {() => void} [interrupted] Messages have stopped for now. It resumes by itself.
  */
 
-/** @type {Map<string, Subscription>} */
+/** @type {Map<string, Subscription<any>>} */
 const subscriptions = new Map();
-/** @type {WeakSet<Subscription>} Those that met a passing error and wait to be sent again. */
+/** @type {WeakSet<object>} The subscriptions that met a temporary error and wait to be sent again. */
 const resting = new WeakSet();
 /** @type {WebSocket | null} The socket, once the server has acknowledged it. */
 let ready = null;
@@ -27,7 +31,8 @@ let lastId = 0;
 
 /**
  * Runs a subscription until `signal` aborts.
- * @param {Subscription} subscription
+ * @template {string} Text
+ * @param {Subscription<Text>} subscription
  * @param {AbortSignal} [signal]
  */
 export function subscribe(subscription, signal) {
@@ -58,7 +63,7 @@ function connect() {
   const socket = new WebSocket(ENDPOINT.href.replace(/^http/, 'ws'), 'graphql-transport-ws');
   let heard = true;
 
-  // A connection that died without a word, as after a laptop's sleep, never fires `close`.
+  // A connection that is lost silently, as when a laptop sleeps, never fires `close`.
   const heartbeat = setInterval(() => {
     if (!heard) return reconnect();
     heard = false;
@@ -70,7 +75,7 @@ function connect() {
     socket.onclose = socket.onmessage = ready = null;
     socket.close();
     for (const subscription of subscriptions.values()) subscription.interrupted?.();
-    // The jitter keeps a restarted server from meeting all its clients at once.
+    // The jitter spreads the clients out, so that they do not all reach a restarted server at once.
     const wait = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures++);
     setTimeout(connect, wait * (0.5 + Math.random() / 2));
   }
@@ -121,7 +126,7 @@ function receive(socket, { type, id, payload }) {
 function end(id, error) {
   const subscription = subscriptions.get(id);
   if (!subscription || resting.has(subscription)) return;
-  if (!error?.passing) {
+  if (!error?.temporary) {
     subscriptions.delete(id);
     subscription.ended(error);
     return;

@@ -3,11 +3,13 @@
 import { countryName } from '../ui/country.js';
 import { rating, signed, words } from '../ui/format.js';
 
+/** @import { BoardInput, BoardKind, MarqueNameFragment as Marque } from '#generated' */
+
 /**
  * @typedef {object} Choice
  * @property {string} board `pilots`, `quiz` or `month`.
- * @property {Record<string, string>} filter The API takes one at most, and says so when given more.
- * @property {string} kind The API's `BoardKind`.
+ * @property {Record<string, string>} filter The API takes one filter at most, and refuses more.
+ * @property {BoardKind} kind
  * @property {string} name The name of the whole board.
  * @property {string} member What one of its players is called.
  * @property {string} measure What its score is called.
@@ -15,6 +17,7 @@ import { rating, signed, words } from '../ui/format.js';
  * @property {(score: number) => string} format
  */
 
+/** @type {Map<string, Omit<Choice, 'board' | 'filter'>>} */
 const BOARDS = new Map([
   ['pilots', { kind: 'PILOTS', name: 'Pilots', member: 'pilot', measure: 'Rating', band: 50, format: rating }],
   ['quiz', { kind: 'QUIZ', name: 'Quiz', member: 'player', measure: 'Rating', band: 50, format: rating }],
@@ -44,8 +47,8 @@ export function chooseBoard(board, query) {
 }
 
 /**
- * The API's `BoardInput`.
  * @param {Choice} choice
+ * @returns {BoardInput}
  */
 export function boardInput({ kind, filter }) {
   return { kind, ...filter };
@@ -53,7 +56,7 @@ export function boardInput({ kind, filter }) {
 
 /**
  * @param {Choice} choice
- * @param {import('../api/types.js').Marque[]} marques
+ * @param {Marque[]} marques
  */
 export function boardTitle({ name, filter: { division, marque, country, club } }, marques) {
   if (division) return `Division ${division}`;

@@ -1,13 +1,13 @@
 // What a board's page tells beside the rows: the period, and the ladder of grades or tiers.
 
 import { allMarques } from '../api/lookup.js';
-import { request } from '../api/request.js';
+import { request, required } from '../api/request.js';
 import { gradeBadge, tierBadge } from '../ui/badge.js';
 import { h } from '../ui/dom.js';
 import { day, words } from '../ui/format.js';
 import { hint, panel } from '../ui/layout.js';
 
-/** @import { Grade, Marque, Tier } from '../api/types.js' */
+/** @import { MarqueNameFragment as Marque } from '#generated' */
 /** @import { Child } from '../ui/dom.js' */
 
 const RACING = /* GraphQL */ `
@@ -24,7 +24,7 @@ const QUIZ = /* GraphQL */ `query QuizContext { quizTiers { tier minRating } }`;
  */
 
 /**
- * The board matters more than its context, so a failure here leaves the context bare.
+ * A failure gives an empty context, so that the board itself can still be shown.
  * @param {string} board
  * @returns {Promise<Context>}
  */
@@ -34,12 +34,12 @@ export function loadContext(board) {
 }
 
 async function racingContext() {
-  /** @type {{season: {number: number, endsAt: string}, grades: {grade: Grade, designation: string, minRating: number | null, seats: number | null}[]}} */
   const { season, grades } = await request(RACING);
+  const { number, endsAt } = required(season);
   const rungs = grades.map(({ grade, designation, minRating }) => rung([gradeBadge(grade), words(designation)], minRating));
   const seats = grades.find(({ grade }) => grade === 'C6')?.seats ?? 0;
   return {
-    period: `Season ${season.number} · ends ${day(season.endsAt)}`,
+    period: `Season ${number} · ends ${day(endsAt)}`,
     ladder: panel('Grades', h('ul', { class: 'ladder' }, rungs.reverse()),
       hint('A grade also takes races.', seats > 0 && ` The season’s top ${seats} wear C6 for as long as they hold their seat.`)),
     marques: [],
@@ -49,7 +49,6 @@ async function racingContext() {
 
 /** @param {string} board */
 async function quizContext(board) {
-  /** @type {[{quizTiers: {tier: Tier, minRating: number | null}[]}, Marque[]]} */
   const [{ quizTiers }, marques] = await Promise.all([request(QUIZ), board === 'quiz' ? allMarques() : []]);
   const rungs = quizTiers.map(({ tier, minRating }) => rung(tierBadge(tier), minRating));
   return {

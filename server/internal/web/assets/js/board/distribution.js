@@ -3,7 +3,9 @@
 import { h } from '../ui/dom.js';
 import { counted } from '../ui/format.js';
 
-/** @import { Band } from '../api/types.js' */
+/** @import { SummaryFragment } from '#generated' */
+
+/** @typedef {SummaryFragment['distribution'][number]} Band */
 
 /**
  * @param {Band[]} bands Lowest first, and at least one.

@@ -1,9 +1,10 @@
-// A live board, and whether what it last said can still be trusted.
+// Follows a live board, and reports whether its rows are still current.
 
 import { hasCode, request } from '../api/request.js';
 import { subscribe } from '../api/socket.js';
 
-/** @import { Board } from '../api/types.js' */
+/** @import { BoardInput } from '#generated' */
+/** @import { Data, Variables } from '../api/types.js' */
 
 /** @typedef {'connecting' | 'live' | 'reconnecting' | 'unavailable'} FeedState */
 
@@ -16,10 +17,11 @@ const FIRST_PROBE_MS = 1_000;
 const QUIET_MS = 5_000;
 
 /**
+ * @template {string} Text
  * @typedef {object} Feed
- * @property {string} query A subscription to `board`.
- * @property {{board: object} & Record<string, unknown>} variables
- * @property {(board: Board) => void} onBoard
+ * @property {Text} query A subscription to `board`.
+ * @property {Variables<Text> & {board: BoardInput}} variables
+ * @property {(data: Data<Text>) => void} onData
  * @property {(state: FeedState) => void} onState
  * @property {(error: unknown) => void} onRefused The server will not serve this board.
  */
@@ -27,23 +29,24 @@ const QUIET_MS = 5_000;
 /**
  * Follows a board until `signal` aborts.
  *
- * A subscription is as silent when the rankings are away as when nobody races.
- * A query tells the two apart, so one is sent whenever the board has been quiet.
- * @param {Feed} feed
+ * A subscription sends nothing while the rankings are unavailable, just as when nobody races.
+ * A query does fail then, so one is sent whenever the board has been quiet for a while.
+ * @template {string} Text
+ * @param {Feed<Text>} feed
  * @param {AbortSignal} signal
  */
-export function watchBoard({ query, variables, onBoard, onState, onRefused }, signal) {
-  /** @type {FeedState} What the socket alone would say. */
+export function watchBoard({ query, variables, onData, onState, onRefused }, signal) {
+  /** @type {FeedState} The state of the socket, whatever that of the rankings. */
   let connection = 'connecting';
-  let away = false;
+  let unavailable = false;
   let timer = setTimeout(probe, FIRST_PROBE_MS);
-  const report = () => onState(away ? 'unavailable' : connection);
+  const report = () => onState(unavailable ? 'unavailable' : connection);
 
   async function probe() {
     const asked = timer;
     const error = await request(PROBE, { board: variables.board }).catch((failure) => failure);
     if (timer !== asked) return;
-    away = hasCode(error, 'UNAVAILABLE');
+    unavailable = hasCode(error, 'UNAVAILABLE');
     report();
     timer = setTimeout(probe, QUIET_MS);
   }
@@ -59,13 +62,13 @@ export function watchBoard({ query, variables, onBoard, onState, onRefused }, si
   subscribe({
     query,
     variables,
-    next({ board }) {
+    next(data) {
       clearTimeout(timer);
       timer = setTimeout(probe, QUIET_MS);
       connection = 'live';
-      away = false;
+      unavailable = false;
       report();
-      onBoard(board);
+      onData(data);
     },
     interrupted() {
       connection = 'reconnecting';

@@ -7,7 +7,7 @@ import { form, select, textInput } from '../ui/form.js';
 import { boardLink } from '../ui/links.js';
 import { DIVISIONS } from './choice.js';
 
-/** @import { Marque } from '../api/types.js' */
+/** @import { MarqueNameFragment as Marque } from '#generated' */
 /** @import { Choice } from './choice.js' */
 
 /**

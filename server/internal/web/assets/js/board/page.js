@@ -14,7 +14,8 @@ import { Pager, paging } from './pager.js';
 import { Tower } from './tower.js';
 import { vacancy } from './vacancy.js';
 
-/** @import { Board, Entry } from '../api/types.js' */
+/** @import { SummaryFragment } from '#generated' */
+/** @import { Data } from '../api/types.js' */
 /** @import { Choice } from './choice.js' */
 
 const SUMMARY = /* GraphQL */ `
@@ -66,24 +67,24 @@ export async function boardPage({ section, query, signal }) {
   const chart = h('div');
   const standings = h('div', { class: 'standings', 'data-board': section }, warning, columnHeads(choice), tower.element, empty, pager.element);
 
-  /** @param {Board} board */
-  function onBoard(board) {
-    const page = board.entries?.pageInfo;
+  /** @param {Data<typeof PAGE | typeof AROUND>} data */
+  function onData({ board }) {
+    const page = 'entries' in board ? board.entries.pageInfo : undefined;
     if (page && query.has('before') && !page.hasPreviousPage) return location.replace(boardLink(section, choice.filter));
-    const entries = board.entries?.nodes ?? board.around ?? [];
+    const entries = 'entries' in board ? board.entries.nodes : board.around;
     const followed = entries.find(({ playerId }) => playerId === around);
     tower.show(entries);
     pager.show(page);
     fill(empty, entries.length === 0 && vacancy(choice, board, around));
     fill(size, board.open ? `${counted(board.size, choice.member)} ranked` : 'Not open yet');
-    fill(leader, leaderBoard(choice, board.leaders?.nodes ?? []));
-    fill(chart, board.distribution?.length ? histogram(board.distribution, choice.member, followed?.score) : hint('No scores yet.'));
+    fill(leader, leaderBoard(choice, board.leaders.nodes));
+    fill(chart, board.distribution.length > 0 ? histogram(board.distribution, choice.member, followed?.score) : hint('No scores yet.'));
   }
 
   watchBoard({
     query: around ? AROUND : PAGE,
     variables: { board: boardInput(choice), band: choice.band, ...(around ? { player: around } : paging(query)) },
-    onBoard,
+    onData,
     onState(state) {
       if (lamp.dataset.state === state) return;
       lamp.dataset.state = standings.dataset.state = state;
@@ -114,7 +115,7 @@ function columnHeads({ board, member, measure }) {
 
 /**
  * @param {Choice} choice
- * @param {Entry[]} leaders
+ * @param {SummaryFragment['leaders']['nodes']} leaders
  */
 function leaderBoard({ measure, format }, [first, second]) {
   return first && pitBoard([

@@ -3,7 +3,7 @@
 import { h } from '../ui/dom.js';
 import { boardLink } from '../ui/links.js';
 
-/** @import { PageInfo } from '../api/types.js' */
+/** @import { BoardPageSubscription } from '#generated' */
 /** @import { Choice } from './choice.js' */
 
 /** Not a divisor of 100, so that the top-100 line has rows on both sides. */
@@ -18,7 +18,7 @@ export function paging(query) {
   return before ? { last: PAGE_SIZE, before } : { first: PAGE_SIZE, after: query.get('after') };
 }
 
-/** The links to other pages of a board. They outlive each update, so that they keep the focus. */
+/** The links to other pages of a board. An update changes them in place, so that they keep the focus. */
 export class Pager {
   #top = h('a', { id: 'top-page', class: 'button', hidden: true }, 'Top');
   #previous = h('a', { id: 'previous-page', class: 'button', rel: 'prev', hidden: true }, 'Previous');
@@ -31,7 +31,7 @@ export class Pager {
     this.#choice = choice;
   }
 
-  /** @param {PageInfo} [page] Missing for the rows around a player. */
+  /** @param {BoardPageSubscription['board']['entries']['pageInfo']} [page] Missing for the rows around a player. */
   show(page) {
     this.#point(this.#top, (!page || page.hasPreviousPage) && {});
     this.#point(this.#previous, page?.hasPreviousPage && page.startCursor && { before: page.startCursor });

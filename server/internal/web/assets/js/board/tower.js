@@ -5,7 +5,7 @@ import { countryTag } from '../ui/country.js';
 import { fill, h, spoken, userText } from '../ui/dom.js';
 import { signed, trend } from '../ui/format.js';
 
-/** @import { Entry } from '../api/types.js' */
+/** @import { RowFragment as Entry } from '#generated' */
 
 const GLIDE = { duration: 700, easing: 'cubic-bezier(0.2, 0.8, 0.2, 1)' };
 const FLASH = { duration: 1_500, easing: 'ease-out' };

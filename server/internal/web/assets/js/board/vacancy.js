@@ -4,12 +4,12 @@ import { h } from '../ui/dom.js';
 import { notice } from '../ui/layout.js';
 import { boardLink, playerLink } from '../ui/links.js';
 
-/** @import { Board } from '../api/types.js' */
+/** @import { SummaryFragment } from '#generated' */
 /** @import { Choice } from './choice.js' */
 
 /**
  * @param {Choice} choice
- * @param {Board} board
+ * @param {SummaryFragment} board
  * @param {string | null} around The player who was looked for.
  */
 export function vacancy({ board: name, filter }, board, around) {

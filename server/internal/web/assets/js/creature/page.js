@@ -7,9 +7,9 @@ import { raceTime } from '../ui/format.js';
 import { figures, hero, hint, noticePage, panel, pitBoard } from '../ui/layout.js';
 import { playerLink } from '../ui/links.js';
 import { pagedTable } from '../ui/table.js';
-import { archetypeName, genomePanel, statsPanel } from './specimen.js';
+import { SPECIMEN, archetypeName, genomePanel, statsPanel } from './specimen.js';
 
-/** @import { Grade } from '../api/types.js' */
+/** @import { RecordRowFragment, TimedFragment } from '#generated' */
 /** @import { Column } from '../ui/table.js' */
 
 const CREATURE = /* GraphQL */ `
@@ -17,44 +17,38 @@ const CREATURE = /* GraphQL */ `
     creature(id: $id) {
       name class highestClass
       owner { id pseudonym }
-      specimen {
-        card { spd acc stm stb agi trc jmp eff }
-        genome { len fib met sta tor jnt gir ten mas legs foot }
-        archetype { kind shinesOn strugglesOn }
-      }
+      specimen { ...SpecimenCard }
       record { raceCount winCount podiumCount divisionsRaced head }
     }
-  }`;
+  } ${SPECIMEN}`;
+
+const TIMED = /* GraphQL */ `fragment Timed on RecordEntry { track timeMs }`;
 
 const ENTRIES = /* GraphQL */ `
   query RecordEntries($id: ID!, $after: String) {
     creature(id: $id) {
       record {
         page: entries(first: 15, after: $after) {
-          nodes { sequence track division status position timeMs pilotGrade }
+          nodes { ...RecordRow }
           pageInfo { hasNextPage endCursor }
         }
       }
     }
-  }`;
+  }
+  fragment RecordRow on RecordEntry { ...Timed sequence division status position pilotGrade } ${TIMED}`;
 
 const BEST_TIMES = /* GraphQL */ `
   query BestTimes($id: ID!, $after: String) {
     creature(id: $id) {
-      record { page: bestTimes(first: 10, after: $after) { nodes { track timeMs } pageInfo { hasNextPage endCursor } } }
+      record { page: bestTimes(first: 10, after: $after) { nodes { ...Timed } pageInfo { hasNextPage endCursor } } }
     }
-  }`;
+  } ${TIMED}`;
 
-/**
- * @typedef {{sequence: number, track: string | null, division: string, status: string,
- *   position: number | null, timeMs: number | null, pilotGrade: Grade | null}} RecordEntry
- */
-
-/** @type {Column<RecordEntry>} */
+/** @type {Column<TimedFragment>} */
 const TRACK = { title: 'Track', kind: 'main', cell: ({ track }) => userText(track ?? '–') };
-/** @type {Column<RecordEntry>} */
+/** @type {Column<TimedFragment>} */
 const TIME = { title: 'Time', kind: 'number', cell: ({ timeMs }) => (timeMs === null ? '–' : raceTime(timeMs)) };
-/** @type {Column<RecordEntry>[]} */
+/** @type {Column<RecordRowFragment>[]} */
 const ENTRY_COLUMNS = [
   { title: 'No.', cell: ({ sequence }) => sequence },
   TRACK,
@@ -66,17 +60,17 @@ const ENTRY_COLUMNS = [
 
 /** @type {import('../router.js').Page} */
 export async function creaturePage({ id }) {
-  /** @param {string} query */
-  const pagesOf = (query) => async (/** @type {string | null} */ after) => (await request(query, { id, after })).creature?.record.page;
-  const [{ creature }, entries, bestTimes] = await Promise.all([request(CREATURE, { id }), pagesOf(ENTRIES)(null), pagesOf(BEST_TIMES)(null)]);
-  if (!creature) return noticePage('No such creature', 'No creature is registered under this id.');
+  const entriesAfter = async (/** @type {string | null} */ after) => (await request(ENTRIES, { id, after })).creature?.record.page;
+  const bestTimesAfter = async (/** @type {string | null} */ after) => (await request(BEST_TIMES, { id, after })).creature?.record.page;
+  const [{ creature }, entries, bestTimes] = await Promise.all([request(CREATURE, { id }), entriesAfter(null), bestTimesAfter(null)]);
+  if (!creature || !entries || !bestTimes) return noticePage('No such creature', 'No creature is registered under this id.');
 
   const { name, owner, specimen, record } = creature;
   const recordPanel = record.raceCount === 0
     ? panel('Race Record', hint('No race yet.'))
     : panel('Race Record',
       figures([['Highest class', creature.highestClass ?? '–'], ['Divisions raced', record.divisionsRaced.join(' · ')]]),
-      pagedTable(ENTRY_COLUMNS, entries, pagesOf(ENTRIES)),
+      pagedTable(ENTRY_COLUMNS, entries, entriesAfter),
       hint('Each entry is signed and chained to the one before. The newest has the hash ', h('code', {}, record.head), '.'));
 
   return {
@@ -92,7 +86,7 @@ export async function creaturePage({ id }) {
         h('div', { class: 'stack' }, specimen ? statsPanel(specimen) : panel('Stats', hint('This creature was registered without a genome.')), recordPanel),
         h('div', { class: 'stack' },
           specimen && genomePanel(specimen),
-          panel('Best times', bestTimes.nodes.length > 0 ? pagedTable([TRACK, TIME], bestTimes, pagesOf(BEST_TIMES)) : hint('No timed finish yet.')))),
+          panel('Best times', bestTimes.nodes.length > 0 ? pagedTable([TRACK, TIME], bestTimes, bestTimesAfter) : hint('No timed finish yet.')))),
     ],
   };
 }

@@ -4,22 +4,26 @@ import { h, svg } from '../ui/dom.js';
 import { words } from '../ui/format.js';
 import { figures, hint, panel } from '../ui/layout.js';
 
-/**
- * @typedef {object} Specimen
- * @property {Record<string, number>} card
- * @property {Record<string, number> & {foot: string}} genome
- * @property {{kind: string, shinesOn: string[], strugglesOn: string[]}} archetype
- */
+/** @import { SpecimenCardFragment as Specimen } from '#generated' */
 
-const STATS = Object.entries({
-  spd: 'Top speed', acc: 'Acceleration', stm: 'Stamina', stb: 'Stability',
-  agi: 'Agility', trc: 'Traction', jmp: 'Jump', eff: 'Efficiency',
-});
+export const SPECIMEN = /* GraphQL */ `
+  fragment SpecimenCard on Specimen {
+    card { spd acc stm stb agi trc jmp eff }
+    genome { len fib met sta tor jnt gir ten mas legs foot }
+    archetype { kind shinesOn strugglesOn }
+  }`;
 
-const GENES = Object.entries({
-  len: 'Limb length', fib: 'Fast fiber', met: 'Metabolism', sta: 'Stance height', tor: 'Torso length',
-  jnt: 'Joint rigidity', gir: 'Girth', ten: 'Tendon elasticity', mas: 'Mass',
-});
+/** @type {[keyof Specimen['card'], string][]} */
+const STATS = [
+  ['spd', 'Top speed'], ['acc', 'Acceleration'], ['stm', 'Stamina'], ['stb', 'Stability'],
+  ['agi', 'Agility'], ['trc', 'Traction'], ['jmp', 'Jump'], ['eff', 'Efficiency'],
+];
+
+/** @type {[Exclude<keyof Specimen['genome'], 'foot'>, string][]} */
+const GENES = [
+  ['len', 'Limb length'], ['fib', 'Fast fiber'], ['met', 'Metabolism'], ['sta', 'Stance height'], ['tor', 'Torso length'],
+  ['jnt', 'Joint rigidity'], ['gir', 'Girth'], ['ten', 'Tendon elasticity'], ['mas', 'Mass'],
+];
 
 /** @param {Specimen} specimen */
 export function archetypeName({ archetype }) {
@@ -49,17 +53,17 @@ function meters(rows) {
     h('div', {}, h('dt', {}, label), h('dd', {}, h('span', { class: 'meter', '--share': value / 100 }), Math.round(value)))));
 }
 
-/** @param {Record<string, number>} card */
+/** @param {Specimen['card']} card */
 function radar(card) {
   /** @type {(axis: number, radius: number) => {x: number, y: number}} */
   const point = (axis, radius) => {
     const angle = (2 * Math.PI * axis) / STATS.length;
     return { x: radius * Math.sin(angle), y: -radius * Math.cos(angle) };
   };
-  /** @param {(key: string) => number} radius */
+  /** @param {(key: keyof Specimen['card']) => number} radius */
   const outline = (radius) => STATS.map(([key], axis) => Object.values(point(axis, radius(key))).join()).join(' ');
 
-  // The meters beside it say the same in words.
+  // Screen readers skip the drawing, since the meters beside it give the same numbers.
   return svg('svg', { class: 'radar', viewBox: '-138 -130 276 260', 'aria-hidden': 'true' },
     [25, 50, 75, 100].map((radius) => svg('polygon', { points: outline(() => radius) })),
     STATS.map((_, axis) => svg('line', { x2: point(axis, 100).x, y2: point(axis, 100).y })),

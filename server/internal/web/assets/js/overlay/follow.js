@@ -1,13 +1,13 @@
 // Follows one player's promotions, for as long as the overlay runs.
 
-import { findPlayer } from '../api/lookup.js';
-import { request } from '../api/request.js';
+import { MARQUE_NAME, findPlayer } from '../api/lookup.js';
+import { request, required } from '../api/request.js';
 import { subscribe } from '../api/socket.js';
 import { level } from '../ui/badge.js';
 
-/** @import { Grade, Marque, Tier } from '../api/types.js' */
+/** @import { Grade, MarqueNameFragment as Marque, QuizTier as Tier } from '#generated' */
 
-const LOOK_AGAIN_MS = 5_000;
+const SEARCH_AGAIN_MS = 5_000;
 
 const LATEST = /* GraphQL */ `
   query LatestChange($player: ID!) {
@@ -20,16 +20,16 @@ const LATEST = /* GraphQL */ `
 const CHANGES = /* GraphQL */ `
   subscription Promotions($player: ID!, $after: Int) {
     ratingChanged(player: $player, after: $after) {
-      sequence gradeBefore gradeAfter tierBefore tierAfter marque { id name }
+      sequence gradeBefore gradeAfter tierBefore tierAfter marque { ...MarqueName }
     }
-  }`;
+  } ${MARQUE_NAME}`;
 
 /** @typedef {{pseudonym: string, grade?: Grade | null, tier?: Tier | null, marque?: Marque | null}} Promotion */
 
 /**
  * A player who is unknown or hidden is looked for again and again, since a stream may start before its player does.
  * @param {string} name An id or a pseudonym.
- * @param {(playerId: string | null) => void} onPlayer Told after each look.
+ * @param {(playerId: string | null) => void} onPlayer Called with the outcome of each search.
  * @param {(promotion: Promotion) => void} onPromotion
  */
 export async function follow(name, onPlayer, onPromotion) {
@@ -37,7 +37,7 @@ export async function follow(name, onPlayer, onPromotion) {
     try {
       const player = await findPlayer(name);
       if (player) {
-        name = player.id; // The overlay outlives a change of pseudonym.
+        name = player.id; // The id still finds the player after a change of pseudonym.
         const after = await latestChange(player.id);
         onPlayer(player.id);
         await promotions(player, after, onPromotion);
@@ -46,7 +46,7 @@ export async function follow(name, onPlayer, onPromotion) {
     } catch (error) {
       console.warn('Cannot follow the player yet:', error);
     }
-    await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
+    await new Promise((resolve) => setTimeout(resolve, SEARCH_AGAIN_MS));
   }
 }
 
@@ -55,7 +55,7 @@ export async function follow(name, onPlayer, onPromotion) {
  * @param {string} playerId
  */
 async function latestChange(playerId) {
-  const { player } = await request(LATEST, { player: playerId });
+  const player = required((await request(LATEST, { player: playerId })).player);
   return Math.max(0, ...[...player.racing.nodes, ...player.quizzing.nodes].map(({ sequence }) => sequence));
 }
 

@@ -2,6 +2,7 @@
 
 import { joinPanels, signUpPanel } from '../account/join.js';
 import { allMarques } from '../api/lookup.js';
+import { required } from '../api/request.js';
 import { currentAccount, requestAsPlayer } from '../api/session.js';
 import { tierBadge } from '../ui/badge.js';
 import { h, userText } from '../ui/dom.js';
@@ -10,7 +11,7 @@ import { counted, rating } from '../ui/format.js';
 import { hero, hint, panel, pitBoard } from '../ui/layout.js';
 import { roundLink } from '../ui/links.js';
 
-/** @import { Marque } from '../api/types.js' */
+/** @import { MarqueNameFragment as Marque, RoundMode } from '#generated' */
 /** @import { Child } from '../ui/dom.js' */
 
 const LOBBY = /* GraphQL */ `
@@ -34,7 +35,8 @@ export async function lobbyPage() {
     return { title: TITLE, content: [hero({ eyebrow: 'How well do you know cars?', title: TITLE, detail }), joinPanels()] };
   }
 
-  const [{ me: { quiz, openRound, dailyRound } }, marques] = await Promise.all([requestAsPlayer(LOBBY), allMarques()]);
+  const [{ me }, marques] = await Promise.all([requestAsPlayer(LOBBY), allMarques()]);
+  const { quiz, openRound, dailyRound } = required(me);
   return {
     title: TITLE,
     content: [
@@ -68,22 +70,22 @@ function marquePicker(marques) {
 }
 
 /**
- * @param {string} mode
+ * @param {RoundMode} mode
  * @param {string} label
- * @param {string} [look]
+ * @param {string} [style]
  */
-function modeButton(mode, label, look = '') {
-  return h('button', { class: `button ${look}`, name: 'mode', value: mode }, label);
+function modeButton(mode, label, style = '') {
+  return h('button', { class: `button ${style}`, name: 'mode', value: mode }, label);
 }
 
 /**
- * A form that starts a round. Sent again after a lost reply, it finds the round that it had started.
+ * A form that starts a round. If the reply is lost, sending the form again returns the same round.
  * @param {...Child} controls
  */
 function starter(...controls) {
   const attempt = crypto.getRandomValues(new Uint32Array(2)).join('-');
   return form(async ({ mode, marque = '' }) => {
-    const input = { mode, marque: marque || null, requestId: `${attempt}-${mode}-${marque}`.slice(0, 128) };
+    const input = { mode: /** @type {RoundMode} */ (mode), marque: marque || null, requestId: `${attempt}-${mode}-${marque}`.slice(0, 128) };
     location.hash = roundLink((await requestAsPlayer(START, { input })).startRound.round.id);
   }, ...controls);
 }

@@ -1,12 +1,15 @@
 // A closed round: the score, the rating's move and each answer.
 
+import { required } from '../api/request.js';
 import { requestAsPlayer } from '../api/session.js';
 import { tierBadge } from '../ui/badge.js';
 import { h, spoken, userText } from '../ui/dom.js';
 import { counted, rating, signed, trend, words } from '../ui/format.js';
 import { hero, hint, panel, pitBoard } from '../ui/layout.js';
 
-/** @import { Answer, Round } from '../api/types.js' */
+/** @import { PlayedFragment as Round } from '#generated' */
+
+/** @typedef {Round['answers'][number]} Answer */
 
 const PROGRESS = /* GraphQL */ `query Progress { me { quiz { rating tier answerCount } } }`;
 
@@ -28,7 +31,7 @@ export function notCountedNote({ notCounted }) {
  * @returns {Promise<import('../router.js').View>}
  */
 export async function resultView({ mode, length, answers, ratingDelta, flagged }) {
-  const { quiz } = (await requestAsPlayer(PROGRESS)).me;
+  const { quiz } = required((await requestAsPlayer(PROGRESS)).me);
   const right = answers.filter(({ correct }) => correct).length;
   const move = ratingDelta ?? 0;
   const title = `${right} of ${length} right`;

@@ -9,7 +9,8 @@ import { words } from '../ui/format.js';
 import { noticePage } from '../ui/layout.js';
 import { notCountedNote, resultView } from './result.js';
 
-/** @import { Answer, Question, Round } from '../api/types.js' */
+/** @import { AskedFragment as Question, PlayedFragment as Round } from '#generated' */
+/** @import { Answer } from './result.js' */
 
 // A question's marque is not shown, since it is often the answer.
 const PLAYED = /* GraphQL */ `
@@ -28,7 +29,6 @@ const CLOSE = /* GraphQL */ `mutation Close($round: ID!) { closeRound(round: $ro
 
 /** @type {import('../router.js').Page} */
 export async function roundPage({ id, signal }) {
-  /** @type {Round | null} */
   const round = (await currentAccount()) && (await requestAsPlayer(ROUND, { round: id })).round;
   if (!round) return noticePage('No such round', 'A round can be seen only by its player.', h('a', { class: 'button', href: '#/play' }, 'Play the quiz'));
   if (round.closed) return resultView(round);
@@ -47,7 +47,6 @@ export async function roundPage({ id, signal }) {
  * @param {string} id
  */
 async function askNext(stage, id) {
-  /** @type {Round} */
   const round = (await requestAsPlayer(NEXT, { round: id })).nextQuestion.round;
   const question = round.openQuestion;
   if (!question) return refresh();

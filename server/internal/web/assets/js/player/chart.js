@@ -3,7 +3,9 @@
 import { h, svg } from '../ui/dom.js';
 import { moment, rating, signed } from '../ui/format.js';
 
-/** @typedef {{before: number, after: number, at: string}} Change */
+/** @import { ChangeFragment as Change } from '#generated' */
+
+export const CHANGE = /* GraphQL */ `fragment Change on RatingChange { before after at }`;
 
 const GRID_STEPS = [5, 10, 25, 50, 100, 250, 500];
 const MAX_GRID_GAPS = 4;

@@ -8,37 +8,41 @@ import { panel } from '../ui/layout.js';
 import { boardLink, creatureLink } from '../ui/links.js';
 import { pagedTable } from '../ui/table.js';
 
-/** @import { Connection, Grade, Marque, Tier } from '../api/types.js' */
+/** @import { HeldCreatureFragment, HeldMarqueFragment, HeldTrophyFragment } from '#generated' */
+/** @import { Connection } from '../api/types.js' */
 /** @import { Column } from '../ui/table.js' */
 
 const CREATURES = /* GraphQL */ `
   query PlayerCreatures($id: ID!, $after: String) {
     player(id: $id) {
-      creatures(first: 10, after: $after) { nodes { id name class } pageInfo { hasNextPage endCursor } }
+      creatures(first: 10, after: $after) { nodes { ...HeldCreature } pageInfo { hasNextPage endCursor } }
     }
-  }`;
+  }
+  fragment HeldCreature on Creature { id name class }`;
 
 const TROPHIES = /* GraphQL */ `
   query PlayerTrophies($id: ID!, $after: String) {
     player(id: $id) {
-      pilot { trophies(first: 10, after: $after) { nodes { seasonNumber rank rating grade } pageInfo { hasNextPage endCursor } } }
+      pilot { trophies(first: 10, after: $after) { nodes { ...HeldTrophy } pageInfo { hasNextPage endCursor } } }
     }
-  }`;
+  }
+  fragment HeldTrophy on Trophy { seasonNumber rank rating grade }`;
 
 const MARQUES = /* GraphQL */ `
   query PlayerMarques($id: ID!, $after: String) {
     player(id: $id) {
-      quiz { marques(first: 10, after: $after) { nodes { marque { id name } rating tier } pageInfo { hasNextPage endCursor } } }
+      quiz { marques(first: 10, after: $after) { nodes { ...HeldMarque } pageInfo { hasNextPage endCursor } } }
     }
-  }`;
+  }
+  fragment HeldMarque on MarqueRating { marque { id name } rating tier }`;
 
-/** @type {Column<{id: string, name: string, class: string | null}>[]} */
+/** @type {Column<HeldCreatureFragment>[]} */
 const CREATURE_COLUMNS = [
   { title: 'Name', kind: 'main', cell: ({ id, name }) => h('a', { href: creatureLink(id) }, userText(name)) },
   { title: 'Class', kind: 'number', cell: (creature) => classBadge(creature.class) },
 ];
 
-/** @type {Column<{seasonNumber: number, rank: number, rating: number, grade: Grade}>[]} */
+/** @type {Column<HeldTrophyFragment>[]} */
 const TROPHY_COLUMNS = [
   { title: 'Season', kind: 'main', cell: ({ seasonNumber }) => h('a', { href: `#/seasons/${seasonNumber}` }, `Season ${seasonNumber}`) },
   { title: 'Pos', cell: ({ rank }) => `P${rank}` },
@@ -51,7 +55,7 @@ const TROPHY_COLUMNS = [
  * @param {string} id
  */
 export function holdings(id) {
-  /** @type {Column<{marque: Marque, rating: number, tier: Tier | null}>[]} */
+  /** @type {Column<HeldMarqueFragment>[]} */
   const marqueColumns = [
     { title: 'Marque', kind: 'main', cell: ({ marque }) => h('a', { href: boardLink('quiz', { marque: marque.id, around: id }) }, userText(marque.name)) },
     { title: 'Tier', cell: ({ tier }) => tierBadge(tier) },

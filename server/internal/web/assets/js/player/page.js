@@ -14,8 +14,8 @@ import { RATINGS, licensePanel, quizPanel } from './ratings.js';
 
 /** @import { Ratings } from './ratings.js' */
 
-/** Ranks follow a result within a second, and one look then serves a burst of results. */
-const SETTLE_MS = 1_000;
+/** How long after a result the page reads the ratings again. The ranks have moved by then, and a burst of results costs one request. */
+const UPDATE_DELAY_MS = 1_000;
 
 const CHANGES = /* GraphQL */ `subscription PlayerChanges($id: ID!) { ratingChanged(player: $id) { sequence } }`;
 
@@ -44,7 +44,7 @@ export async function playerPage({ id, signal }) {
   subscribe({
     query: CHANGES,
     variables: { id },
-    next: () => (pending ||= setTimeout(update, SETTLE_MS)),
+    next: () => (pending ||= setTimeout(update, UPDATE_DELAY_MS)),
     ended: (error) => error || refresh(),
   }, signal);
 

@@ -6,10 +6,9 @@ import { counted, moment, rating, signed, trend, weekday, words } from '../ui/fo
 import { figures, hint, panel } from '../ui/layout.js';
 import { boardLink } from '../ui/links.js';
 import { table } from '../ui/table.js';
-import { ratingChart } from './chart.js';
+import { CHANGE, ratingChart } from './chart.js';
 
-/** @import { Grade, Tier } from '../api/types.js' */
-/** @import { Change } from './chart.js' */
+/** @import { Data } from '../api/types.js' */
 
 export const RATINGS = /* GraphQL */ `
   query PlayerRatings($id: ID!) {
@@ -17,26 +16,13 @@ export const RATINGS = /* GraphQL */ `
       id pseudonym country club
       pilot { rating deviation raceCount placementRacesLeft grade designation division rank }
       quiz { rating tier peak roundCount monthlyGain rank daysPlayed }
-      racing: ratingHistory(discipline: RACING, first: 100) { nodes { before after at } }
-      quizzing: ratingHistory(discipline: QUIZ, first: 100) { nodes { before after at } }
-      races: ratingHistory(discipline: RACING, first: 5) { nodes { before after at race { track division } } }
+      racing: ratingHistory(discipline: RACING, first: 100) { nodes { ...Change } }
+      quizzing: ratingHistory(discipline: QUIZ, first: 100) { nodes { ...Change } }
+      races: ratingHistory(discipline: RACING, first: 5) { nodes { ...Change race { track division } } }
     }
-  }`;
+  } ${CHANGE}`;
 
-/**
- * @typedef {object} Ratings
- * @property {string} id
- * @property {string} pseudonym
- * @property {string | null} country
- * @property {string | null} club
- * @property {{rating: number, deviation: number, raceCount: number, placementRacesLeft: number,
- *   grade: Grade | null, designation: string, division: string, rank: number | null} | null} pilot
- * @property {{rating: number, tier: Tier, peak: number, roundCount: number, monthlyGain: number,
- *   rank: number | null, daysPlayed: string[]} | null} quiz
- * @property {{nodes: Change[]}} racing
- * @property {{nodes: Change[]}} quizzing
- * @property {{nodes: (Change & {race: {track: string | null, division: string} | null})[]}} races
- */
+/** @typedef {NonNullable<Data<typeof RATINGS>['player']>} Ratings */
 
 /** @param {Ratings} player */
 export function licensePanel({ id, pilot, racing, races }) {

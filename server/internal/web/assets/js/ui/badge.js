@@ -1,9 +1,9 @@
-// The marks of standing: a pilot's badge, a quiz tier and a creature's class.
+// The badges that show a pilot's grade, a quiz tier and a creature's class.
 
 import { h } from './dom.js';
 import { words } from './format.js';
 
-/** @import { Grade, Tier } from '../api/types.js' */
+/** @import { Grade, QuizTier as Tier } from '#generated' */
 
 /** @type {(Grade | Tier)[][]} Lowest first. */
 const LADDERS = [

@@ -1,5 +1,5 @@
 // Builds elements. Strings become text nodes and nothing here parses markup,
-// which is what keeps users' text from ever being anything but text.
+// so users' text can never become HTML.
 
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | Leaf[]} Child */

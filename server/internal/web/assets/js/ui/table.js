@@ -30,7 +30,7 @@ export function table(columns, nodes) {
  * @template T
  * @param {Column<T>[]} columns
  * @param {Connection<T>} first
- * @param {(after: string | null) => Promise<Connection<T> | undefined>} fetchPage Undefined once the list's owner is gone.
+ * @param {(after: string | null) => Promise<Connection<T> | undefined>} fetchPage Gives undefined if the list's player has since been hidden or deleted.
  */
 export function pagedTable(columns, first, fetchPage) {
   const element = table(columns, first.nodes);
