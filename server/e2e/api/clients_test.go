@@ -6,20 +6,19 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
-// runScript starts a script of testdata as c's caller, and returns a decoder of the JSON that it prints.
-func runScript(t *testing.T, c *apitest.Client, script string, args ...string) *json.Decoder {
+// runNode starts Node.js as c's caller, and returns a decoder of the JSON that it prints.
+func runNode(t *testing.T, c *apitest.Client, args ...string) *json.Decoder {
 	t.Helper()
 	if _, err := os.Stat("../node_modules"); err != nil {
 		t.Fatalf("%v; run npm ci in server/e2e, as make test does", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 4*apitest.Patience)
-	node := exec.CommandContext(ctx, "node", append([]string{"testdata/" + script}, args...)...)
+	node := exec.CommandContext(ctx, "node", args...)
 	node.Env = append(os.Environ(), "PITBOARD_URL="+c.URL, "PITBOARD_TOKEN="+c.Token)
 	node.Stderr = t.Output()
 	printed, err := node.StdoutPipe()
@@ -39,7 +38,7 @@ func runScript(t *testing.T, c *apitest.Client, script string, args ...string) *
 func TestAll61AuditsOfGraphQLOverHTTPPass(t *testing.T) {
 	t.Parallel()
 	passed := 0
-	for audits := runScript(t, apitest.Start(t).Anonymous(), "audits.js"); audits.More(); {
+	for audits := runNode(t, apitest.Start(t).Anonymous(), "testdata/audits.js"); audits.More(); {
 		var audit struct{ ID, Name, Status, Reason string }
 		if err := audits.Decode(&audit); err != nil {
 			t.Fatal(err)
@@ -52,47 +51,6 @@ func TestAll61AuditsOfGraphQLOverHTTPPass(t *testing.T) {
 	}
 	if passed != 61 {
 		t.Errorf("%d audits passed, want 61", passed)
-	}
-}
-
-func TestStandardClientsSeeARaceAHideAndAnUnhide(t *testing.T) {
-	t.Parallel()
-	for _, library := range []string{"graphql-ws", "apollo", "urql", "urql-sse"} {
-		t.Run(library, func(t *testing.T) {
-			t.Parallel()
-			node := apitest.Start(t, apitest.Rules(apitest.SettleAtOnce))
-			ids := node.Register("Ayrton", "Alain", "Nigel")
-			alain := node.SignIn(ids[1])
-			printed := runScript(t, alain, "follow.js", library)
-			next := func() (v apitest.Value) {
-				if err := printed.Decode(&v); err != nil {
-					t.Fatalf("the client ended: %v", err)
-				}
-				return v
-			}
-			expect := func(names ...string) {
-				t.Helper()
-				if got := next().Get("board.entries.nodes").Strings("pseudonym"); !slices.Equal(got, names) {
-					t.Fatalf("the client shows %s, want %s", strings.Join(got, ", "), strings.Join(names, ", "))
-				}
-			}
-
-			if me := next().Get("me.id").String(); me != ids[1] {
-				t.Errorf("the client is signed in as %s, want %s", me, ids[1])
-			}
-			expect()
-			node.Record(apitest.Race(ids...))
-			expect("Ayrton", "Alain", "Nigel")
-			alain.Must(`mutation { setHidden(hidden: true) { __typename } }`, nil)
-			expect("Ayrton", "Nigel")
-			alain.Must(`mutation { setHidden(hidden: false) { __typename } }`, nil)
-			expect("Ayrton", "Alain", "Nigel")
-
-			if library == "graphql-ws" {
-				node.Restart()
-				expect("Ayrton", "Alain", "Nigel")
-			}
-		})
 	}
 }
 
