@@ -12,7 +12,7 @@ import (
 var (
 	pagePaths = []string{"/", "/overlay", "/playground"}
 	// assetReference matches a page's links to assets and a module's imports.
-	assetReference = regexp.MustCompile(`(?:src|href)="(assets/[^"]+)"|from '([^']+)'`)
+	assetReference = regexp.MustCompile(`(?:src|href)="(assets/[^"]+)"|from '(\.[^']+)'`)
 )
 
 func get(t *testing.T, handler http.Handler, path string, header http.Header) *httptest.ResponseRecorder {
