@@ -44,12 +44,14 @@ lint: $(LINTER) $(NODE_MODULES) ## Run go vet, golangci-lint and the pages' type
 	for module in $(MODULES); do (cd $$module && go vet ./... && "$(CURDIR)/$(LINTER)" run ./...) || exit; done
 	server/e2e/node_modules/.bin/tsc --project server/internal/web
 
-generate: $(SQLC) ## Regenerate the code that comes from the schema and the SQL
+generate: $(SQLC) $(NODE_MODULES) ## Regenerate the code that comes from the schema and the SQL
 	$(SQLC) generate --file server/internal/postgres/sqlc.yaml
 	go tool gqlgen generate
+	go tool genqlient server/internal/client/genqlient.yaml
+	node server/e2e/pagetypes.js
 
 fresh: ## Fail if generating changes any code
-	@sums() { git ls-files -z --cached --others --exclude-standard '*.go' go.mod go.sum | xargs -0 cksum; }; \
+	@sums() { git ls-files -z --cached --others --exclude-standard '*.go' '*.d.ts' go.mod go.sum | xargs -0 cksum; }; \
 	before=$$(sums) && $(MAKE) --no-print-directory generate && test "$$before" = "$$(sums)" || \
 	{ echo "The generated code is stale. Run make generate and commit the result."; git status --short; exit 1; }
 
