@@ -21,6 +21,10 @@ func NewPlayerID() PlayerID {
 	return max(1, PlayerID(binary.BigEndian.Uint64(b[:])>>1))
 }
 
+// NewStandIn returns a random id to take a deleted player's place in the past.
+// Nothing ties it to the player. It is negative, so no caller can name it.
+func NewStandIn() PlayerID { return -NewPlayerID() }
+
 // ParsePlayerID is the inverse of [PlayerID.String]. It reports false for text
 // that is no player's id.
 func ParsePlayerID(text string) (PlayerID, bool) {

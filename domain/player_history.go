@@ -27,6 +27,9 @@ type RatingChange struct {
 
 	Race                    string
 	GradeBefore, GradeAfter racing.Grade
+	// LicenseBefore is the license that a race replaced, without its form. It is
+	// set only on a change that is about to be stored.
+	LicenseBefore *racing.License
 
 	// Marque is empty for a change of the overall quiz rating.
 	Marque                string

@@ -29,7 +29,7 @@ func (d *draft) finish(race Race, outcome Outcome) (Race, error) {
 	case RaceFinished:
 		return race, repeatsOutcome(race, outcome)
 	case RaceCancelled:
-		return Race{}, Errorf(CodeConflict, "id", "race %q was cancelled; give a new race a new id", race.ID)
+		return Race{}, wasCancelled(race.ID)
 	case RaceOpen:
 	}
 
@@ -67,11 +67,17 @@ func (d *draft) finish(race Race, outcome Outcome) (Race, error) {
 	return race, nil
 }
 
+func wasCancelled(id string) error {
+	return Errorf(CodeConflict, "id", "race %q was cancelled; give a new race a new id", id)
+}
+
 // relicense gives a player the license that a race led to, and returns the
 // sequence of the change.
 func (d *draft) relicense(id PlayerID, race string, before racing.Pilot, after racing.License) int32 {
 	player, _ := d.player(id)
-	if old := player.License; old.Races > 0 && d.Rules.Season.At(old.LastRaceAt) < before.Season {
+	old := player.License
+	old.Form = nil
+	if old.Races > 0 && d.Rules.Season.At(old.LastRaceAt) < before.Season {
 		d.pending.Ended = append(d.pending.Ended, SeasonLicense{Player: id, License: old})
 	}
 	player.License = after
@@ -80,7 +86,7 @@ func (d *draft) relicense(id PlayerID, race string, before racing.Pilot, after r
 
 	d.pending.Changes = append(d.pending.Changes, RatingChange{
 		Player: id, Sequence: player.Sequence, Discipline: Racing, Race: race, At: after.LastRaceAt,
-		Before: before.Rating, After: after.Rating, GradeBefore: before.Grade, GradeAfter: after.Grade,
+		Before: before.Rating, After: after.Rating, GradeBefore: before.Grade, GradeAfter: after.Grade, LicenseBefore: &old,
 	})
 	return player.Sequence
 }
@@ -90,7 +96,7 @@ func (d *draft) ride(race Race, i int, rated bool) error {
 	creature, _ := d.creature(race.Entries[i].Creature)
 	result, placing := race.Results[i], racing.PlacingOf(race.Results, i)
 	creature.Career = d.Rules.Advance(creature.Career, racing.Ride{
-		Division: race.Division, Paid: race.Terms.Paid, Rated: rated, Status: result.Status, Placing: placing,
+		Division: race.Division, Paid: race.Terms.Paid, Rated: rated, Status: result.Status, Placing: placing, At: race.FinishedAt,
 	})
 
 	entry := RecordEntry{Says: racing.Statement{

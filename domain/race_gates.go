@@ -54,6 +54,9 @@ func (d *draft) open(lineup Lineup, at time.Time) (Race, error) {
 		return Race{}, err
 	}
 	if stored, found := d.race(lineup.ID); found {
+		if stored.Status == RaceCancelled {
+			return Race{}, wasCancelled(stored.ID)
+		}
 		return stored, d.repeatsLineup(stored, lineup)
 	}
 
@@ -65,6 +68,9 @@ func (d *draft) open(lineup Lineup, at time.Time) (Race, error) {
 			return Race{}, Under(err, "entries[%d]", i)
 		}
 		if isPlayer {
+			if lineup.Terms.Gated() {
+				entrant = d.asOf(entry.Player, entrant, at)
+			}
 			field, indexes = append(field, entrant), append(indexes, i)
 			if entry.Creature != "" {
 				race.Grades[i] = entrant.Pilot.Grade

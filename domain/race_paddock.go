@@ -20,6 +20,8 @@ type Paddock struct {
 
 	// Loaded is what the database held, and is never changed.
 	Loaded Roster
+	// Past holds the licenses that [Paddock.LateEntries] asked for, oldest first.
+	Past   map[PlayerID][]PastLicense
 	Writes Writes
 }
 

@@ -1,6 +1,9 @@
 package racing
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Class is the level that a creature has reached.
 type Class int8
@@ -38,6 +41,29 @@ type Career struct {
 	Finishes int `json:"finishes,omitzero"`
 	// Window holds the latest races in the creature's class, oldest first.
 	Window []Placing `json:"window,omitempty"`
+	// Earlier holds what the gates saw before each of its latest changes, oldest first.
+	Earlier []Stage `json:"earlier,omitempty"`
+}
+
+// Stage is a part of a career during which the gates saw the same creature.
+type Stage struct {
+	Class       Class     `json:"class,omitzero"`
+	TopDivision Division  `json:"topDivision,omitzero"`
+	Until       time.Time `json:"until"`
+}
+
+// A career keeps its stages for a week, and no more than a climb through every class makes.
+const (
+	stageLifetime = 7 * day
+	maxStages     = 10
+)
+
+// AsOf returns the career as the gates would have seen it at t.
+func (c Career) AsOf(t time.Time) Career {
+	if i := slices.IndexFunc(c.Earlier, func(s Stage) bool { return s.Until.After(t) }); i >= 0 {
+		c.Class, c.TopDivision = c.Earlier[i].Class, c.Earlier[i].TopDivision
+	}
+	return c
 }
 
 // Ride is one race in which a player rode a creature.
@@ -46,10 +72,23 @@ type Ride struct {
 	Paid, Rated bool
 	Status      Status
 	Placing     Placing
+	// At is when the race finished. A ride without it leaves no [Stage].
+	At time.Time
 }
 
 // Advance returns a creature's career after a ride.
 func (r Rules) Advance(c Career, ride Ride) Career {
+	after := r.advance(c, ride)
+	if !ride.At.IsZero() && (after.Class != c.Class || after.TopDivision != c.TopDivision) {
+		after.Earlier = newest(append(slices.Clip(c.Earlier), Stage{Class: c.Class, TopDivision: c.TopDivision, Until: ride.At.UTC()}), maxStages)
+	}
+	for len(after.Earlier) > 0 && ride.At.Sub(after.Earlier[0].Until) > stageLifetime {
+		after.Earlier = after.Earlier[1:]
+	}
+	return after
+}
+
+func (r Rules) advance(c Career, ride Ride) Career {
 	c.TopDivision = max(c.TopDivision, ride.Division)
 	if !ride.Rated {
 		return c

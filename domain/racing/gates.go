@@ -13,6 +13,12 @@ type Terms struct {
 	BeginnersOnly bool      `json:"beginnersOnly,omitzero"`
 }
 
+// Gated reports whether any gate applies. A free race that states no division
+// above T0 takes any field, unless it is for beginners.
+func (t Terms) Gated() bool {
+	return t.Paid || t.BeginnersOnly || t.Division != nil && *t.Division != T0
+}
+
 // Entrant is what the gates, which are the conditions of entry to a race, need to know of a
 // player and their creature.
 type Entrant struct {

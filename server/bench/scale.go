@@ -137,7 +137,7 @@ func (l *league) seasonsEnd(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		archived := fmt.Sprintf("NOT EXISTS (SELECT FROM stale_seasons WHERE season = %d)", season)
+		archived := fmt.Sprintf("NOT EXISTS (SELECT FROM season_marks WHERE season = %d)", season)
 		racedAcross, readAcross, err := during(func() error { return l.until(ctx, archived) })
 		if err != nil {
 			return err

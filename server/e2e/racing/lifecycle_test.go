@@ -66,7 +66,7 @@ func TestACancelledRaceIsNeverRated(t *testing.T) {
 	cancelled := map[string]string{"payload.race.status": "CANCELLED"}
 	expect(t, c.Must(cancelRace, vars{"id": race["id"]}), cancelled)
 	expect(t, c.Must(cancelRace, vars{"id": race["id"]}), cancelled)
-	expect(t, c.Must(openRace, vars{"input": race}), cancelled)
+	c.Refused("CONFLICT", "input.id", openRace, vars{"input": race})
 	c.Refused("CONFLICT", "input.id", finishRace, results(race, 1, 2))
 	c.Refused("CONFLICT", "races[0].id", apitest.RecordRaces, vars{"races": withFields(heat(nil, a, b), vars{"id": race["id"]})})
 	expect(t, standing(c, a), map[string]string{"account.pilot": "null", "creature.record.raceCount": "0"})

@@ -93,6 +93,35 @@ func TestTheArchiveFollowsLateResultsAndPrivacy(t *testing.T) {
 	wantArchive(t, n, 1, tied[0], tied[1], "4 C1 null")
 }
 
+func TestTheFirstArchiveFixesWhoIsEligibleAndUnderWhichRules(t *testing.T) {
+	t.Parallel()
+	n := apitest.Start(t, apitest.Rules(twoSeats))
+	p := n.Register("Ada", "Bea", "Cam", "Dee", "Eve", "Fay")
+	hide := func(player string, hidden bool) {
+		n.SignIn(player).Must(`mutation($hidden: Boolean!) { setHidden(hidden: $hidden) { account { id } } }`, apitest.Vars{"hidden": hidden})
+	}
+	n.Record(apitest.Race(p[0], p[1], p[2], p[3]))
+	hide(p[2], true)
+	n.Clock.Set(firstSeasonEnd)
+	wantArchive(t, n, 1, "1 C6 Ada", "2 C6 Bea", "3 C1 Dee")
+
+	hide(p[0], true)
+	hide(p[2], false)
+	n.Must(`mutation($id: ID!) { erasePlayer(player: $id) { deletedId } }`, apitest.Vars{"id": p[1]})
+
+	// Under these rules nobody here is settled, and there are no seats to speak of.
+	n = n.Restart(apitest.Rules(func(r *domain.Rules) {
+		r.Racing.License.PlacementRaces, r.Racing.License.SettledDeviation, r.Racing.Grades.Seats = 1, 50, 1
+	}))
+	n.Record(finishedAt(apitest.Epoch, apitest.Vars{"id": "late", "entries": []apitest.Vars{{"player": p[4], "position": 1}, {"player": p[5], "position": 1}}}))
+	hide(p[0], false)
+	tied := []string{"3 C1 Eve", "3 C1 Fay"}
+	if p[4] < p[5] {
+		slices.Reverse(tied)
+	}
+	wantArchive(t, n, 1, "1 C6 Ada", tied[0], tied[1], "5 C1 Dee")
+}
+
 func TestTrophiesPageBackToSeasonZero(t *testing.T) {
 	t.Parallel()
 	n := apitest.Start(t, apitest.Rules(twoSeats))

@@ -26,7 +26,7 @@ const (
 //
 //   - Ada, Bo and Cy race in both seasons, on the creatures comet, dart and ember. Ada and Bo are on the quiz's boards.
 //   - Dee races in both seasons and is deleted. Those whom she met race on.
-//   - Eli hides, Fay is excluded, Gus is deleted and rejoins, Hal joins in season 2, and Ivy races only in season 1.
+//   - Eli hides at the end of each season, Fay is excluded, Gus is deleted and rejoins, Hal joins in season 2, and Ivy races only in season 1.
 //   - Jo signed up by herself, and there is one guest.
 //
 // Season 1 is archived, and season 2 is not. The races are named s1-01 to s1-26, s2-01 to s2-20, and as in [league.unusualRaces].
@@ -59,6 +59,7 @@ func writeLeague(t *testing.T) *league {
 	l.unusualRaces()
 	l.stockBank()
 	l.recordQuiz()
+	l.as("Eli").Must(setHidden, vars{"hidden": true})
 
 	// Later entries of the Race Record are signed with a second key.
 	l.Node = l.Restart(func(cfg *server.Config) {
@@ -67,6 +68,7 @@ func writeLeague(t *testing.T) *league {
 	l.Clock.Set(time.Date(2026, time.March, 3, 9, 0, 0, 0, time.UTC))
 	l.record(vars{"id": "late", "finishedAt": "2026-03-01T18:00:00Z", "entries": l.entries("Ivy", "Ada", "Dee")})
 	l.awaitTrophies()
+	l.as("Eli").Must(setHidden, vars{"hidden": false})
 
 	l.Clock.Set(time.Date(2026, time.April, 25, 9, 0, 0, 0, time.UTC))
 	l.join("", "", "Hal")

@@ -11,7 +11,8 @@ import (
 )
 
 // mayChange names the tables and columns that a node is meant to change when it starts or is read.
-var mayChange = []string{"outbox", "projector", "players.guest_seen_at"}
+// The rows of stale_seasons move to season_marks, where they bring about the trophies that the answers hold.
+var mayChange = []string{"stale_seasons", "outbox", "projector", "players.guest_seen_at"}
 
 // Some stored values show in no answer until a later write depends on them, so this compares the rows themselves.
 func TestMigratingAndReadingLeaveAReleasesRowsAsTheyWere(t *testing.T) {

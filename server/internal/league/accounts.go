@@ -65,7 +65,9 @@ func (l *League) ErasePlayer(ctx context.Context, id domain.PlayerID) error {
 		if len(players) == 0 {
 			return domain.NoSuchPlayer("player", id.String())
 		}
-		tx.ErasePlayer(ctx, id)
+		if !players[id].Deleted {
+			tx.ErasePlayer(ctx, id, domain.NewStandIn())
+		}
 		return nil
 	})
 }

@@ -21,6 +21,14 @@ const (
 	// the largest batch has 100,000 entries to rate and sign.
 	groupTimeout = 30 * time.Second
 	entryTimeout = 2 * time.Millisecond
+
+	// A group waits lockPatience for a lock, and entryPatience more for each unit
+	// of its size, since large groups wait for each other as a matter of course.
+	lockPatience  = 100 * time.Millisecond
+	entryPatience = time.Millisecond
+	maxPatience   = time.Second
+	// blockedCalls is how many calls that met a lock may hold a connection at once.
+	blockedCalls = 2
 )
 
 // A call is one caller's share of a transaction. It holds its own result, which
@@ -33,13 +41,18 @@ type call interface {
 // A groupCommit lets callers share transactions. Each of a few writers takes
 // every call that is waiting, and runs them all in one. So an idle node adds no
 // delay, and a busy one pays for its locks and its commit once for many callers.
+//
+// A group fails as a whole when one call needs a row that stays locked, or causes
+// an internal error. Each caller then runs its call alone, so only that one suffers.
 type groupCommit[C call] struct {
 	store *postgres.Store
 	// run does the work of a group. It may be run again for the same calls.
 	run     func(context.Context, *postgres.Tx, []C) error
 	waiting chan ticket[C]
+	// retrying holds an item for each blocked call that is being tried again.
+	retrying chan struct{}
 
-	// life ends at stop. Transactions run in it, since no one caller owns them.
+	// life ends at stop. A group's transaction runs in it, since no one caller owns that.
 	life    context.Context
 	end     context.CancelFunc
 	writers sync.WaitGroup
@@ -52,7 +65,7 @@ type ticket[C call] struct {
 }
 
 func startGroupCommit[C call](store *postgres.Store, run func(context.Context, *postgres.Tx, []C) error) *groupCommit[C] {
-	g := &groupCommit[C]{store: store, run: run, waiting: make(chan ticket[C])}
+	g := &groupCommit[C]{store: store, run: run, waiting: make(chan ticket[C]), retrying: make(chan struct{}, blockedCalls)}
 	g.life, g.end = context.WithCancel(context.Background())
 	// A writer for each processor and at least two, on no more than half the pool.
 	for range max(1, min(store.PoolSize()/2, max(2, runtime.GOMAXPROCS(0)))) {
@@ -79,10 +92,34 @@ func (g *groupCommit[C]) do(ctx context.Context, c C) error {
 	}
 	select {
 	case err := <-t.done:
+		if postgres.Blocked(err) || err != nil && domain.CodeOf(err) == domain.CodeInternal {
+			return g.alone(ctx, c)
+		}
 		return err
 	case <-ctx.Done():
 		return interrupted(ctx)
 	}
+}
+
+// alone runs one call until it is no longer blocked. Between tries it holds no
+// connection and no lock, which other calls would have to wait for.
+func (g *groupCommit[C]) alone(ctx context.Context, c C) error {
+	err := g.commit(ctx, c)
+	for postgres.Blocked(err) {
+		select {
+		case <-time.After(lockPatience):
+		case <-ctx.Done():
+			return interrupted(ctx)
+		}
+		select {
+		case g.retrying <- struct{}{}:
+			err = g.commit(ctx, c)
+			<-g.retrying
+		case <-ctx.Done():
+			return interrupted(ctx)
+		}
+	}
+	return err
 }
 
 func interrupted(ctx context.Context) error { return domain.Unavailable("the database", ctx.Err()) }
@@ -91,7 +128,11 @@ func (g *groupCommit[C]) write() {
 	for {
 		select {
 		case first := <-g.waiting:
-			g.serve(g.gather(first))
+			group := g.gather(first)
+			err := g.commit(g.life, each(group, func(t ticket[C]) C { return t.call })...)
+			for _, t := range group {
+				t.done <- err
+			}
 		case <-g.life.Done():
 			return
 		}
@@ -113,20 +154,7 @@ func (g *groupCommit[C]) gather(first ticket[C]) []ticket[C] {
 	return group
 }
 
-// serve commits a group and tells its callers. An internal error may have been
-// caused by one call alone, so after one each call is tried by itself.
-func (g *groupCommit[C]) serve(group []ticket[C]) {
-	err := g.commit(each(group, func(t ticket[C]) C { return t.call })...)
-	for _, t := range group {
-		if err != nil && len(group) > 1 && domain.CodeOf(err) == domain.CodeInternal {
-			t.done <- g.commit(t.call)
-		} else {
-			t.done <- err
-		}
-	}
-}
-
-func (g *groupCommit[C]) commit(calls ...C) (err error) {
+func (g *groupCommit[C]) commit(ctx context.Context, calls ...C) (err error) {
 	defer func() {
 		if v := recover(); v != nil {
 			err = fmt.Errorf("panic in a group commit: %v\n%s", v, debug.Stack())
@@ -137,10 +165,11 @@ func (g *groupCommit[C]) commit(calls ...C) (err error) {
 		size += c.size()
 	}
 	timeout := groupTimeout + time.Duration(size)*entryTimeout
-	ctx, cancel := context.WithTimeout(g.life, timeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
 	return g.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		tx.LimitLockWaits(ctx, min(maxPatience, lockPatience+time.Duration(size)*entryPatience))
 		if size > largeGroup {
 			tx.AllowIdling(ctx, timeout)
 		}

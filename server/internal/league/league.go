@@ -35,6 +35,7 @@ type League struct {
 
 	charter   postgres.Charter
 	rules     domain.Rules
+	ruleSet   postgres.RuleSet
 	recordKey ed25519.PrivateKey
 
 	races    *groupCommit[*raceCall]
@@ -47,6 +48,13 @@ type League struct {
 func Open(ctx context.Context, cfg Config) (*League, error) {
 	l := &League{Reader: cfg.Store.Reader, store: cfg.Store, clock: cfg.Now, rules: cfg.Rules, recordKey: cfg.RecordKey}
 	if err := l.adoptCharter(ctx); err != nil {
+		return nil, err
+	}
+	err := l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
+		l.ruleSet, err = tx.KeepRules(ctx, l.rules)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	l.races = startGroupCommit(cfg.Store, l.runRaces)

@@ -14,14 +14,14 @@ func (l *League) RecordRaces(ctx context.Context, reports []domain.Report) ([]do
 	for _, report := range reports {
 		needs.Add(report.ID, report.Entries)
 	}
-	return inPaddock(ctx, l, needs, func(p *domain.Paddock) ([]domain.Race, error) { return p.Record(reports) })
+	return inPaddock(ctx, l, &raceCall{needs: needs, reports: reports}, func(p *domain.Paddock) ([]domain.Race, error) { return p.Record(reports) })
 }
 
 // OpenRace judges a lineup at the gates, and fixes it.
 func (l *League) OpenRace(ctx context.Context, lineup domain.Lineup) (domain.Race, error) {
 	var needs postgres.Roll
 	needs.Add(lineup.ID, lineup.Entries)
-	return inPaddock(ctx, l, needs, func(p *domain.Paddock) (domain.Race, error) { return p.Open(lineup) })
+	return inPaddock(ctx, l, &raceCall{needs: needs}, func(p *domain.Paddock) (domain.Race, error) { return p.Open(lineup) })
 }
 
 // FinishRace rates an open race.
@@ -37,12 +37,13 @@ func (l *League) FinishRace(ctx context.Context, id string, outcome domain.Outco
 	}
 	var needs postgres.Roll
 	needs.Add(id, race.Entries)
-	return inPaddock(ctx, l, needs, func(p *domain.Paddock) (domain.Race, error) { return p.Finish(id, outcome) })
+	return inPaddock(ctx, l, &raceCall{needs: needs}, func(p *domain.Paddock) (domain.Race, error) { return p.Finish(id, outcome) })
 }
 
 // CancelRace drops an open race.
 func (l *League) CancelRace(ctx context.Context, id string) (domain.Race, error) {
-	return inPaddock(ctx, l, postgres.Roll{Races: []string{id}}, func(p *domain.Paddock) (domain.Race, error) { return p.Cancel(id) })
+	needs := postgres.Roll{Races: []string{id}}
+	return inPaddock(ctx, l, &raceCall{needs: needs}, func(p *domain.Paddock) (domain.Race, error) { return p.Cancel(id) })
 }
 
 // Paddock returns the players and creatures of some entries as they are now,
@@ -62,16 +63,19 @@ func (l *League) paddock(loaded domain.Roster) *domain.Paddock {
 // A raceCall is one caller's work on a paddock.
 type raceCall struct {
 	needs postgres.Roll
-	work  func(*domain.Paddock)
+	// reports are those that the call records, whose gates may be judged as of a past time.
+	reports []domain.Report
+	work    func(*domain.Paddock)
 }
 
 func (c *raceCall) size() int { return len(c.needs.Players) }
 
 // inPaddock runs work on the locked rows that it needs, and stores what it changes.
-func inPaddock[T any](ctx context.Context, l *League, needs postgres.Roll, work func(*domain.Paddock) (T, error)) (T, error) {
+func inPaddock[T any](ctx context.Context, l *League, call *raceCall, work func(*domain.Paddock) (T, error)) (T, error) {
 	var result, none T
 	var refusal error
-	if err := l.races.do(ctx, &raceCall{needs: needs, work: func(p *domain.Paddock) { result, refusal = work(p) }}); err != nil {
+	call.work = func(p *domain.Paddock) { result, refusal = work(p) }
+	if err := l.races.do(ctx, call); err != nil {
 		return none, err
 	}
 	return result, refusal
@@ -90,6 +94,13 @@ func (l *League) runRaces(ctx context.Context, tx *postgres.Tx, calls []*raceCal
 		return err
 	}
 	paddock := l.paddock(roster)
+	var late []domain.Moment
+	for _, c := range calls {
+		late = append(late, paddock.LateEntries(c.reports)...)
+	}
+	if paddock.Past, err = tx.LicensesAt(ctx, late); err != nil {
+		return err
+	}
 	for _, c := range calls {
 		c.work(paddock)
 	}

@@ -3,6 +3,7 @@ package postgres
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"time"
 
@@ -58,6 +59,28 @@ func (r Reader) FeedChanges(ctx context.Context, feed domain.Feed, after, throug
 	return column(rows, decodeChange), err
 }
 
+// LicensesAt returns the license that each pilot held at some moment, where a
+// later race has replaced it. A pilot's are oldest first.
+func (r Reader) LicensesAt(ctx context.Context, moments []domain.Moment) (map[domain.PlayerID][]domain.PastLicense, error) {
+	if len(moments) == 0 {
+		return nil, nil
+	}
+	rows, err := r.q.LicensesAt(ctx, queries.LicensesAtParams{
+		Players: column(moments, func(m domain.Moment) int64 { return int64(m.Player) }),
+		Ats:     column(moments, func(m domain.Moment) time.Time { return m.At }),
+	})
+	past := map[domain.PlayerID][]domain.PastLicense{}
+	for _, row := range rows {
+		id := domain.PlayerID(row.Player)
+		license, err := racing.UnpackLicense(row.LicenseBefore)
+		if err != nil {
+			return nil, fmt.Errorf("decode a past license of player %v: %w", id, err)
+		}
+		past[id] = append(past[id], domain.PastLicense{License: license, Until: row.At})
+	}
+	return past, err
+}
+
 // addChanges appends to the histories of locked players.
 func (tx *Tx) addChanges(ctx context.Context, changes []domain.RatingChange) {
 	if len(changes) == 0 {
@@ -77,6 +100,12 @@ func (tx *Tx) addChanges(ctx context.Context, changes []domain.RatingChange) {
 		Privates:     column(changes, func(c change) bool { return c.Private }),
 		Races:        column(changes, func(c change) string { return c.Race }),
 		Marques:      column(changes, func(c change) string { return c.Marque }),
+		LicensesBefore: column(changes, func(c change) []byte {
+			if c.LicenseBefore == nil {
+				return nil
+			}
+			return c.LicenseBefore.Pack()
+		}),
 	}))
 }
 

@@ -1,10 +1,7 @@
 package postgres
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
@@ -12,11 +9,9 @@ import (
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
-const (
-	// archiveLock is the advisory lock under which trophies are written.
-	archiveLock          = 0x7069_7462_6172_6368 // "pitbarch"
-	trophiesPerStatement = 10_000
-)
+// archiveLock is the advisory lock that keeps a deletion and the writing of an
+// archive apart, so that no trophy is written for a player who is being deleted.
+const archiveLock = 0x7069_7462_6172_6368 // "pitbarch"
 
 // keepSeasonLicenses stores licenses that races in a later season have replaced.
 func (tx *Tx) keepSeasonLicenses(ctx context.Context, calendar racing.SeasonRules, ended []domain.SeasonLicense) {
@@ -47,8 +42,10 @@ func (r Reader) StaleSeasons(ctx context.Context, current int) ([]int, error) {
 	return column(seasons, func(season int32) int { return int(season) }), err
 }
 
-// LockArchive makes this the only transaction that writes trophies.
-func (tx *Tx) LockArchive(ctx context.Context) { tx.check(tx.q.LockArchive(ctx, archiveLock)) }
+// LockSeason makes this the only transaction that archives a season.
+func (tx *Tx) LockSeason(ctx context.Context, season int) {
+	tx.check(tx.q.LockSeason(ctx, int32(season)))
+}
 
 // HoldOffArchive keeps any trophy from being written until this transaction ends.
 func (tx *Tx) HoldOffArchive(ctx context.Context) { tx.check(tx.q.HoldOffArchive(ctx, archiveLock)) }
@@ -59,61 +56,29 @@ func (tx *Tx) TakeStaleMarks(ctx context.Context, season int) (bool, error) {
 	return marks > 0, err
 }
 
-// PublicSeasonLicenses returns the last license in a season of each pilot who is public now.
-func (r Reader) PublicSeasonLicenses(ctx context.Context, season int) ([]domain.SeasonLicense, error) {
-	rows, err := r.q.PublicSeasonLicenses(ctx, int32(season))
-	return column(rows, func(row queries.PublicSeasonLicensesRow) domain.SeasonLicense {
-		return domain.SeasonLicense{Player: domain.PlayerID(row.ID), License: racing.License{
+// ArchiveRules returns the rules that a season's first archive fixed. They are
+// zero if there is no archive yet, and for one that the first release wrote.
+func (r Reader) ArchiveRules(ctx context.Context, season int) (RuleSet, error) {
+	id, _, err := optional(r.q.Archive(ctx, int32(season)))
+	if id == nil {
+		return 0, err
+	}
+	return RuleSet(*id), nil
+}
+
+// FixArchive fixes the rules of a season's trophies, and who cannot win one:
+// the players given and all who are not public now, unless they hold one already.
+func (tx *Tx) FixArchive(ctx context.Context, season int, rules RuleSet, forfeits []domain.PlayerID) {
+	tx.check(tx.q.HoldOffDeletions(ctx, archiveLock))
+	tx.check(tx.q.SaveArchive(ctx, queries.SaveArchiveParams{Season: int32(season), RuleSet: int32(rules), Also: int64s(forfeits)}))
+}
+
+// Contenders returns the last license in a season of each pilot who has not forfeited its trophy.
+func (r Reader) Contenders(ctx context.Context, season int) ([]domain.SeasonLicense, error) {
+	rows, err := r.q.Contenders(ctx, int32(season))
+	return column(rows, func(row queries.ContendersRow) domain.SeasonLicense {
+		return domain.SeasonLicense{Player: domain.PlayerID(row.Player), License: racing.License{
 			Rating: row.Rating, Deviation: row.Deviation, Races: int(row.Races), Grade: racing.Grade(row.Grade), LastRaceAt: row.LastRaceAt,
 		}}
 	}), err
-}
-
-// ReplaceTrophies stores a season's trophies in place of those that it had.
-func (tx *Tx) ReplaceTrophies(ctx context.Context, season int, trophies []domain.Trophy) {
-	tx.check(tx.q.DeleteTrophies(ctx, int32(season)))
-	for chunk := range slices.Chunk(trophies, trophiesPerStatement) {
-		tx.check(tx.q.AddTrophies(ctx, queries.AddTrophiesParams{
-			Season:  int32(season),
-			Lines:   column(chunk, func(t domain.Trophy) int32 { return int32(t.Line) }),
-			Players: column(chunk, func(t domain.Trophy) int64 { return int64(t.Player) }),
-			Ratings: column(chunk, func(t domain.Trophy) float64 { return t.Rating }),
-			Ranks:   column(chunk, func(t domain.Trophy) int32 { return int32(t.Rank) }),
-			Grades:  column(chunk, func(t domain.Trophy) int16 { return int16(t.Grade) }),
-		}))
-	}
-}
-
-// SeasonTrophyPages returns pages of seasons' trophies, best first. A cursor is a line.
-func (r Reader) SeasonTrophyPages(ctx context.Context, pages []domain.Page[int32, int32]) ([][]domain.Trophy, error) {
-	rows, err := r.q.SeasonTrophyPages(ctx, queries.SeasonTrophyPagesParams{Seasons: lists(pages), Afters: afters(pages), Limits: limits(pages)})
-	if err != nil {
-		return nil, err
-	}
-	return paged(len(pages), rows, func(row queries.SeasonTrophyPagesRow) (int32, domain.Trophy, error) {
-		return row.Page, decodeTrophy(row.Trophy), nil
-	})
-}
-
-// PilotTrophyPages returns pages of pilots' trophies, newest first. A cursor is a
-// season's number plus 1, since there is a season 0.
-func (r Reader) PilotTrophyPages(ctx context.Context, pages []domain.Page[domain.PlayerID, int32]) ([][]domain.Trophy, error) {
-	rows, err := r.q.PilotTrophyPages(ctx, queries.PilotTrophyPagesParams{
-		Players: int64s(lists(pages)),
-		Belows:  column(afters(pages), func(after int32) int32 { return cmp.Or(after, math.MaxInt32) - 1 }),
-		Limits:  limits(pages),
-	})
-	if err != nil {
-		return nil, err
-	}
-	return paged(len(pages), rows, func(row queries.PilotTrophyPagesRow) (int32, domain.Trophy, error) {
-		return row.Page, decodeTrophy(row.Trophy), nil
-	})
-}
-
-func decodeTrophy(row queries.Trophy) domain.Trophy {
-	return domain.Trophy{
-		Season: int(row.Season), Player: domain.PlayerID(row.Player), Line: int(row.Line), Rank: int(row.Rank),
-		Rating: row.Rating, Grade: racing.Grade(row.Grade),
-	}
 }

@@ -1,3 +1,12 @@
+-- name: PassToStandIn :exec
+WITH
+    stand_in AS (INSERT INTO players (id, deleted) VALUES (@stand_in, true)),
+    forfeited AS (UPDATE forfeits SET player = @stand_in WHERE forfeits.player = @id),
+    ended AS (UPDATE season_licenses SET player = @stand_in WHERE season_licenses.player = @id)
+INSERT INTO season_licenses (season, player, rating, deviation, races, grade, last_race_at)
+SELECT p.license_season, @stand_in, p.rating, p.deviation, p.races, p.grade, p.last_race_at
+FROM players AS p WHERE p.id = @id AND p.license_season IS NOT NULL;
+
 -- name: Tombstone :exec
 UPDATE players
 SET deleted = true, last_race_at = DEFAULT, guest_seen_at = DEFAULT, rating = DEFAULT, deviation = DEFAULT,

@@ -82,6 +82,26 @@ func (q *Queries) NoteGuestVisits(ctx context.Context, arg NoteGuestVisitsParams
 	return err
 }
 
+const passToStandIn = `-- name: PassToStandIn :exec
+WITH
+    stand_in AS (INSERT INTO players (id, deleted) VALUES ($1, true)),
+    forfeited AS (UPDATE forfeits SET player = $1 WHERE forfeits.player = $2),
+    ended AS (UPDATE season_licenses SET player = $1 WHERE season_licenses.player = $2)
+INSERT INTO season_licenses (season, player, rating, deviation, races, grade, last_race_at)
+SELECT p.license_season, $1, p.rating, p.deviation, p.races, p.grade, p.last_race_at
+FROM players AS p WHERE p.id = $2 AND p.license_season IS NOT NULL
+`
+
+type PassToStandInParams struct {
+	StandIn int64
+	ID      int64
+}
+
+func (q *Queries) PassToStandIn(ctx context.Context, arg PassToStandInParams) error {
+	_, err := q.db.Exec(ctx, passToStandIn, arg.StandIn, arg.ID)
+	return err
+}
+
 const tombstone = `-- name: Tombstone :exec
 UPDATE players
 SET deleted = true, last_race_at = DEFAULT, guest_seen_at = DEFAULT, rating = DEFAULT, deviation = DEFAULT,

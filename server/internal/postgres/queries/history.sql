@@ -1,9 +1,9 @@
 -- name: AddRatingChanges :exec
-INSERT INTO rating_changes (player, sequence, discipline, at, before, after, level_before, level_after, private, race, marque)
+INSERT INTO rating_changes (player, sequence, discipline, at, before, after, level_before, level_after, private, race, marque, license_before)
 SELECT unnest(@players::bigint[]), unnest(@sequences::integer[]), unnest(@disciplines::text[]),
        unnest(@ats::timestamptz[]), unnest(@befores::float8[]), unnest(@afters::float8[]),
        unnest(@levels_before::smallint[]), unnest(@levels_after::smallint[]), unnest(@privates::boolean[]),
-       unnest(@races::text[]), unnest(@marques::text[]);
+       unnest(@races::text[]), unnest(@marques::text[]), unnest(@licenses_before::bytea[]);
 
 -- LIMIT 1 makes this one index look-up for each key, even if the table was small when it was planned.
 -- name: RatingChanges :many
@@ -43,3 +43,17 @@ WHERE player = @player AND sequence > @after_sequence AND sequence <= @through_s
   AND (@discipline::text = '' OR discipline = @discipline::text)
   AND (NOT @public::boolean OR discipline = 'RACING' OR NOT private AND at > @public_since::timestamptz)
 ORDER BY sequence LIMIT @max_rows;
+
+-- A pilot's changes are in order of time, so the search starts from the newest.
+-- name: LicensesAt :many
+SELECT asked.player::bigint AS player, next.at, next.license_before
+FROM (SELECT unnest(@players::bigint[]) AS player, unnest(@ats::timestamptz[]) AS at) AS asked
+CROSS JOIN LATERAL (
+    SELECT c.at, c.sequence, c.license_before FROM rating_changes AS c
+    WHERE c.discipline = 'RACING' AND c.player = asked.player AND c.license_before IS NOT NULL AND c.sequence > coalesce((
+        SELECT e.sequence FROM rating_changes AS e WHERE e.discipline = 'RACING' AND e.player = asked.player AND e.at <= asked.at
+        ORDER BY e.sequence DESC LIMIT 1
+    ), 0)
+    ORDER BY c.sequence LIMIT 1
+) AS next
+ORDER BY next.sequence;

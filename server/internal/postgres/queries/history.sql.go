@@ -11,25 +11,26 @@ import (
 )
 
 const addRatingChanges = `-- name: AddRatingChanges :exec
-INSERT INTO rating_changes (player, sequence, discipline, at, before, after, level_before, level_after, private, race, marque)
+INSERT INTO rating_changes (player, sequence, discipline, at, before, after, level_before, level_after, private, race, marque, license_before)
 SELECT unnest($1::bigint[]), unnest($2::integer[]), unnest($3::text[]),
        unnest($4::timestamptz[]), unnest($5::float8[]), unnest($6::float8[]),
        unnest($7::smallint[]), unnest($8::smallint[]), unnest($9::boolean[]),
-       unnest($10::text[]), unnest($11::text[])
+       unnest($10::text[]), unnest($11::text[]), unnest($12::bytea[])
 `
 
 type AddRatingChangesParams struct {
-	Players      []int64
-	Sequences    []int32
-	Disciplines  []string
-	Ats          []time.Time
-	Befores      []float64
-	Afters       []float64
-	LevelsBefore []int16
-	LevelsAfter  []int16
-	Privates     []bool
-	Races        []string
-	Marques      []string
+	Players        []int64
+	Sequences      []int32
+	Disciplines    []string
+	Ats            []time.Time
+	Befores        []float64
+	Afters         []float64
+	LevelsBefore   []int16
+	LevelsAfter    []int16
+	Privates       []bool
+	Races          []string
+	Marques        []string
+	LicensesBefore [][]byte
 }
 
 func (q *Queries) AddRatingChanges(ctx context.Context, arg AddRatingChangesParams) error {
@@ -45,12 +46,13 @@ func (q *Queries) AddRatingChanges(ctx context.Context, arg AddRatingChangesPara
 		arg.Privates,
 		arg.Races,
 		arg.Marques,
+		arg.LicensesBefore,
 	)
 	return err
 }
 
 const changesBetween = `-- name: ChangesBetween :many
-SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque FROM rating_changes
+SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before FROM rating_changes
 WHERE player = $1 AND sequence > $2 AND sequence <= $3
   AND ($4::text = '' OR discipline = $4::text)
   AND (NOT $5::boolean OR discipline = 'RACING' OR NOT private AND at > $6::timestamptz)
@@ -96,6 +98,7 @@ func (q *Queries) ChangesBetween(ctx context.Context, arg ChangesBetweenParams) 
 			&i.Discipline,
 			&i.Race,
 			&i.Marque,
+			&i.LicenseBefore,
 		); err != nil {
 			return nil, err
 		}
@@ -108,7 +111,7 @@ func (q *Queries) ChangesBetween(ctx context.Context, arg ChangesBetweenParams) 
 }
 
 const historyPages = `-- name: HistoryPages :many
-SELECT page.n::integer AS page, rating_changes.player, rating_changes.at, rating_changes.before, rating_changes.after, rating_changes.sequence, rating_changes.level_before, rating_changes.level_after, rating_changes.private, rating_changes.discipline, rating_changes.race, rating_changes.marque
+SELECT page.n::integer AS page, rating_changes.player, rating_changes.at, rating_changes.before, rating_changes.after, rating_changes.sequence, rating_changes.level_before, rating_changes.level_after, rating_changes.private, rating_changes.discipline, rating_changes.race, rating_changes.marque, rating_changes.license_before
 FROM (
     SELECT generate_series(0, cardinality($1::bigint[]) - 1) AS n, unnest($1::bigint[]) AS player,
            unnest($2::text[]) AS discipline, unnest($3::text[]) AS marque,
@@ -116,11 +119,11 @@ FROM (
 ) AS page
 CROSS JOIN LATERAL (
     (
-        SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque FROM rating_changes AS c
+        SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before FROM rating_changes AS c
         WHERE page.discipline = 'RACING' AND c.discipline = 'RACING' AND c.player = page.player AND c.sequence < page.below
         ORDER BY c.sequence DESC LIMIT page.size
     ) UNION ALL (
-        SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque FROM rating_changes AS c
+        SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before FROM rating_changes AS c
         WHERE page.discipline = 'QUIZ' AND c.discipline = 'QUIZ' AND c.player = page.player AND c.sequence < page.below
           AND c.marque = page.marque AND NOT (page.public AND c.private)
         ORDER BY c.sequence DESC LIMIT page.size
@@ -177,6 +180,7 @@ func (q *Queries) HistoryPages(ctx context.Context, arg HistoryPagesParams) ([]H
 			&i.RatingChange.Discipline,
 			&i.RatingChange.Race,
 			&i.RatingChange.Marque,
+			&i.RatingChange.LicenseBefore,
 		); err != nil {
 			return nil, err
 		}
@@ -188,11 +192,57 @@ func (q *Queries) HistoryPages(ctx context.Context, arg HistoryPagesParams) ([]H
 	return items, nil
 }
 
+const licensesAt = `-- name: LicensesAt :many
+SELECT asked.player::bigint AS player, next.at, next.license_before
+FROM (SELECT unnest($1::bigint[]) AS player, unnest($2::timestamptz[]) AS at) AS asked
+CROSS JOIN LATERAL (
+    SELECT c.at, c.sequence, c.license_before FROM rating_changes AS c
+    WHERE c.discipline = 'RACING' AND c.player = asked.player AND c.license_before IS NOT NULL AND c.sequence > coalesce((
+        SELECT e.sequence FROM rating_changes AS e WHERE e.discipline = 'RACING' AND e.player = asked.player AND e.at <= asked.at
+        ORDER BY e.sequence DESC LIMIT 1
+    ), 0)
+    ORDER BY c.sequence LIMIT 1
+) AS next
+ORDER BY next.sequence
+`
+
+type LicensesAtParams struct {
+	Players []int64
+	Ats     []time.Time
+}
+
+type LicensesAtRow struct {
+	Player        int64
+	At            time.Time
+	LicenseBefore []byte
+}
+
+// A pilot's changes are in order of time, so the search starts from the newest.
+func (q *Queries) LicensesAt(ctx context.Context, arg LicensesAtParams) ([]LicensesAtRow, error) {
+	rows, err := q.db.Query(ctx, licensesAt, arg.Players, arg.Ats)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LicensesAtRow
+	for rows.Next() {
+		var i LicensesAtRow
+		if err := rows.Scan(&i.Player, &i.At, &i.LicenseBefore); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const ratingChanges = `-- name: RatingChanges :many
-SELECT rating_changes.player, rating_changes.at, rating_changes.before, rating_changes.after, rating_changes.sequence, rating_changes.level_before, rating_changes.level_after, rating_changes.private, rating_changes.discipline, rating_changes.race, rating_changes.marque
+SELECT rating_changes.player, rating_changes.at, rating_changes.before, rating_changes.after, rating_changes.sequence, rating_changes.level_before, rating_changes.level_after, rating_changes.private, rating_changes.discipline, rating_changes.race, rating_changes.marque, rating_changes.license_before
 FROM (SELECT unnest($1::bigint[]) AS player, unnest($2::integer[]) AS sequence) AS wanted
 CROSS JOIN LATERAL (
-    SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque FROM rating_changes AS c WHERE c.player = wanted.player AND c.sequence = wanted.sequence LIMIT 1
+    SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before FROM rating_changes AS c WHERE c.player = wanted.player AND c.sequence = wanted.sequence LIMIT 1
 ) AS rating_changes
 `
 
@@ -223,6 +273,7 @@ func (q *Queries) RatingChanges(ctx context.Context, arg RatingChangesParams) ([
 			&i.Discipline,
 			&i.Race,
 			&i.Marque,
+			&i.LicenseBefore,
 		); err != nil {
 			return nil, err
 		}

@@ -83,17 +83,18 @@ type Race struct {
 }
 
 type RatingChange struct {
-	Player      int64
-	At          time.Time
-	Before      float64
-	After       float64
-	Sequence    int32
-	LevelBefore int16
-	LevelAfter  int16
-	Private     bool
-	Discipline  string
-	Race        string
-	Marque      string
+	Player        int64
+	At            time.Time
+	Before        float64
+	After         float64
+	Sequence      int32
+	LevelBefore   int16
+	LevelAfter    int16
+	Private       bool
+	Discipline    string
+	Race          string
+	Marque        string
+	LicenseBefore []byte
 }
 
 type RecordEntry struct {
@@ -124,6 +125,12 @@ type Round struct {
 	Round       []byte
 }
 
+type RuleSet struct {
+	ID     int32
+	Digest []byte
+	Rules  []byte
+}
+
 type Trophy struct {
 	Season int32
 	Line   int32
@@ -131,4 +138,12 @@ type Trophy struct {
 	Rating float64
 	Rank   int32
 	Grade  int16
+}
+
+type TrophyBand struct {
+	Season    int32
+	Band      int32
+	FirstLine int32
+	LastLine  int32
+	Shift     int32
 }

@@ -36,6 +36,3 @@ SET duels = mount_advantage.duels + excluded.duels, wins = mount_advantage.wins 
 -- name: MountAdvantage :one
 SELECT coalesce(sum(duels), 0)::bigint AS duels, coalesce(sum(wins), 0)::bigint AS wins
 FROM mount_advantage WHERE season = @season;
-
--- name: AllowIdling :exec
-SELECT set_config('idle_in_transaction_session_timeout', (@milliseconds::bigint)::text, true);

@@ -10,15 +10,6 @@ import (
 	"time"
 )
 
-const allowIdling = `-- name: AllowIdling :exec
-SELECT set_config('idle_in_transaction_session_timeout', ($1::bigint)::text, true)
-`
-
-func (q *Queries) AllowIdling(ctx context.Context, milliseconds int64) error {
-	_, err := q.db.Exec(ctx, allowIdling, milliseconds)
-	return err
-}
-
 const countDuels = `-- name: CountDuels :exec
 INSERT INTO mount_advantage (season, shard, duels, wins) VALUES ($1, $2, $3, $4)
 ON CONFLICT (season, shard) DO UPDATE

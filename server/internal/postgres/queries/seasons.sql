@@ -6,58 +6,48 @@ SELECT unnest(@seasons::integer[]), unnest(@players::bigint[]), unnest(@ratings:
 -- One mark is enough for a season that is still running. Once it ends, the
 -- archive job may be deleting that mark, so each writer must add its own.
 -- name: MarkSeasonStale :exec
-INSERT INTO stale_seasons (season)
+INSERT INTO season_marks (season)
 SELECT @season::integer
-WHERE @ending::boolean OR NOT EXISTS (SELECT FROM stale_seasons WHERE season = @season::integer);
+WHERE @ending::boolean OR NOT EXISTS (SELECT FROM season_marks WHERE season = @season::integer);
 
 -- name: StaleSeasons :many
-SELECT DISTINCT season FROM stale_seasons WHERE season < @current_season ORDER BY season;
+SELECT m.season FROM season_marks AS m WHERE m.season < @current_season
+UNION
+SELECT a.season FROM archives AS a WHERE a.rule_set IS NULL
+ORDER BY season;
 
 -- name: TakeStaleMarks :one
-WITH taken AS (DELETE FROM stale_seasons WHERE season = @season RETURNING 1)
+WITH taken AS (DELETE FROM season_marks WHERE season = @season RETURNING 1)
 SELECT count(*) FROM taken;
 
 -- Ranking a large season keeps the transaction idle for longer than a write may be.
--- name: LockArchive :exec
-SELECT pg_advisory_xact_lock(@key), set_config('idle_in_transaction_session_timeout', '2min', true);
+-- name: LockSeason :exec
+SELECT pg_advisory_xact_lock('archives'::regclass::integer, @season::integer), set_config('idle_in_transaction_session_timeout', '2min', true);
+
+-- name: HoldOffDeletions :exec
+SELECT pg_advisory_xact_lock(@key);
 
 -- name: HoldOffArchive :exec
 SELECT pg_advisory_xact_lock_shared(@key);
 
--- name: PublicSeasonLicenses :many
-SELECT id, rating, deviation, races, grade, last_race_at::timestamptz AS last_race_at
-FROM players WHERE license_season = @season::integer AND NOT hidden AND NOT excluded
-UNION ALL
-SELECT l.player, l.rating, l.deviation, l.races, l.grade, l.last_race_at
-FROM season_licenses AS l JOIN players AS p ON p.id = l.player
-WHERE l.season = @season::integer AND NOT p.hidden AND NOT p.excluded;
+-- name: Archive :one
+SELECT rule_set FROM archives WHERE season = @season;
 
--- name: DeleteTrophies :exec
-DELETE FROM trophies WHERE season = @season;
+-- name: SaveArchive :exec
+WITH forfeited AS (
+    INSERT INTO forfeits (season, player)
+    SELECT @season, p.id FROM players AS p
+    WHERE (p.hidden OR p.excluded OR p.id < 0 OR p.id = ANY(@also::bigint[]))
+      AND NOT EXISTS (SELECT FROM trophies AS t WHERE t.player = p.id AND t.season = @season)
+)
+INSERT INTO archives (season, rule_set) VALUES (@season, @rule_set::integer)
+ON CONFLICT (season) DO UPDATE SET rule_set = excluded.rule_set;
 
--- name: AddTrophies :exec
-INSERT INTO trophies (season, line, player, rating, rank, grade)
-SELECT @season, unnest(@lines::integer[]), unnest(@players::bigint[]), unnest(@ratings::float8[]),
-       unnest(@ranks::integer[]), unnest(@grades::smallint[]);
-
--- name: SeasonTrophyPages :many
-SELECT page.n::integer AS page, sqlc.embed(trophies)
-FROM (
-    SELECT generate_series(0, cardinality(@seasons::integer[]) - 1) AS n, unnest(@seasons::integer[]) AS season,
-           unnest(@afters::integer[]) AS after, unnest(@limits::integer[]) AS size
-) AS page
-CROSS JOIN LATERAL (
-    SELECT * FROM trophies AS t WHERE t.season = page.season AND t.line > page.after ORDER BY t.line LIMIT page.size
-) AS trophies
-ORDER BY page.n, trophies.line;
-
--- name: PilotTrophyPages :many
-SELECT page.n::integer AS page, sqlc.embed(trophies)
-FROM (
-    SELECT generate_series(0, cardinality(@players::bigint[]) - 1) AS n, unnest(@players::bigint[]) AS player,
-           unnest(@belows::integer[]) AS below, unnest(@limits::integer[]) AS size
-) AS page
-CROSS JOIN LATERAL (
-    SELECT * FROM trophies AS t WHERE t.player = page.player AND t.season < page.below ORDER BY t.season DESC LIMIT page.size
-) AS trophies
-ORDER BY page.n, trophies.season DESC;
+-- name: Contenders :many
+SELECT l.* FROM (
+    SELECT id AS player, rating, deviation, races, grade, last_race_at::timestamptz AS last_race_at
+    FROM players WHERE license_season = @season::integer
+    UNION ALL
+    SELECT player, rating, deviation, races, grade, last_race_at FROM season_licenses WHERE season = @season::integer
+) AS l
+WHERE NOT EXISTS (SELECT FROM forfeits AS f WHERE f.season = @season::integer AND f.player = l.player);

@@ -10,40 +10,61 @@ import (
 	"time"
 )
 
-const addTrophies = `-- name: AddTrophies :exec
-INSERT INTO trophies (season, line, player, rating, rank, grade)
-SELECT $1, unnest($2::integer[]), unnest($3::bigint[]), unnest($4::float8[]),
-       unnest($5::integer[]), unnest($6::smallint[])
+const archive = `-- name: Archive :one
+SELECT rule_set FROM archives WHERE season = $1
 `
 
-type AddTrophiesParams struct {
-	Season  int32
-	Lines   []int32
-	Players []int64
-	Ratings []float64
-	Ranks   []int32
-	Grades  []int16
+func (q *Queries) Archive(ctx context.Context, season int32) (*int32, error) {
+	row := q.db.QueryRow(ctx, archive, season)
+	var rule_set *int32
+	err := row.Scan(&rule_set)
+	return rule_set, err
 }
 
-func (q *Queries) AddTrophies(ctx context.Context, arg AddTrophiesParams) error {
-	_, err := q.db.Exec(ctx, addTrophies,
-		arg.Season,
-		arg.Lines,
-		arg.Players,
-		arg.Ratings,
-		arg.Ranks,
-		arg.Grades,
-	)
-	return err
-}
-
-const deleteTrophies = `-- name: DeleteTrophies :exec
-DELETE FROM trophies WHERE season = $1
+const contenders = `-- name: Contenders :many
+SELECT l.player, l.rating, l.deviation, l.races, l.grade, l.last_race_at FROM (
+    SELECT id AS player, rating, deviation, races, grade, last_race_at::timestamptz AS last_race_at
+    FROM players WHERE license_season = $1::integer
+    UNION ALL
+    SELECT player, rating, deviation, races, grade, last_race_at FROM season_licenses WHERE season = $1::integer
+) AS l
+WHERE NOT EXISTS (SELECT FROM forfeits AS f WHERE f.season = $1::integer AND f.player = l.player)
 `
 
-func (q *Queries) DeleteTrophies(ctx context.Context, season int32) error {
-	_, err := q.db.Exec(ctx, deleteTrophies, season)
-	return err
+type ContendersRow struct {
+	Player     int64
+	Rating     float64
+	Deviation  float64
+	Races      int32
+	Grade      int16
+	LastRaceAt time.Time
+}
+
+func (q *Queries) Contenders(ctx context.Context, season int32) ([]ContendersRow, error) {
+	rows, err := q.db.Query(ctx, contenders, season)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ContendersRow
+	for rows.Next() {
+		var i ContendersRow
+		if err := rows.Scan(
+			&i.Player,
+			&i.Rating,
+			&i.Deviation,
+			&i.Races,
+			&i.Grade,
+			&i.LastRaceAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const holdOffArchive = `-- name: HoldOffArchive :exec
@@ -52,6 +73,15 @@ SELECT pg_advisory_xact_lock_shared($1)
 
 func (q *Queries) HoldOffArchive(ctx context.Context, key int64) error {
 	_, err := q.db.Exec(ctx, holdOffArchive, key)
+	return err
+}
+
+const holdOffDeletions = `-- name: HoldOffDeletions :exec
+SELECT pg_advisory_xact_lock($1)
+`
+
+func (q *Queries) HoldOffDeletions(ctx context.Context, key int64) error {
+	_, err := q.db.Exec(ctx, holdOffDeletions, key)
 	return err
 }
 
@@ -84,20 +114,20 @@ func (q *Queries) KeepSeasonLicenses(ctx context.Context, arg KeepSeasonLicenses
 	return err
 }
 
-const lockArchive = `-- name: LockArchive :exec
-SELECT pg_advisory_xact_lock($1), set_config('idle_in_transaction_session_timeout', '2min', true)
+const lockSeason = `-- name: LockSeason :exec
+SELECT pg_advisory_xact_lock('archives'::regclass::integer, $1::integer), set_config('idle_in_transaction_session_timeout', '2min', true)
 `
 
 // Ranking a large season keeps the transaction idle for longer than a write may be.
-func (q *Queries) LockArchive(ctx context.Context, key int64) error {
-	_, err := q.db.Exec(ctx, lockArchive, key)
+func (q *Queries) LockSeason(ctx context.Context, season int32) error {
+	_, err := q.db.Exec(ctx, lockSeason, season)
 	return err
 }
 
 const markSeasonStale = `-- name: MarkSeasonStale :exec
-INSERT INTO stale_seasons (season)
+INSERT INTO season_marks (season)
 SELECT $1::integer
-WHERE $2::boolean OR NOT EXISTS (SELECT FROM stale_seasons WHERE season = $1::integer)
+WHERE $2::boolean OR NOT EXISTS (SELECT FROM season_marks WHERE season = $1::integer)
 `
 
 type MarkSeasonStaleParams struct {
@@ -112,155 +142,33 @@ func (q *Queries) MarkSeasonStale(ctx context.Context, arg MarkSeasonStaleParams
 	return err
 }
 
-const pilotTrophyPages = `-- name: PilotTrophyPages :many
-SELECT page.n::integer AS page, trophies.season, trophies.line, trophies.player, trophies.rating, trophies.rank, trophies.grade
-FROM (
-    SELECT generate_series(0, cardinality($1::bigint[]) - 1) AS n, unnest($1::bigint[]) AS player,
-           unnest($2::integer[]) AS below, unnest($3::integer[]) AS size
-) AS page
-CROSS JOIN LATERAL (
-    SELECT season, line, player, rating, rank, grade FROM trophies AS t WHERE t.player = page.player AND t.season < page.below ORDER BY t.season DESC LIMIT page.size
-) AS trophies
-ORDER BY page.n, trophies.season DESC
+const saveArchive = `-- name: SaveArchive :exec
+WITH forfeited AS (
+    INSERT INTO forfeits (season, player)
+    SELECT $1, p.id FROM players AS p
+    WHERE (p.hidden OR p.excluded OR p.id < 0 OR p.id = ANY($3::bigint[]))
+      AND NOT EXISTS (SELECT FROM trophies AS t WHERE t.player = p.id AND t.season = $1)
+)
+INSERT INTO archives (season, rule_set) VALUES ($1, $2::integer)
+ON CONFLICT (season) DO UPDATE SET rule_set = excluded.rule_set
 `
 
-type PilotTrophyPagesParams struct {
-	Players []int64
-	Belows  []int32
-	Limits  []int32
+type SaveArchiveParams struct {
+	Season  int32
+	RuleSet int32
+	Also    []int64
 }
 
-type PilotTrophyPagesRow struct {
-	Page   int32
-	Trophy Trophy
-}
-
-func (q *Queries) PilotTrophyPages(ctx context.Context, arg PilotTrophyPagesParams) ([]PilotTrophyPagesRow, error) {
-	rows, err := q.db.Query(ctx, pilotTrophyPages, arg.Players, arg.Belows, arg.Limits)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []PilotTrophyPagesRow
-	for rows.Next() {
-		var i PilotTrophyPagesRow
-		if err := rows.Scan(
-			&i.Page,
-			&i.Trophy.Season,
-			&i.Trophy.Line,
-			&i.Trophy.Player,
-			&i.Trophy.Rating,
-			&i.Trophy.Rank,
-			&i.Trophy.Grade,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const publicSeasonLicenses = `-- name: PublicSeasonLicenses :many
-SELECT id, rating, deviation, races, grade, last_race_at::timestamptz AS last_race_at
-FROM players WHERE license_season = $1::integer AND NOT hidden AND NOT excluded
-UNION ALL
-SELECT l.player, l.rating, l.deviation, l.races, l.grade, l.last_race_at
-FROM season_licenses AS l JOIN players AS p ON p.id = l.player
-WHERE l.season = $1::integer AND NOT p.hidden AND NOT p.excluded
-`
-
-type PublicSeasonLicensesRow struct {
-	ID         int64
-	Rating     float64
-	Deviation  float64
-	Races      int32
-	Grade      int16
-	LastRaceAt time.Time
-}
-
-func (q *Queries) PublicSeasonLicenses(ctx context.Context, season int32) ([]PublicSeasonLicensesRow, error) {
-	rows, err := q.db.Query(ctx, publicSeasonLicenses, season)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []PublicSeasonLicensesRow
-	for rows.Next() {
-		var i PublicSeasonLicensesRow
-		if err := rows.Scan(
-			&i.ID,
-			&i.Rating,
-			&i.Deviation,
-			&i.Races,
-			&i.Grade,
-			&i.LastRaceAt,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const seasonTrophyPages = `-- name: SeasonTrophyPages :many
-SELECT page.n::integer AS page, trophies.season, trophies.line, trophies.player, trophies.rating, trophies.rank, trophies.grade
-FROM (
-    SELECT generate_series(0, cardinality($1::integer[]) - 1) AS n, unnest($1::integer[]) AS season,
-           unnest($2::integer[]) AS after, unnest($3::integer[]) AS size
-) AS page
-CROSS JOIN LATERAL (
-    SELECT season, line, player, rating, rank, grade FROM trophies AS t WHERE t.season = page.season AND t.line > page.after ORDER BY t.line LIMIT page.size
-) AS trophies
-ORDER BY page.n, trophies.line
-`
-
-type SeasonTrophyPagesParams struct {
-	Seasons []int32
-	Afters  []int32
-	Limits  []int32
-}
-
-type SeasonTrophyPagesRow struct {
-	Page   int32
-	Trophy Trophy
-}
-
-func (q *Queries) SeasonTrophyPages(ctx context.Context, arg SeasonTrophyPagesParams) ([]SeasonTrophyPagesRow, error) {
-	rows, err := q.db.Query(ctx, seasonTrophyPages, arg.Seasons, arg.Afters, arg.Limits)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []SeasonTrophyPagesRow
-	for rows.Next() {
-		var i SeasonTrophyPagesRow
-		if err := rows.Scan(
-			&i.Page,
-			&i.Trophy.Season,
-			&i.Trophy.Line,
-			&i.Trophy.Player,
-			&i.Trophy.Rating,
-			&i.Trophy.Rank,
-			&i.Trophy.Grade,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+func (q *Queries) SaveArchive(ctx context.Context, arg SaveArchiveParams) error {
+	_, err := q.db.Exec(ctx, saveArchive, arg.Season, arg.RuleSet, arg.Also)
+	return err
 }
 
 const staleSeasons = `-- name: StaleSeasons :many
-SELECT DISTINCT season FROM stale_seasons WHERE season < $1 ORDER BY season
+SELECT m.season FROM season_marks AS m WHERE m.season < $1
+UNION
+SELECT a.season FROM archives AS a WHERE a.rule_set IS NULL
+ORDER BY season
 `
 
 func (q *Queries) StaleSeasons(ctx context.Context, currentSeason int32) ([]int32, error) {
@@ -284,7 +192,7 @@ func (q *Queries) StaleSeasons(ctx context.Context, currentSeason int32) ([]int3
 }
 
 const takeStaleMarks = `-- name: TakeStaleMarks :one
-WITH taken AS (DELETE FROM stale_seasons WHERE season = $1 RETURNING 1)
+WITH taken AS (DELETE FROM season_marks WHERE season = $1 RETURNING 1)
 SELECT count(*) FROM taken
 `
 
