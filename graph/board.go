@@ -22,7 +22,7 @@ type (
 func (r *resolver) Board() generated.BoardResolver           { return boardResolver{r} }
 func (r *resolver) BoardEntry() generated.BoardEntryResolver { return boardEntryResolver{r} }
 
-func (r queryResolver) Board(ctx context.Context, input model.BoardInput) (*model.Board, error) {
+func (r queryResolver) Board(_ context.Context, input model.BoardInput) (*model.Board, error) {
 	board, err := r.rules.Board(domain.BoardChoice{
 		Kind: domain.BoardKind(input.Kind), Division: divisionInput(input.Division),
 		Marque: input.Marque, Country: input.Country, Club: input.Club,
@@ -30,7 +30,7 @@ func (r queryResolver) Board(ctx context.Context, input model.BoardInput) (*mode
 	if err != nil {
 		return nil, domain.Under(err, "board")
 	}
-	open, err := r.boardOpen(ctx, board)
+	open, err := r.boards.IsOpen(board)
 	if err != nil {
 		return nil, err
 	}

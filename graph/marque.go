@@ -41,8 +41,8 @@ func (r *resolver) marqueByID(ctx context.Context, id string) (*model.Marque, er
 	return r.marqueModel(*m), err
 }
 
-// boardOpen reports whether a board is shown. That of a marque which does not
-// exist yet is closed, so that a subscriber can wait for it.
+// boardOpen is [leaderboard.Boards.IsOpen] for a profile. That comes from the
+// database, so it asks there too, and agrees with the marque shown beside it.
 func (r *resolver) boardOpen(ctx context.Context, board domain.Board) (bool, error) {
 	if board.Filter != domain.ByMarque {
 		return true, nil

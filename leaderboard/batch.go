@@ -48,6 +48,7 @@ func (p *projector) step(ctx context.Context) (more bool, err error) {
 	next.batch++
 	if next.building == 0 && next.condemned >= next.live {
 		p.beginRebuild(&next, reasonRequested)
+		return true, p.commit(ctx, next, "", nil, nil)
 	}
 	news := len(pending.Rows) > 0 || len(due) > 0
 	if !news && next.building == 0 {

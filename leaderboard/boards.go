@@ -10,6 +10,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
+	"golang.org/x/time/rate"
 
 	"github.com/pitboard/pitboard/domain"
 )
@@ -38,13 +39,14 @@ type Config struct {
 
 // Boards is one node's access to all rankings. It is safe for concurrent use.
 type Boards struct {
-	redis   redis.UniversalClient
-	keys    keyspace
-	db      Record
-	rules   domain.Rules
-	now     func() time.Time
-	log     *slog.Logger
-	metrics metrics
+	redis    redis.UniversalClient
+	keys     keyspace
+	db       Record
+	rules    domain.Rules
+	now      func() time.Time
+	log      *slog.Logger
+	metrics  metrics
+	warnings rate.Sometimes
 
 	// knownBatch is the highest batch that this node has heard of. A copy at a
 	// lower one has been rolled back.
@@ -56,8 +58,12 @@ type Boards struct {
 	// owedWake is set by a failed read. Its caller may be waiting on [Boards.Changed]
 	// to try again, and must be woken even if no board changes.
 	owedWake atomic.Bool
-	changes  signal
-	touches  touches
+	// backlog and openMarques are what the last poll of the database found.
+	backlog     atomic.Pointer[backlog]
+	openMarques atomic.Pointer[[]string]
+
+	changes signal
+	touches touches
 }
 
 // Open prepares the boards, which answer once [Boards.Run] has found or built
@@ -69,13 +75,14 @@ func Open(ctx context.Context, cfg Config) (*Boards, error) {
 		return nil, err
 	}
 	b := &Boards{
-		redis:   client,
-		keys:    newKeyspace(cfg.League),
-		db:      cfg.Record,
-		rules:   cfg.Rules,
-		now:     cfg.Now,
-		log:     cfg.Log,
-		metrics: newMetrics(cfg.Metrics),
+		redis:    client,
+		keys:     newKeyspace(cfg.League),
+		db:       cfg.Record,
+		rules:    cfg.Rules,
+		now:      cfg.Now,
+		log:      cfg.Log,
+		metrics:  newMetrics(cfg.Metrics),
+		warnings: rate.Sometimes{Interval: warnInterval},
 	}
 	if b.now == nil {
 		b.now = time.Now
@@ -84,9 +91,9 @@ func Open(ctx context.Context, cfg Config) (*Boards, error) {
 		b.log = slog.Default()
 	}
 	b.outage.Store(&errStarting)
+	b.backlog.Store(&backlog{})
 
-	err = b.requireNoEviction(ctx)
-	if errors.Is(err, errEviction) || redis.IsAuthError(err) || redis.IsPermissionError(err) {
+	if err := b.checkSetup(ctx); errors.Is(err, errSetup) {
 		return nil, errors.Join(err, client.Close())
 	}
 	return b, nil

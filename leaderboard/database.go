@@ -2,6 +2,7 @@ package leaderboard
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
@@ -17,9 +18,17 @@ type Record interface {
 	Roster
 	// Progress tells how far the projector has come.
 	Progress(ctx context.Context) (Progress, error)
+	// MarquesWithQuestions returns, in order, the ids of the marques that have at
+	// least so many verified questions.
+	MarquesWithQuestions(ctx context.Context, least int) ([]string, error)
 	// Lead takes the right to project. It reports false while another has it.
 	Lead(ctx context.Context) (Lease, bool, error)
 }
+
+// ErrDatabaseDown is wrapped by an error of a [Record] when the database is
+// stopping, stopped or starting, and so takes no writes. It does not apply to one
+// that is only slow or silent, which may be taking other nodes' writes.
+var ErrDatabaseDown = errors.New("the database is down")
 
 // Roster reads players as they are now.
 type Roster interface {
@@ -40,6 +49,10 @@ type Lease interface {
 	Pending(ctx context.Context, players int) (Pending, error)
 	// Commit stores a batch's number and deletes the outbox rows that it covers.
 	Commit(ctx context.Context, batch int64, rows []int64) error
+	// Compact merges the oldest outbox rows that are not urgent, so that they name
+	// each player once. It returns how many rows it took, and how many it left. No
+	// player moves to a row with a greater id, so [Progress] never overstates.
+	Compact(ctx context.Context) (took, left int, err error)
 	// Release gives the right up.
 	Release()
 }
@@ -61,7 +74,7 @@ type Progress struct {
 	Oldest, Newest int64
 	// Lag is the age of the oldest outbox row.
 	Lag time.Duration
-	// UrgentLag is the age of the oldest row that takes a player off the boards.
+	// UrgentLag is the age of the oldest row that may take a player off the boards.
 	UrgentLag time.Duration
 }
 

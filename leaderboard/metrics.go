@@ -12,6 +12,7 @@ type metrics struct {
 	leading      prometheus.Gauge
 	failures     prometheus.Counter
 	projected    prometheus.Counter
+	slowed       prometheus.Counter
 	batchSeconds prometheus.Histogram
 	rebuilds     *prometheus.CounterVec
 	rebuilding   prometheus.Gauge
@@ -32,6 +33,7 @@ func newMetrics(registerer prometheus.Registerer) metrics {
 		leading:     gauge("pitboard_projector_leading", "Whether this node is the one that projects."),
 		failures:    counter("pitboard_projector_failures_total", "Times that this node failed to project and had to start again."),
 		projected:   counter("pitboard_projector_players_total", "Players whose standings this node has written."),
+		slowed:      counter("pitboard_projector_slowed_writes_total", "Writes that this node held back because the projector was far behind."),
 		rebuilding:  gauge("pitboard_boards_rebuilding", "Whether this node is rebuilding the boards."),
 		batchSeconds: f.NewHistogram(prometheus.HistogramOpts{
 			Name:    "pitboard_projector_batch_seconds",

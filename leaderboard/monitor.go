@@ -4,57 +4,21 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
-
-	"github.com/pitboard/pitboard/domain"
 )
 
 const (
 	monitorInterval = 250 * time.Millisecond
-	progressTimeout = time.Second
+	pollTimeout     = time.Second
 	// hideDeadline is how long a player who has hidden may still be in the copy
 	// before the boards stop. With monitorInterval it adds up to the one second
 	// that the manual promises.
 	hideDeadline = 750 * time.Millisecond
+	// stallDeadline is how long the copy may stand still while other writes wait.
+	// It leaves time for a frozen node's lease to lapse and pass to another.
+	stallDeadline = 5 * time.Second
 )
-
-// Why the boards may be unavailable, besides a store's own errors.
-var (
-	errStarting = errors.New("the database has not been read yet")
-	errLost     = errors.New("the copy in Redis is missing or out of date, and is being rebuilt")
-	errBehind   = errors.New("the projector has not caught up")
-	errOverdue  = errors.New("the projector is late in taking a player off the boards")
-)
-
-func unavailable(cause error) error {
-	return domain.Unavailable("the boards", cause)
-}
-
-// Ready returns nil if the boards could be read a moment ago, and otherwise
-// the error that reading one gives.
-func (b *Boards) Ready() error {
-	if cause := b.outage.Load(); cause != nil {
-		return unavailable(*cause)
-	}
-	return nil
-}
-
-// WaitReady returns when the boards can be read, or with the reason why they
-// cannot when ctx ends.
-func (b *Boards) WaitReady(ctx context.Context) error {
-	for {
-		changed := b.Changed()
-		err := b.Ready()
-		if err == nil {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return err
-		}
-	}
-}
 
 // watch keeps [Boards.Ready] up to date. It also wakes subscribers for any
 // batch whose notice Redis dropped.
@@ -82,70 +46,106 @@ func (b *Boards) watch(ctx context.Context, recheck <-chan struct{}) {
 // monitor remembers what it takes to decide whether the copy may be served.
 type monitor struct {
 	*Boards
-	// progress is what the database said last, which is used while it cannot be read.
-	progress *Progress
-	// backlog is the last outbox row that was waiting when an outage's cause
-	// went away, or 0. Until that row is projected the copy is an older one.
-	backlog int64
+	// progress is the answer to the last poll that succeeded, which began at polledAt.
+	progress Progress
+	polledAt time.Time
+	// failedAt is when a poll last failed, and downAt when one last found the database down.
+	failedAt, downAt time.Time
+	// movedAt is when a poll last found another row at the head of the outbox.
+	movedAt time.Time
+	// doubt is a reason to stop serving that only a later successful poll can remove.
+	doubt error
+	// recovering is set from a failure of Redis until the writes that waited during
+	// it have been projected. The last of those is the outbox row lastMissed.
+	recovering bool
+	lastMissed int64
 }
 
 // observe returns why the boards must not be served now, or nil.
 func (m *monitor) observe(ctx context.Context) error {
 	m.poll(ctx)
-	if m.progress == nil {
+	if m.polledAt.IsZero() {
 		return errStarting
 	}
-	if err := m.probe(ctx); err != nil {
-		m.backlog = 0
+	batch, err := m.probe(ctx)
+	if err != nil {
+		m.recovering, m.lastMissed = true, 0
 		return err
 	}
-	if m.progress.UrgentLag > hideDeadline {
-		return errOverdue
-	}
-	if m.Ready() != nil {
+	if m.recovering {
 		m.poll(ctx) // The probe may have waited for Redis while more was written.
-		m.backlog = cmp.Or(m.backlog, m.progress.Newest)
-		if !m.progress.covers(m.backlog) {
+		m.lastMissed = cmp.Or(m.lastMissed, m.progress.Newest)
+		if m.recovering = !m.progress.covers(m.lastMissed); m.recovering {
 			return errBehind
 		}
 	}
-	m.backlog = 0
-	return nil
+	if m.urgentLag(batch) > hideDeadline {
+		return errOverdue
+	}
+	return m.doubt
 }
 
+// urgentLag returns how long the oldest hide has waited, given the copy's batch.
+// While polls fail, a hide that the last good one saw goes on ageing, unless the
+// projector has written a batch since: it takes hides first.
+func (m *monitor) urgentLag(batch int64) time.Duration {
+	lag := m.progress.UrgentLag
+	if lag > 0 && m.failedAt.After(m.polledAt) && batch == m.progress.Batch {
+		lag += time.Since(m.polledAt)
+	}
+	return lag
+}
+
+// poll asks the database how far the projector has come, and which marques are open.
 func (m *monitor) poll(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, progressTimeout)
+	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
-	if progress, err := m.db.Progress(ctx); err == nil {
-		m.progress = &progress
-		m.noteBatch(progress.Batch)
-		m.metrics.lag.Set(progress.Lag.Seconds())
+	began := time.Now()
+	progress, err := m.db.Progress(ctx)
+	if err == nil {
+		err = m.refreshMarques(ctx)
+	}
+	if err != nil {
+		m.pollFailed(err)
+		return
+	}
+
+	if !m.polledAt.IsZero() && progress.Oldest != m.progress.Oldest {
+		m.movedAt = time.Now()
+	}
+	m.progress, m.polledAt, m.doubt = progress, began, nil
+	// A projector needs a moment to resume after the database was out of reach.
+	if min(progress.Lag, time.Since(m.movedAt), time.Since(m.failedAt)) > stallDeadline {
+		m.doubt = errStalled
+	}
+	m.noteBatch(progress.Batch)
+	m.backlog.Store(&backlog{Progress: progress, movedAt: m.movedAt})
+	m.metrics.lag.Set(progress.Lag.Seconds())
+}
+
+// pollFailed stops the boards if a player may have hidden without this node
+// knowing. No player can hide while the database is down, so then they go on.
+func (m *monitor) pollFailed(err error) {
+	m.failedAt = time.Now()
+	if errors.Is(err, ErrDatabaseDown) {
+		m.downAt = m.failedAt
+	} else if min(time.Since(m.polledAt), time.Since(m.downAt)) > hideDeadline {
+		m.doubt = fmt.Errorf("%w: %w", errUnchecked, cmp.Or(errors.Unwrap(err), err))
 	}
 }
 
-// probe tests the copy as a read would, and makes up for missed wake-ups.
-func (b *Boards) probe(ctx context.Context) error {
-	s, _, err := b.inspectCurrent(ctx)
+// probe returns the copy's batch, if the copy is current and Redis would take
+// another batch. It also makes up for missed wake-ups.
+func (b *Boards) probe(ctx context.Context) (batch int64, err error) {
+	// This write changes nothing, since XX adds no member. A Redis that is full,
+	// read-only or unable to save refuses it all the same.
+	s, _, err := b.inspectCurrent(ctx, command{"ZADD", b.keys.in(0, looksKey), "XX", 0, ""})
 	if err != nil {
-		return err
+		return 0, err
 	}
 	missed := b.announced.Swap(s.batch) < s.batch
 	if b.owedWake.Swap(false) || missed {
 		b.changes.fire()
 	}
-	return nil
-}
-
-func (b *Boards) setOutage(cause error) {
-	if cause != nil {
-		if b.outage.Swap(&cause) == nil {
-			b.log.Warn("the boards are unavailable", "cause", cause)
-			b.metrics.available.Set(0)
-			b.changes.fire()
-		}
-	} else if b.outage.Swap(nil) != nil {
-		b.log.Info("the boards are available")
-		b.metrics.available.Set(1)
-		b.changes.fire()
-	}
+	return s.batch, nil
 }

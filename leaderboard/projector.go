@@ -5,8 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
+
+	"github.com/redis/go-redis/v9"
 
 	"github.com/pitboard/pitboard/domain"
 )
@@ -18,32 +21,32 @@ const (
 	// also gathers a burst of writes into one batch and one notice.
 	batchInterval = 25 * time.Millisecond
 	// stepTimeout bounds one batch, against a database that has stopped answering.
-	stepTimeout = 10 * time.Second
+	stepTimeout  = 10 * time.Second
+	warnInterval = 10 * time.Second
 )
 
-// projector writes the copy for as long as its lease lasts. Any error ends it,
-// so every recovery takes the same path: the next projector's [projector.claim].
+// projector writes the copy for as long as its lease lasts. Any error but a full
+// Redis ends it, so every recovery takes the same path: the next projector's
+// [projector.claim].
 type projector struct {
 	*Boards
 	lease Lease
 	// state is what Redis holds, as long as nothing has gone wrong.
-	state state
-	// scanned is the last player whom the running rebuild has copied.
-	scanned domain.PlayerID
+	state   state
 	sweeper sweeper
+	// nothingToFree is set when Redis refused the last batch for lack of memory, and had
+	// nothing left to free.
+	nothingToFree bool
 }
 
 // project competes for the lease, and projects while it has it.
 func (b *Boards) project(ctx context.Context) {
-	var lastLogged time.Time
+	c := &compactor{Boards: b}
 	for {
-		err := b.lead(ctx)
+		err := b.lead(ctx, c)
 		if err != nil && ctx.Err() == nil {
 			b.metrics.failures.Inc()
-			if time.Since(lastLogged) > 10*time.Second {
-				lastLogged = time.Now()
-				b.log.Warn("the projector stopped, and will start again", "error", err)
-			}
+			b.warn("the projector stopped, and will start again", "error", err)
 		}
 		if !pause(ctx, leadInterval) {
 			return
@@ -51,12 +54,18 @@ func (b *Boards) project(ctx context.Context) {
 	}
 }
 
-func (b *Boards) lead(ctx context.Context) error {
+// warn logs a failure of the projector, which may recur several times a second,
+// at most once in warnInterval.
+func (b *Boards) warn(message string, args ...any) {
+	b.warnings.Do(func() { b.log.Warn(message, args...) })
+}
+
+func (b *Boards) lead(ctx context.Context, c *compactor) error {
 	claiming, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	// A node that cannot use Redis leaves the lease to one that can.
-	if err := b.requireNoEviction(claiming); err != nil {
-		return err
+	if err := b.checkSetup(claiming); err != nil {
+		// A node that cannot use Redis leaves the projecting to one that can.
+		return errors.Join(err, c.compactAlone(ctx))
 	}
 	lease, ok, err := b.db.Lead(claiming)
 	if !ok {
@@ -73,6 +82,14 @@ func (b *Boards) lead(ctx context.Context) error {
 	}
 	for ctx.Err() == nil {
 		more, err := p.step(ctx)
+		if redis.IsOOMError(err) {
+			err = p.makeRoom(ctx)
+		} else {
+			p.nothingToFree = false
+		}
+		if err == nil {
+			err = c.compact(ctx, lease)
+		}
 		if err != nil {
 			return err
 		}

@@ -9,8 +9,8 @@ import (
 const rebuildPoll = 50 * time.Millisecond
 
 // Rebuild has the projector, on whichever node it runs, copy the whole database
-// anew while the old copy goes on serving. It returns when the new one serves,
-// with the number of players who are on a board.
+// anew. The old copy goes on serving, if Redis has room for both. Rebuild returns
+// when the new one serves, with the number of players who are on a board.
 func (b *Boards) Rebuild(ctx context.Context) (players int, err error) {
 	s, _, err := b.inspect(ctx)
 	if err != nil {
@@ -21,9 +21,12 @@ func (b *Boards) Rebuild(ctx context.Context) (players int, err error) {
 		if !pause(ctx, rebuildPoll) {
 			return 0, unavailable(ctx.Err())
 		}
-		// The request is written each time, since Redis may lose it or another caller overwrite it.
-		s, _, err = b.inspect(ctx, command{"HSET", b.keys.state(), "condemned", condemned})
-		if err != nil {
+		// The request is written again if Redis loses it or another caller overwrites it.
+		var request []command
+		if s.condemned < condemned {
+			request = append(request, command{"HSET", b.keys.state(), "condemned", condemned})
+		}
+		if s, _, err = b.inspect(ctx, request...); err != nil {
 			return 0, unavailable(err)
 		}
 	}
@@ -61,7 +64,7 @@ func judge(found state, committed int64, rules string) rebuildReason {
 }
 
 func (p *projector) beginRebuild(next *state, reason rebuildReason) {
-	next.building, p.scanned = next.batch, 0
+	next.building, next.scanned = next.batch, 0
 	p.metrics.rebuilds.WithLabelValues(string(reason)).Inc()
 	p.metrics.rebuilding.Set(1)
 	p.log.Info("rebuilding the boards", "reason", reason)
@@ -71,7 +74,7 @@ func (p *projector) beginRebuild(next *state, reason rebuildReason) {
 // commands that write them all to the new generation. Since every batch's other
 // players are written there too, it is current and goes live when the scan ends.
 func (p *projector) continueRebuild(ctx context.Context, next *state, standings standingsByPlayer) ([]command, error) {
-	players, err := p.lease.PlayersAfter(ctx, p.scanned, scanShare)
+	players, err := p.lease.PlayersAfter(ctx, next.scanned, scanShare)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +83,7 @@ func (p *projector) continueRebuild(ctx context.Context, next *state, standings 
 	if len(players) < scanShare {
 		next.live, next.building = next.building, 0
 	} else {
-		p.scanned = players[len(players)-1].ID
+		next.scanned = players[len(players)-1].ID
 	}
 	return commands, err
 }

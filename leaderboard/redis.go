@@ -3,11 +3,13 @@ package leaderboard
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/url"
-	"strings"
 	"sync"
 	"time"
 
@@ -16,8 +18,6 @@ import (
 
 // redisTimeout bounds one call, retries included.
 const redisTimeout = 2 * time.Second
-
-var errEviction = errors.New("maxmemory-policy must be noeviction in Redis, or it may silently drop a board")
 
 func newClient(address, mode string) (redis.UniversalClient, error) {
 	redirectClientLog()
@@ -38,6 +38,7 @@ func newClient(address, mode string) (redis.UniversalClient, error) {
 			return nil, badURL(errors.New("a Sentinel set needs ?master_name=NAME"))
 		}
 		options.ContextTimeoutEnabled = true
+		options.Dialer = dialEitherName(options.TLSConfig)
 		return redis.NewFailoverClient(options), nil
 	case "cluster":
 		options, err := redis.ParseClusterURL(address)
@@ -45,6 +46,7 @@ func newClient(address, mode string) (redis.UniversalClient, error) {
 			return nil, badURL(err)
 		}
 		options.ContextTimeoutEnabled = true
+		options.Dialer = dialEitherName(options.TLSConfig)
 		// A primary that has died cannot redirect clients to its successor, so the
 		// client must ask for the layout of the cluster regularly.
 		options.ClusterStateReloadInterval = time.Second
@@ -62,16 +64,25 @@ func badURL(err error) error {
 	return fmt.Errorf("reading the Redis URL: %w", err)
 }
 
-// requireNoEviction asks INFO, since hosted servers often disable CONFIG.
-func (b *Boards) requireNoEviction(ctx context.Context) error {
-	_, replies, err := b.inspect(ctx, command{"INFO", "memory"})
-	if err != nil {
-		return err
+// dialEitherName returns a dialer for the servers of a Sentinel set or a cluster,
+// or nil without TLS. go-redis expects every server's certificate to name the
+// URL's host, as one that they all share does. This dialer also accepts a
+// certificate that names the server's own host.
+func dialEitherName(config *tls.Config) func(ctx context.Context, network, addr string) (net.Conn, error) {
+	if config == nil {
+		return nil
 	}
-	if !strings.Contains(replies.at(0).text(), "maxmemory_policy:noeviction") {
-		return errEviction
+	byOwnHost := config.Clone()
+	byOwnHost.ServerName = ""
+	return func(ctx context.Context, network, addr string) (net.Conn, error) {
+		ctx, cancel := context.WithTimeout(ctx, redisTimeout)
+		defer cancel()
+		conn, err := (&tls.Dialer{Config: config}).DialContext(ctx, network, addr)
+		if _, otherName := errors.AsType[x509.HostnameError](err); otherName {
+			return (&tls.Dialer{Config: byOwnHost}).DialContext(ctx, network, addr)
+		}
+		return conn, err
 	}
-	return nil
 }
 
 // redirectClientLog stops go-redis from printing a line for every failed dial.

@@ -14,6 +14,8 @@ var (
 	applyLua string
 	//go:embed lua/inspect.lua
 	inspectLua string
+	//go:embed lua/setup.lua
+	setupLua string
 	//go:embed lua/read.lua
 	readLua string
 	//go:embed lua/window.lua
@@ -29,6 +31,7 @@ var (
 
 	applyScript   = redis.NewScript(applyLua)
 	inspectScript = redis.NewScript(inspectLua)
+	setupScript   = redis.NewScript(setupLua)
 	windowScript  = redis.NewScript(readLua + windowLua)
 	amongScript   = redis.NewScript(readLua + amongLua)
 	ranksScript   = redis.NewScript(readLua + ranksLua)

@@ -23,6 +23,9 @@ type state struct {
 	// condemned is a request for a rebuild: a live generation with this number or
 	// a lower one is to be replaced.
 	condemned int64
+	// scanned is the last player copied into the generation being filled. Only the
+	// projector knows it, so the next one starts a rebuild over.
+	scanned domain.PlayerID
 }
 
 // errSuperseded means that the copy is not as the projector left it: Redis

@@ -10,10 +10,16 @@ import (
 // firstCopyPatience is how long Start waits for the boards before it serves without them.
 const firstCopyPatience = 5 * time.Second
 
-func (s *Server) openBoards(ctx context.Context) (err error) {
+func (s *Server) openBoards(ctx context.Context) error {
+	projection, err := s.store.OpenProjection(ctx)
+	if err != nil {
+		return err
+	}
+	s.onShutdown(func() error { projection.Close(); return nil })
+
 	cfg := s.cfg
 	s.boards, err = leaderboard.Open(ctx, leaderboard.Config{
-		URL: cfg.RedisURL, Mode: cfg.RedisMode, League: s.league.ID(), Record: s.store.Projection(), Rules: s.league.Rules(),
+		URL: cfg.RedisURL, Mode: cfg.RedisMode, League: s.league.ID(), Record: projection, Rules: s.league.Rules(),
 		Now: cfg.Now, Log: cfg.Log, Metrics: s.metrics,
 	})
 	if err == nil {

@@ -20,6 +20,13 @@ if stored ~= ARGV[1] then
   return 0
 end
 
+-- A full Redis refuses a script only if its first write could use more memory.
+-- A batch without commands begins with a deletion, and so always gets through:
+-- that is how a projector takes over a full Redis and frees a generation in it.
+if #ARGV == 7 then
+  redis.call('HDEL', KEYS[1], 'live')
+end
+
 -- Redis does not undo a script that fails midway. So the copy is marked as lost
 -- first, and the mark is taken off only when every command has run.
 redis.call('HSET', KEYS[1], 'batch', '0', 'live', '0')

@@ -124,6 +124,13 @@ func (l *league) drain() {
 	apitest.Eventually(l.t, "the outbox is empty", func() bool { return l.is(`NOT EXISTS (SELECT FROM outbox)`) })
 }
 
+func (l *league) exec(statements string) {
+	l.t.Helper()
+	if _, err := l.db.Exec(l.t.Context(), statements); err != nil {
+		l.t.Fatal(err)
+	}
+}
+
 // is evaluates a condition in SQL.
 func (l *league) is(condition string) (holds bool) {
 	l.t.Helper()
@@ -133,11 +140,11 @@ func (l *league) is(condition string) (holds bool) {
 	return holds
 }
 
-var queries atomic.Int64
+var boardQueries atomic.Int64
 
 // boardQuery is a new query each time, so that no cache answers it.
 func boardQuery(selection string) string {
-	return fmt.Sprintf(`query Q%d($board: BoardInput!) { board(board: $board) { %s } }`, queries.Add(1), selection)
+	return fmt.Sprintf(`query Q%d($board: BoardInput!) { board(board: $board) { %s } }`, boardQueries.Add(1), selection)
 }
 
 func (l *league) try(board vars, selection string) apitest.Response {

@@ -99,9 +99,7 @@ func TestADatabaseRestoredFromABackupReplacesTheNewerCopy(t *testing.T) {
 	l := start(t)
 	l.seed(ladder(2)...)
 	l.Stop()
-	if _, err := l.db.Exec(t.Context(), `DELETE FROM players WHERE id = 1; UPDATE projector SET batch = batch - 1`); err != nil {
-		t.Fatal(err)
-	}
+	l.exec(`DELETE FROM players WHERE id = 1; UPDATE projector SET batch = batch - 1`)
 
 	l.on(l.Restart()).shows(pilots, "1 P002")
 }
@@ -255,13 +253,4 @@ func TestEndedBoardsAndTheirPlayersAreFreed(t *testing.T) {
 	apitest.Eventually(t, "the season's boards are gone", func() bool { return len(r.keys("*PILOTS*")) == 0 })
 	l.Clock.Advance(56 * apitest.Day)
 	apitest.Eventually(t, "only the state is left", func() bool { return len(r.keys("*")) == 1 })
-}
-
-func TestARedisThatMayEvictIsRefused(t *testing.T) {
-	l, r := startWithRedis(t)
-	r.do("CONFIG", "SET", "maxmemory-policy", "allkeys-lru")
-
-	if _, err := server.Start(t.Context(), l.Config); err == nil || !strings.Contains(err.Error(), "noeviction") {
-		t.Errorf("got %v, want a word on noeviction", err)
-	}
 }

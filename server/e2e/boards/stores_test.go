@@ -153,7 +153,7 @@ func (s *slowLink) carry(node net.Conn, r *ownRedis) {
 		if err != nil {
 			return
 		}
-		if bytes.Contains(buffer[:n], []byte("ZADD")) && s.armed.CompareAndSwap(true, false) {
+		if bytes.Contains(buffer[:n], []byte("ZADD")) && bytes.Contains(buffer[:n], []byte("PILOTS")) && s.armed.CompareAndSwap(true, false) {
 			s.held <- bytes.Clone(buffer[:n])
 		} else if _, err := upstream.Write(buffer[:n]); err != nil {
 			return

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/pitboard/pitboard/server/e2e/internal/program"
 )
@@ -96,6 +97,25 @@ func (l *load) checkBoards(t *testing.T) {
 	for _, n := range l.nodes {
 		l.settings.Run(t, "check", "--url", n.server().URL).Want(t, 0, "agree")
 	}
+}
+
+// checkBoardsServe wants each node to answer for a marque's board and the pilots', and to
+// go on doing so for longer than it would take the node to notice a failure.
+func (l *league) checkBoardsServe(t *testing.T) {
+	const query = `{ pilots: board(board: {kind: PILOTS}) { size } marque: board(board: {kind: QUIZ, marque: "` + seededMarque + `"}) { size } }`
+	until := time.Now().Add(1250 * time.Millisecond)
+	program.Eventually(t, "the boards to be served", func() error {
+		for _, n := range l.nodes {
+			var data struct{ Marque struct{ Size int } }
+			if err := n.do(t.Context(), serviceKey, query, nil, &data); err != nil {
+				return err
+			}
+			if data.Marque.Size != quizzerCount {
+				return fmt.Errorf("the marque's board has %d players", data.Marque.Size)
+			}
+		}
+		return program.Holds(time.Now().After(until))
+	})
 }
 
 // checkFollowers wants each follower to have been sent every one of its pilot's races.

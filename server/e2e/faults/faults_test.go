@@ -30,6 +30,8 @@ func TestNodeAndPostgresFaults(t *testing.T) {
 		fault{"a node is killed", killFollower},
 		fault{"the projector is killed mid-batch", killProjectorMidBatch},
 		fault{"the projector is paused past its lock", pauseProjector},
+		fault{"a node starts behind a backlog", startBehindBacklog},
+		fault{"an old snapshot is open, and polls go unanswered", holdOldSnapshot},
 		fault{"PostgreSQL restarts", restartPostgres(syscall.SIGINT)},
 		fault{"PostgreSQL crashes", restartPostgres(syscall.SIGQUIT)},
 	)
@@ -43,7 +45,9 @@ func TestRedisFaults(t *testing.T) {
 		fault{"Redis is stopped", redis.outage},
 		fault{"Redis hangs", redis.hang},
 		fault{"Redis restarts from an old snapshot", redis.rollBack},
+		fault{"Redis is full", redis.fillUp},
 		fault{"the boards are rebuilt", rebuild},
+		fault{"the boards are rebuilt without room for two copies", redis.rebuildWithoutRoom},
 	)
 }
 
@@ -118,6 +122,7 @@ func restartPostgres(signal syscall.Signal) func(*testing.T, *load) {
 		check(t, syscall.Kill(l.postgres.PID(), signal))
 		program.Eventually(t, "writes to be refused", func() error { return program.Holds(l.refusedWrites.Load() > refused+5) })
 		check(t, l.postgres.Stop())
+		l.checkBoardsServe(t)
 		l.startPostgres()
 		l.hideOne(t)
 	}

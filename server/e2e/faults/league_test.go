@@ -14,9 +14,11 @@ import (
 
 const (
 	regularCount = 20
-	leaverCount  = 20
+	leaverCount  = 30
 	quizzerCount = 5
 	fieldSize    = 5
+	// seededMarque has an open board, which every quiz player is on.
+	seededMarque = "Lotus"
 )
 
 // A league is two nodes over one PostgreSQL, with the players who use them.
@@ -115,10 +117,13 @@ func (l *league) seed(t *testing.T) {
 	check(t, api.RecordRaces(t.Context(), races))
 	l.ledger.addRaces(races...)
 
-	questions := l.newQuestions(100)
+	questions := l.newQuestions(150)
+	for i := range questions {
+		questions[i].Marque = seededMarque
+	}
 	check(t, api.UpsertQuestions(t.Context(), questions))
 	for _, player := range l.quizzers() {
-		round := l.newRound(player, questions)
+		round := l.newRound(player, questions[:100])
 		_, err := api.RecordRounds(t.Context(), []client.RecordedRound{round})
 		check(t, err)
 		l.ledger.addRound(round)

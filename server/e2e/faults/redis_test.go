@@ -15,6 +15,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/pitboard/pitboard/server/e2e/internal/manual"
 	"github.com/pitboard/pitboard/server/e2e/internal/program"
 	"github.com/pitboard/pitboard/server/internal/embedded"
 )
@@ -116,6 +117,7 @@ func startSentinelSet(t *testing.T) replicatedRedis {
 	primary := startMember(t, replicated)
 	replica := startMember(t, replicated+"replicaof 127.0.0.1 "+primary.port)
 	replica.await(t, "master_link_status:up", "INFO", "replication")
+	addManualsUser(t, primary, replica)
 
 	var sentinels [3]member
 	for i := range sentinels {
@@ -126,7 +128,7 @@ func startSentinelSet(t *testing.T) replicatedRedis {
 		s.await(t, "slaves=1,sentinels=3", "INFO", "sentinel")
 	}
 	return replicatedRedis{
-		program.Env{"PITBOARD_REDIS_MODE=sentinel", "REDIS_URL=" + urlOf(sentinels[:]...) + "&master_name=boards"},
+		program.Env{"PITBOARD_REDIS_MODE=sentinel", "REDIS_URL=" + urlOf(sentinels[:]...) + "&master_name=boards&username=" + manual.RedisUser + "&password=" + manual.RedisPassword},
 		[]shard{{primary, replica}},
 	}
 }
@@ -163,7 +165,16 @@ func startCluster(t *testing.T) replicatedRedis {
 	for _, m := range members {
 		m.await(t, "cluster_state:ok", "CLUSTER", "INFO")
 	}
-	return replicatedRedis{program.Env{"PITBOARD_REDIS_MODE=cluster", "REDIS_URL=" + urlOf(members...)}, shards}
+	addManualsUser(t, members...)
+	url := strings.Replace(urlOf(members...), "//", "//"+manual.RedisUser+":"+manual.RedisPassword+"@", 1)
+	return replicatedRedis{program.Env{"PITBOARD_REDIS_MODE=cluster", "REDIS_URL=" + url}, shards}
+}
+
+// addManualsUser creates the user that the manual gives, so that the failovers test its ACL too.
+func addManualsUser(t *testing.T, members ...member) {
+	for _, m := range members {
+		check(t, m.Do(t.Context(), manual.RedisACL(t)...).Err())
+	}
 }
 
 func urlOf(members ...member) string {

@@ -2,9 +2,15 @@ package postgres
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/pitboard/pitboard/domain"
@@ -15,27 +21,65 @@ import (
 // outboxRowsPerBatch bounds what one poll reads of a long outbox.
 const outboxRowsPerBatch = 250
 
-// Projection returns the database as the boards need it. Its statements are
-// mostly polls, and are left out of the count of statements.
-func (s *Store) Projection() leaderboard.Record {
-	return projection{roster{queries.New(s.pool)}, s.pool}
-}
-
-type projection struct {
+// A Projection is the database as the boards need it. Its statements are mostly
+// polls, and are left out of the count of statements.
+type Projection struct {
 	roster
 	pool *pgxpool.Pool
+	// polls is one connection apart from the pool. The boards stop when their polls
+	// go unanswered, so those must not queue behind requests.
+	polls *pgxpool.Pool
 }
 
-func (p projection) Progress(ctx context.Context) (leaderboard.Progress, error) {
-	row, err := p.read.Progress(ctx)
+// OpenProjection returns the boards' view of the store. Close it before the store.
+func (s *Store) OpenProjection(ctx context.Context) (*Projection, error) {
+	cfg := s.pool.Config()
+	cfg.MaxConns, cfg.MinConns, cfg.MinIdleConns = 1, 0, 0
+	polls, err := pgxpool.NewWithConfig(ctx, cfg)
+	if err != nil {
+		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	}
+	return &Projection{roster{queries.New(s.pool)}, s.pool, polls}, nil
+}
+
+// Close closes the connection for polls.
+func (p *Projection) Close() { p.polls.Close() }
+
+// Progress implements [leaderboard.Record].
+func (p *Projection) Progress(ctx context.Context) (leaderboard.Progress, error) {
+	row, err := queries.New(p.polls).Progress(ctx)
 	return leaderboard.Progress{
 		Batch: row.Batch, Oldest: row.Oldest, Newest: row.Newest,
 		Lag:       time.Duration(row.LagSeconds * float64(time.Second)),
 		UrgentLag: time.Duration(row.UrgentLagSeconds * float64(time.Second)),
-	}, translate(err)
+	}, translatePoll(err)
 }
 
-func (p projection) Lead(ctx context.Context) (leaderboard.Lease, bool, error) {
+// MarquesWithQuestions implements [leaderboard.Record].
+func (p *Projection) MarquesWithQuestions(ctx context.Context, least int) ([]string, error) {
+	ids, err := queries.New(p.polls).MarquesWithQuestions(ctx, int32(least))
+	slices.Sort(ids)
+	return ids, translatePoll(err)
+}
+
+// translatePoll is translate, and also marks the errors of a server that is
+// stopping, stopped or starting.
+func translatePoll(err error) error {
+	const adminShutdown, crashShutdown, cannotConnectNow = "57P01", "57P02", "57P03"
+	hungUp := []error{syscall.ECONNREFUSED, syscall.ENOENT, syscall.ECONNRESET, syscall.EPIPE, io.EOF, io.ErrUnexpectedEOF}
+
+	down := slices.ContainsFunc(hungUp, func(target error) bool { return errors.Is(err, target) })
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		down = e.Code == adminShutdown || e.Code == crashShutdown || e.Code == cannotConnectNow
+	}
+	if down {
+		err = fmt.Errorf("%w: %w", leaderboard.ErrDatabaseDown, err)
+	}
+	return translate(err)
+}
+
+// Lead implements [leaderboard.Record].
+func (p *Projection) Lead(ctx context.Context) (leaderboard.Lease, bool, error) {
 	locking, err := p.pool.Acquire(ctx)
 	if err != nil {
 		return nil, false, translate(err)
@@ -64,6 +108,7 @@ type lease struct {
 	// locked runs in the session that holds the advisory lock.
 	locked *queries.Queries
 	conns  []*pgx.Conn
+	start  startMover
 }
 
 // keep takes a connection out of the pool until the lease is released.
@@ -78,6 +123,9 @@ func (l *lease) Batch(ctx context.Context) (int64, error) {
 }
 
 func (l *lease) Pending(ctx context.Context, players int) (leaderboard.Pending, error) {
+	if err := l.start.move(ctx, l.locked); err != nil {
+		return leaderboard.Pending{}, err
+	}
 	rows, err := l.locked.PendingOutbox(ctx, queries.PendingOutboxParams{Players: int64(players), MaxRows: outboxRowsPerBatch})
 	var pending leaderboard.Pending
 	for _, row := range rows {

@@ -8,17 +8,22 @@ SELECT (CASE WHEN pg_try_advisory_lock('projector'::regclass::bigint)
              THEN set_config('idle_session_timeout', '3s', false) IS NOT NULL
              ELSE false END)::boolean AS leads;
 
+-- The tables projector and outbox_start have one row each. It is read from the top
+-- of an index, and the outbox from its start, so that no statement here passes over
+-- the dead rows that an old snapshot keeps.
+
 -- name: Batch :one
-SELECT batch FROM projector;
+SELECT batch FROM projector ORDER BY batch DESC LIMIT 1;
 
 -- name: PendingOutbox :many
+WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1)
 SELECT id, players
 FROM (
     SELECT id, players, sum(cardinality(players)) OVER (ORDER BY urgent DESC, id) AS running_total
     FROM (
-        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.urgent ORDER BY o.id LIMIT @max_rows)
+        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent ORDER BY o.id LIMIT @max_rows)
         UNION ALL
-        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE NOT o.urgent ORDER BY o.id LIMIT @max_rows)
+        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent ORDER BY o.id LIMIT @max_rows)
     ) AS oldest
 ) AS counted
 -- The row that reaches the total is the last one taken.
@@ -26,13 +31,22 @@ WHERE running_total - cardinality(players) < @players::bigint;
 
 -- name: CommitBatch :exec
 WITH done AS (DELETE FROM outbox WHERE id = ANY(@rows::bigint[]))
-UPDATE projector SET batch = @batch;
+UPDATE projector SET batch = @batch WHERE batch = (SELECT p.batch FROM projector p ORDER BY p.batch DESC LIMIT 1);
 
 -- name: Progress :one
+WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1),
+oldest AS (SELECT o.id, o.created_at FROM outbox o WHERE o.id >= (SELECT id FROM start) ORDER BY o.id LIMIT 1),
+newest AS (SELECT o.id FROM outbox o WHERE o.id >= (SELECT id FROM start) ORDER BY o.id DESC LIMIT 1),
+-- An urgent row without players only wakes subscribers.
+oldest_urgent AS (
+    SELECT o.created_at FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent AND cardinality(o.players) > 0 ORDER BY o.id LIMIT 1
+)
 SELECT
-    batch,
-    coalesce((SELECT min(id) FROM outbox), 0)::bigint AS oldest,
-    coalesce((SELECT max(id) FROM outbox), 0)::bigint AS newest,
-    coalesce((SELECT extract(epoch FROM now() - created_at) FROM outbox ORDER BY id LIMIT 1), 0)::float8 AS lag_seconds,
-    coalesce((SELECT extract(epoch FROM now() - created_at) FROM outbox WHERE urgent ORDER BY id LIMIT 1), 0)::float8 AS urgent_lag_seconds
-FROM projector;
+    (SELECT p.batch FROM projector p ORDER BY p.batch DESC LIMIT 1)::bigint AS batch,
+    coalesce((SELECT id FROM oldest), 0)::bigint AS oldest,
+    coalesce((SELECT id FROM newest), 0)::bigint AS newest,
+    coalesce((SELECT extract(epoch FROM now() - created_at) FROM oldest), 0)::float8 AS lag_seconds,
+    coalesce((SELECT extract(epoch FROM now() - created_at) FROM oldest_urgent), 0)::float8 AS urgent_lag_seconds;
+
+-- name: MarquesWithQuestions :many
+SELECT id FROM marques WHERE verified_questions >= @verified_questions;

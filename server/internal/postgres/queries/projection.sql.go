@@ -10,9 +10,13 @@ import (
 )
 
 const batch = `-- name: Batch :one
-SELECT batch FROM projector
+
+SELECT batch FROM projector ORDER BY batch DESC LIMIT 1
 `
 
+// The tables projector and outbox_start have one row each. It is read from the top
+// of an index, and the outbox from its start, so that no statement here passes over
+// the dead rows that an old snapshot keeps.
 func (q *Queries) Batch(ctx context.Context) (int64, error) {
 	row := q.db.QueryRow(ctx, batch)
 	var batch int64
@@ -22,7 +26,7 @@ func (q *Queries) Batch(ctx context.Context) (int64, error) {
 
 const commitBatch = `-- name: CommitBatch :exec
 WITH done AS (DELETE FROM outbox WHERE id = ANY($2::bigint[]))
-UPDATE projector SET batch = $1
+UPDATE projector SET batch = $1 WHERE batch = (SELECT p.batch FROM projector p ORDER BY p.batch DESC LIMIT 1)
 `
 
 type CommitBatchParams struct {
@@ -35,14 +39,39 @@ func (q *Queries) CommitBatch(ctx context.Context, arg CommitBatchParams) error 
 	return err
 }
 
+const marquesWithQuestions = `-- name: MarquesWithQuestions :many
+SELECT id FROM marques WHERE verified_questions >= $1
+`
+
+func (q *Queries) MarquesWithQuestions(ctx context.Context, verifiedQuestions int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, marquesWithQuestions, verifiedQuestions)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pendingOutbox = `-- name: PendingOutbox :many
+WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1)
 SELECT id, players
 FROM (
     SELECT id, players, sum(cardinality(players)) OVER (ORDER BY urgent DESC, id) AS running_total
     FROM (
-        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.urgent ORDER BY o.id LIMIT $1)
+        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent ORDER BY o.id LIMIT $1)
         UNION ALL
-        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE NOT o.urgent ORDER BY o.id LIMIT $1)
+        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent ORDER BY o.id LIMIT $1)
     ) AS oldest
 ) AS counted
 WHERE running_total - cardinality(players) < $2::bigint
@@ -134,13 +163,18 @@ func (q *Queries) PlayersAfter(ctx context.Context, arg PlayersAfterParams) ([]P
 }
 
 const progress = `-- name: Progress :one
+WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1),
+oldest AS (SELECT o.id, o.created_at FROM outbox o WHERE o.id >= (SELECT id FROM start) ORDER BY o.id LIMIT 1),
+newest AS (SELECT o.id FROM outbox o WHERE o.id >= (SELECT id FROM start) ORDER BY o.id DESC LIMIT 1),
+oldest_urgent AS (
+    SELECT o.created_at FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent AND cardinality(o.players) > 0 ORDER BY o.id LIMIT 1
+)
 SELECT
-    batch,
-    coalesce((SELECT min(id) FROM outbox), 0)::bigint AS oldest,
-    coalesce((SELECT max(id) FROM outbox), 0)::bigint AS newest,
-    coalesce((SELECT extract(epoch FROM now() - created_at) FROM outbox ORDER BY id LIMIT 1), 0)::float8 AS lag_seconds,
-    coalesce((SELECT extract(epoch FROM now() - created_at) FROM outbox WHERE urgent ORDER BY id LIMIT 1), 0)::float8 AS urgent_lag_seconds
-FROM projector
+    (SELECT p.batch FROM projector p ORDER BY p.batch DESC LIMIT 1)::bigint AS batch,
+    coalesce((SELECT id FROM oldest), 0)::bigint AS oldest,
+    coalesce((SELECT id FROM newest), 0)::bigint AS newest,
+    coalesce((SELECT extract(epoch FROM now() - created_at) FROM oldest), 0)::float8 AS lag_seconds,
+    coalesce((SELECT extract(epoch FROM now() - created_at) FROM oldest_urgent), 0)::float8 AS urgent_lag_seconds
 `
 
 type ProgressRow struct {
@@ -151,6 +185,7 @@ type ProgressRow struct {
 	UrgentLagSeconds float64
 }
 
+// An urgent row without players only wakes subscribers.
 func (q *Queries) Progress(ctx context.Context) (ProgressRow, error) {
 	row := q.db.QueryRow(ctx, progress)
 	var i ProgressRow
