@@ -25,7 +25,7 @@ skip_validation: true
 
 models:
   ID:
-    model: github.com/pitboard/pitboard/graph/internal/model.ID
+    model: github.com/99designs/gqlgen/graphql.ID
   Int:
     model:
       - github.com/99designs/gqlgen/graphql.Int32

@@ -49,9 +49,17 @@ type Config struct {
 	// ClosedSignUp turns off signUp and signInAsGuest.
 	ClosedSignUp bool
 
-	// RateLimit is the requests a second for each address. Zero turns off every
-	// limit on an address.
+	// RateLimit is the requests a second for each address. Zero turns off this
+	// limit and the next four, each of which follows from it unless it is set.
 	RateLimit int
+	// PlayerRateLimit is the requests a second that each signed-in player has besides.
+	PlayerRateLimit int
+	// CrowdRateLimit caps the sum of those for the players at one address.
+	CrowdRateLimit int
+	// SignUpLimit is the new accounts and guests for each address in 15 minutes.
+	SignUpLimit int
+	// OpenLimit is the sockets plus subscriptions that each address may have open.
+	OpenLimit int
 	// MaxSockets caps websockets and event streams. Zero is no cap.
 	MaxSockets int
 	// TrustedProxies are the addresses and ranges whose X-Forwarded-For is believed.
@@ -76,15 +84,15 @@ func New(cfg Config) (*API, error) {
 		load: newLoaders(cfg), streamTurns: make(chan struct{}, streamReaders),
 	}
 	t, err := transport.New(transport.Config{
-		Schema: generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: requireRole}}),
-		Admission: admission.Config{
-			Authenticator: newAuthenticator(cfg.ServiceKeys, cfg.Record),
-			RateLimit:     cfg.RateLimit, TrustedProxies: cfg.TrustedProxies,
+		Schema:        generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: requireRole}}),
+		Authenticator: newAuthenticator(cfg.ServiceKeys, cfg.Record),
+		Scope:         withLoaders,
+		Shortcut:      flatRows,
+		Changed:       cfg.Boards.Changed,
+		Limits: admission.Limits{
+			Rate: cfg.RateLimit, PlayerRate: cfg.PlayerRateLimit, CrowdRate: cfg.CrowdRateLimit, SignUps: cfg.SignUpLimit, Open: cfg.OpenLimit,
 		},
-		Scope:      withLoaders,
-		Shortcut:   flatRows,
-		Changed:    cfg.Boards.Changed,
-		MaxSockets: cfg.MaxSockets, AllowedOrigins: cfg.AllowedOrigins,
+		MaxSockets: cfg.MaxSockets, TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,
 		Log: cfg.Log, Metrics: cfg.Metrics,
 	})
 	if err != nil {

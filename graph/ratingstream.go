@@ -23,6 +23,8 @@ const (
 	// streamReaders is how many streams read the database at once. One race can
 	// wake thousands, and no write should queue behind them for a connection.
 	streamReaders = 4
+	// streamReadTimeout keeps a connection that has gone silent from holding one of those turns for ever.
+	streamReadTimeout = 15 * time.Second
 )
 
 var errNotPublic = errors.New("the player is not public")
@@ -125,8 +127,13 @@ func (s *ratingStream) nextPage(ctx context.Context) (changes []domain.RatingCha
 	case <-ctx.Done():
 		return nil, 0, ctx.Err()
 	}
+	ctx, cancel := context.WithTimeout(ctx, streamReadTimeout)
+	defer cancel()
 	if latest, err = s.latest(ctx); err == nil && latest > s.cursor {
 		changes, err = s.record.ChangesBetween(ctx, s.feed, s.cursor, latest, domain.MaxPage)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = domain.Unavailable("the database", err)
 	}
 	return changes, latest, err
 }

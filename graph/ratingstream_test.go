@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/pitboard/pitboard/domain"
 )
@@ -45,6 +46,25 @@ func TestACrowdOfStreamsTakesTurnsAtTheDatabaseAndAStalledOneHoldsNone(t *testin
 		synctest.Wait()
 		if got := record.asked.Load(); got != crowd {
 			t.Errorf("%d of %d streams got a turn", got, crowd)
+		}
+	})
+}
+
+// silentRecord never answers.
+type silentRecord struct{ Record }
+
+func (silentRecord) Players(ctx context.Context, _ []domain.PlayerID) (map[domain.PlayerID]domain.Player, error) {
+	<-ctx.Done()
+	return nil, ctx.Err()
+}
+
+func TestReadOfASilentDatabaseEndsAsAnOutageAndGivesItsTurnBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := &resolver{record: silentRecord{}, streamTurns: make(chan struct{}, streamReaders)}
+		began := time.Now()
+		err := (&ratingStream{resolver: r}).catchUp(t.Context())
+		if domain.CodeOf(err) != domain.CodeUnavailable || time.Since(began) != 15*time.Second || len(r.streamTurns) > 0 {
+			t.Errorf("got %v after %v, with %d turns held; want UNAVAILABLE after 15s, and none", err, time.Since(began), len(r.streamTurns))
 		}
 	})
 }

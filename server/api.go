@@ -8,7 +8,9 @@ func (s *Server) serveAPI(l listeners) error {
 	api, err := graph.New(graph.Config{
 		Record: s.league, Boards: s.boards, Rules: s.league.Rules(), Now: cfg.Now,
 		ServiceKeys: cfg.ServiceKeys, TokenLifetime: cfg.TokenLifetime, ClosedSignUp: cfg.ClosedSignUp,
-		RateLimit: cfg.RateLimit, MaxSockets: cfg.MaxSockets, TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,
+		RateLimit: cfg.RateLimit, PlayerRateLimit: cfg.PlayerRateLimit, CrowdRateLimit: cfg.CrowdRateLimit,
+		SignUpLimit: cfg.SignUpLimit, OpenLimit: cfg.OpenLimit,
+		MaxSockets: cfg.MaxSockets, TrustedProxies: cfg.TrustedProxies, AllowedOrigins: cfg.AllowedOrigins,
 		Log: cfg.Log, Metrics: s.metrics,
 	})
 	if err != nil {

@@ -17,7 +17,8 @@ import (
 )
 
 // Config holds a server's settings. The tags give each its flag, its variable
-// and the command line's default; in Go, a zero limit or lifetime means none.
+// and the command line's default; in Go, a zero limit or lifetime means none,
+// except for the four limits that follow from RateLimit unless they are set.
 type Config struct {
 	Addr        string `env:"PITBOARD_ADDR" default:"127.0.0.1:8080" help:"Address to listen on."`
 	MetricsAddr string `env:"PITBOARD_METRICS_ADDR" placeholder:"HOST:PORT" help:"Serve /metrics on this address instead."`
@@ -35,10 +36,14 @@ type Config struct {
 	TokenLifetime time.Duration `env:"PITBOARD_TOKEN_LIFETIME" default:"720h" help:"How long a token from issueToken lasts; 0 is until it is revoked."`
 	GuestLifetime time.Duration `env:"PITBOARD_GUEST_LIFETIME" default:"720h" help:"Delete guests who have been away this long; 0 keeps them."`
 
-	RateLimit      int      `env:"PITBOARD_RATE_LIMIT" default:"100" help:"Requests a second for each address; 0 turns off every limit on an address."`
-	MaxSockets     int      `env:"PITBOARD_MAX_SOCKETS" default:"50000" help:"Most websockets and event streams on this node; 0 is no cap."`
-	TrustedProxies []string `env:"PITBOARD_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
-	AllowedOrigins []string `env:"PITBOARD_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Origins of the pages that may call the API. Default: any."`
+	RateLimit       int      `env:"PITBOARD_RATE_LIMIT" default:"100" help:"Requests a second for each address; 0 turns off every limit on an address or a player."`
+	PlayerRateLimit int      `env:"PITBOARD_PLAYER_RATE_LIMIT" placeholder:"N" help:"Requests a second that each signed-in player has besides. Default: a tenth of the rate limit."`
+	CrowdRateLimit  int      `env:"PITBOARD_CROWD_RATE_LIMIT" placeholder:"N" help:"Most of those for all the players at one address. Default: 10 times the rate limit."`
+	SignUpLimit     int      `env:"PITBOARD_SIGN_UP_LIMIT" placeholder:"N" help:"New accounts and guests for each address in 15 minutes. Default: 3 times the rate limit."`
+	OpenLimit       int      `env:"PITBOARD_OPEN_LIMIT" placeholder:"N" help:"Open sockets plus subscriptions for each address. Default: 40 times the rate limit."`
+	MaxSockets      int      `env:"PITBOARD_MAX_SOCKETS" default:"50000" help:"Most websockets and event streams on this node; 0 is no cap."`
+	TrustedProxies  []string `env:"PITBOARD_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
+	AllowedOrigins  []string `env:"PITBOARD_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Origins of the pages that may call the API. Default: any."`
 
 	// Rules, unless nil, are used in place of a rules file.
 	Rules *domain.Rules `kong:"-"`
@@ -70,6 +75,14 @@ func (c Config) complete() (Config, error) {
 	} {
 		if negative {
 			errs = append(errs, fmt.Errorf("%s cannot be negative; 0 turns it off", name))
+		}
+	}
+	for name, limit := range map[string]int{
+		"PITBOARD_PLAYER_RATE_LIMIT": c.PlayerRateLimit, "PITBOARD_CROWD_RATE_LIMIT": c.CrowdRateLimit,
+		"PITBOARD_SIGN_UP_LIMIT": c.SignUpLimit, "PITBOARD_OPEN_LIMIT": c.OpenLimit,
+	} {
+		if limit < 0 {
+			errs = append(errs, fmt.Errorf("%s cannot be negative; 0 makes it follow PITBOARD_RATE_LIMIT", name))
 		}
 	}
 	return c, errors.Join(errs...)

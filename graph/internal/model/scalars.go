@@ -2,27 +2,12 @@
 package model
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 )
-
-// MarshalID writes an id as a string.
-func MarshalID(id string) graphql.Marshaler { return graphql.MarshalID(id) }
-
-// UnmarshalID reads a string, or a whole number digit for digit. A number with
-// a fraction or an exponent has been through floating point, which rounds long
-// ids, so it could name somebody else.
-func UnmarshalID(v any) (string, error) {
-	if number, ok := v.(json.Number); ok && strings.ContainsAny(number.String(), ".eE") {
-		return "", fmt.Errorf("an id is a string, or a whole number written out in digits; %s may have been rounded", number)
-	}
-	return graphql.UnmarshalID(v)
-}
 
 // MarshalTime writes an instant in UTC.
 func MarshalTime(t time.Time) graphql.Marshaler {

@@ -26,6 +26,7 @@ type call struct {
 	quotedID     []byte
 	subscription bool
 	stop         func()
+	release      func() // gives back the room that a large request took
 	ended        atomic.Bool
 }
 
@@ -53,10 +54,18 @@ func (s *session) subscribe(m message) {
 	if err == nil {
 		err = document.Weigh(caller, m.Payload)
 	}
+	if err == nil {
+		c.release, err = s.h.admission.MakeRoom(s.ctx, caller, len(m.Payload))
+	}
 	if err != nil {
 		c.Fail(s.h.executor.Failure(s.ctx, err))
 		return
 	}
+	defer func() {
+		if c.stop == nil { // it has not begun, so nothing else will give the room back
+			c.release()
+		}
+	}()
 	if p, err := document.ParamsFromJSON(m.Payload); err != nil {
 		s.reject(closeBadRequest, "Invalid payload: "+err.Error())
 	} else if err := s.begin(c, caller, p); err != nil {
@@ -117,6 +126,7 @@ func (s *session) forget(c *call) bool {
 	if s.calls[c.id] == c {
 		delete(s.calls, c.id)
 		c.stop()
+		c.release()
 	}
 	return true
 }

@@ -30,10 +30,11 @@ var (
 
 // exchange is one HTTP request and the writing of its answer.
 type exchange struct {
-	h     *Handler
-	w     http.ResponseWriter
-	r     *http.Request
-	media string // that the client prefers; empty if it accepts none of ours
+	h       *Handler
+	w       http.ResponseWriter
+	r       *http.Request
+	media   string // that the client prefers; empty if it accepts none of ours
+	release func() // gives back the room that a large body took; nil for any other
 }
 
 func negotiate(accept string) string {

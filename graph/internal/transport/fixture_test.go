@@ -35,13 +35,14 @@ var testSchema = gqlparser.MustLoadSchema(&ast.Source{Input: `
 	type Query {
 		board(name: String): String
 		whoami: String
+		checkBoards: String
 		echo(input: Note, notes: [Note!], at: Time): String
 		fail(how: String!): String
 		wide(fields: Int!): String
 		page: Page
 	}
 	type Mutation { signUp: String  signInAsGuest: String  record(items: [Note!]!): Connection }
-	type Subscription { board(name: String): String  count(to: Int!, fail: Boolean, work: Int): Int }
+	type Subscription { board(name: String): String  count(to: Int!, fail: Boolean, work: Int, stuckAt: Int): Int }
 	input Note { text: String  tags: [String!]  size: Int }
 	type Page {
 		size: Int
@@ -77,10 +78,10 @@ func start(t testing.TB, options ...func(*Config, *timing)) *fixture {
 	f := &fixture{t: t, registry: prometheus.NewRegistry(), changed: make(chan struct{})}
 	f.set("first")
 	cfg := Config{
-		Schema:    &graphql.ExecutableSchemaMock{SchemaFunc: func() *ast.Schema { return testSchema }, ExecFunc: f.exec},
-		Admission: admission.Config{Authenticator: f},
-		Metrics:   f.registry,
-		Scope:     func(ctx context.Context) context.Context { return context.WithValue(ctx, scopeKey{}, f.scopes.Add(1)) },
+		Schema:        &graphql.ExecutableSchemaMock{SchemaFunc: func() *ast.Schema { return testSchema }, ExecFunc: f.exec},
+		Authenticator: f,
+		Metrics:       f.registry,
+		Scope:         func(ctx context.Context) context.Context { return context.WithValue(ctx, scopeKey{}, f.scopes.Add(1)) },
 		Changed: func() <-chan struct{} {
 			f.mu.Lock()
 			defer f.mu.Unlock()
@@ -111,7 +112,7 @@ func start(t testing.TB, options ...func(*Config, *timing)) *fixture {
 }
 
 func rateLimit(n int) func(*Config, *timing) {
-	return func(c *Config, _ *timing) { c.Admission.RateLimit = n }
+	return func(c *Config, _ *timing) { c.Limits.Rate = n }
 }
 
 func (f *fixture) Write(p []byte) (int, error) {
@@ -130,8 +131,12 @@ func (f *fixture) Key(token string) (admission.Principal, bool) {
 	return admission.Principal{Kind: admission.Studio}, token == "service"
 }
 
-func (f *fixture) Player(_ context.Context, token string) (admission.Principal, error) {
+func (f *fixture) Player(ctx context.Context, token string) (admission.Principal, error) {
 	f.lookups.Add(1)
+	if token == "stuck" {
+		<-ctx.Done()
+		return admission.Principal{}, ctx.Err()
+	}
 	if token != "player" || f.revoked.Load() {
 		return admission.Principal{}, domain.Errorf(domain.CodeUnauthenticated, "", "unknown token")
 	}
@@ -219,10 +224,22 @@ func spend(ctx context.Context, fields int64) {
 }
 
 // count streams 1 to `to`, each beside the scope that it ran in. With `to` below 0 it only waits.
+// A field of event number `stuckAt` never answers, and 0 is the subscription's start.
 func count(started context.Context, args map[string]any) graphql.ResponseHandler {
 	var n int64
+	stickIfDue := func(ctx context.Context) {
+		if args["stuckAt"] == n {
+			_, _ = graphql.GetOperationContext(ctx).ResolverMiddleware(ctx, func(ctx context.Context) (any, error) {
+				<-ctx.Done()
+				return nil, ctx.Err()
+			})
+		}
+	}
+	stickIfDue(started)
+	spend(started, 1)
 	return func(ctx context.Context) *graphql.Response {
 		if n++; n <= args["to"].(int64) {
+			stickIfDue(ctx)
 			work, _ := args["work"].(int64)
 			spend(ctx, work)
 			return &graphql.Response{Data: fmt.Appendf(nil, `{"count":%d,"scope":%d}`, n, ctx.Value(scopeKey{}))}

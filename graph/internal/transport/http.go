@@ -1,13 +1,9 @@
 package transport
 
 import (
-	"bytes"
-	"io"
 	"mime"
 	"net/http"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
 
@@ -27,7 +23,7 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 	}()
 	if r.ContentLength != 0 {
 		// Set first, because net/http waits for the body even of a request that is refused.
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(h.timing.readBody)) // not every writer has deadlines
+		x.setReadDeadline()
 	}
 	if status, err := x.checkHeaders(); err != nil {
 		x.refuse(status, err)
@@ -41,7 +37,8 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 
 	buffer := takeBuffer()
 	defer returnBuffer(buffer)
-	if status, err := x.read(buffer, c.MaxBody()); err != nil {
+	defer x.releaseRoom()
+	if status, err := x.read(buffer, c); err != nil {
 		x.refuse(status, err)
 		return
 	}
@@ -98,24 +95,6 @@ func isJSON(contentType string) bool {
 	return err == nil && media == mediaJSON && (charset == "" || strings.EqualFold(charset, "utf-8"))
 }
 
-// read puts the method and the parameters, as they were sent, in buffer.
-// Together they are the key of a cached answer.
-func (x *exchange) read(buffer *bytes.Buffer, limit int) (status int, _ error) {
-	buffer.WriteString(x.r.Method)
-	switch {
-	case x.r.Method == http.MethodGet:
-		buffer.WriteString(x.r.URL.RawQuery)
-	case x.r.ContentLength <= int64(limit):
-		if _, err := buffer.ReadFrom(io.LimitReader(x.r.Body, int64(limit)+1)); err != nil {
-			return http.StatusBadRequest, domain.Invalid("", "the request's body did not arrive whole")
-		}
-	}
-	if x.r.ContentLength > int64(limit) || buffer.Len()-len(x.r.Method) > limit {
-		return http.StatusRequestEntityTooLarge, domain.Errorf(domain.CodeLimitExceeded, "", "the request's body is past the limit of %d MiB", limit>>20)
-	}
-	return http.StatusOK, nil
-}
-
 func (x *exchange) run(op *document.Operation, request []byte) {
 	switch {
 	case op.Kind() == ast.Mutation && x.r.Method == http.MethodGet:
@@ -130,23 +109,5 @@ func (x *exchange) run(op *document.Operation, request []byte) {
 	default:
 		r := x.h.executor.Execute(x.r.Context(), op)
 		x.send(x.status(r), r.Encode())
-	}
-}
-
-// buffers hold requests, and messages on their way out.
-var buffers sync.Pool
-
-func takeBuffer() *bytes.Buffer {
-	if b, ok := buffers.Get().(*bytes.Buffer); ok {
-		return b
-	}
-	return new(bytes.Buffer)
-}
-
-func returnBuffer(b *bytes.Buffer) {
-	const largestKept = 256 << 10
-	if b.Cap() <= largestKept {
-		b.Reset()
-		buffers.Put(b)
 	}
 }

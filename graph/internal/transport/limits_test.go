@@ -141,7 +141,7 @@ func TestExpensiveRequestCountsAsSeveralRequests(t *testing.T) {
 
 func TestSignUpsAreCountedByFieldUnlessLimitsAreOff(t *testing.T) {
 	signUps := func(n int) string { return "mutation{signUp ...{" + repeat(n-1, "g%d:signInAsGuest") + "}}" }
-	f := start(t, rateLimit(100))
+	f := start(t, rateLimit(100), func(c *Config, _ *timing) { c.Limits.SignUps = 20 })
 	equal(t, "21 at once", f.query(signUps(21)).code(), "RATE_LIMITED")
 	equal(t, "20 at once", f.query(signUps(20)).code(), "")
 	equal(t, "20 more", f.query(signUps(20)).code(), "RATE_LIMITED")

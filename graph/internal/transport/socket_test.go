@@ -218,18 +218,18 @@ func TestSocketsAreCappedAndTheirPlacesComeBack(t *testing.T) {
 	eventually(t, "a place is free", func() bool { return f.upgradeStatus("Accept", "*/*") == http.StatusSwitchingProtocols })
 }
 
-func TestAddressHoldsTenTimesItsRateInSocketsAndSubscriptions(t *testing.T) {
+func TestAddressHoldsFortyTimesItsRateInSocketsAndSubscriptions(t *testing.T) {
 	f := start(t, rateLimit(100))
 	c := f.connect("")
 	local, err := f.admission.AdmitUnverified(netip.MustParseAddr("127.0.0.1"), "")
 	equal(t, "admitted", err, nil)
-	for range 998 {
+	for range 3998 {
 		if err := local.Hold(); err != nil {
 			t.Fatal(err)
 		}
 	}
 	c.subscribe("1", "subscription{board}").expect(`"type":"next"`)
-	c.subscribe("2", "subscription{board}").expect("RATE_LIMITED", "1000 open sockets and subscriptions")
+	c.subscribe("2", "subscription{board}").expect("RATE_LIMITED", "4000 open sockets and subscriptions")
 	equal(t, "another socket", f.upgradeStatus("Accept", "*/*"), http.StatusTooManyRequests)
 	equal(t, "the service key", f.upgradeStatus("Authorization", "Bearer service"), http.StatusSwitchingProtocols)
 	c.send(`{"type":"complete","id":"1"}`)
@@ -313,7 +313,7 @@ func TestRefusedHandshakeHasTheUsualShapeOfError(t *testing.T) {
 
 func TestStreamPastItsAddressesShareOfWorkWaitsAndSpendsNoRequests(t *testing.T) {
 	f := start(t, rateLimit(2)) // 1,000 units of work a second, after the first 40,000
-	c := f.connect("").subscribe("1", "subscription{count(to:3,work:40000)}")
+	c := f.connect("").subscribe("1", "subscription{count(to:3,work:39999)}")
 	c.expect(`"count":1`)
 	c.expect(`"count":2`)
 	c.expectNothing()

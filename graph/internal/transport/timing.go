@@ -4,9 +4,11 @@ import "time"
 
 // timing holds every interval, so that tests can shorten them.
 type timing struct {
-	readBody time.Duration // for a client to send a request's body
-	execute  time.Duration // to run an operation, unless the studio sent it
-	write    time.Duration // for a client to take one message or answer
+	readBody     time.Duration // for a client to send a request's body
+	authenticate time.Duration // to look up a token
+	execute      time.Duration // to run an operation, or one event of a subscription
+	studio       time.Duration // to run one of the studio's smallest queries or mutations
+	write        time.Duration // for a client to take one message or answer
 
 	init    time.Duration // from a socket's opening to its connection_init
 	ping    time.Duration // between pings
@@ -20,9 +22,11 @@ type timing struct {
 }
 
 var defaultTiming = timing{
-	readBody: 30 * time.Second,
-	execute:  15 * time.Second,
-	write:    10 * time.Second,
+	readBody:     30 * time.Second,
+	authenticate: 10 * time.Second,
+	execute:      15 * time.Second,
+	studio:       30 * time.Second,
+	write:        10 * time.Second,
 
 	init:    10 * time.Second,
 	ping:    15 * time.Second,

@@ -27,12 +27,12 @@ import (
 	"github.com/pitboard/pitboard/graph/internal/transport/sharing"
 )
 
-// Config is what a [Handler] needs. Schema, Admission.Authenticator, Scope and Changed are required.
+// Config is what a [Handler] needs. Schema, Authenticator, Scope and Changed are required.
 type Config struct {
 	Schema graphql.ExecutableSchema
 
-	// Admission says who may call, and how often.
-	Admission admission.Config
+	// Authenticator is asked about the token of each HTTP request and each websocket operation.
+	Authenticator admission.Authenticator
 
 	// Scope attaches what lives for one execution or one subscription event.
 	Scope func(context.Context) context.Context
@@ -44,6 +44,9 @@ type Config struct {
 	// that gqlgen need not run the fields under it. Those fields still count as work.
 	Shortcut func(ctx context.Context, value any) (_ graphql.Marshaler, fields int)
 
+	Limits admission.Limits
+	// TrustedProxies lists the addresses and CIDR ranges whose X-Forwarded-For is believed.
+	TrustedProxies []string
 	// MaxSockets caps websockets and event streams together. 0 means no cap.
 	MaxSockets int
 	// AllowedOrigins lists the origins of the pages that may call. Empty means any.
@@ -83,13 +86,15 @@ type Handler struct {
 func New(cfg Config) (*Handler, error) { return newHandler(cfg, defaultTiming) }
 
 func newHandler(cfg Config, t timing) (*Handler, error) {
-	if cfg.Schema == nil || cfg.Admission.Authenticator == nil || cfg.Scope == nil || cfg.Changed == nil {
-		return nil, errors.New("transport: Schema, Admission.Authenticator, Scope and Changed are required")
+	if cfg.Schema == nil || cfg.Authenticator == nil || cfg.Scope == nil || cfg.Changed == nil {
+		return nil, errors.New("transport: Schema, Authenticator, Scope and Changed are required")
 	}
 	if cfg.Log == nil {
 		cfg.Log = slog.Default()
 	}
-	control, err := admission.New(cfg.Admission)
+	control, err := admission.New(admission.Config{
+		Authenticator: cfg.Authenticator, Timeout: t.authenticate, Limits: cfg.Limits, TrustedProxies: cfg.TrustedProxies, Log: cfg.Log,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +108,8 @@ func newHandler(cfg Config, t timing) (*Handler, error) {
 		admission: control,
 		checker:   document.NewChecker(cfg.Schema.Schema()),
 		executor: execution.New(execution.Config{
-			Schema: cfg.Schema, Scope: cfg.Scope, Shortcut: cfg.Shortcut, Timeout: t.execute, Log: cfg.Log, Metrics: cfg.Metrics,
+			Schema: cfg.Schema, Scope: cfg.Scope, Shortcut: cfg.Shortcut,
+			Timeout: t.execute, StudioTimeout: t.studio, Log: cfg.Log, Metrics: cfg.Metrics,
 		}),
 		answers:  sharing.NewAnswers(t.answerLifetime, cfg.Metrics),
 		metrics:  newMetrics(cfg.Metrics),

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pitboard/pitboard/server"
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
@@ -134,15 +133,4 @@ func TestValueThatFitsNoTypeIsBadInputAtItsField(t *testing.T) {
 	if code := node.Subscribe(`subscription($b: BoardInput!) { board(board: $b) { size } }`, apitest.Vars{"b": apitest.Vars{"kind": "pilots"}}).End(); code != "BAD_USER_INPUT" {
 		t.Errorf("a subscription with a bad enum value ended with %q", code)
 	}
-}
-
-func TestRateLimitReachesSignUpsAndSparesTheServiceKey(t *testing.T) {
-	t.Parallel()
-	node := apitest.Start(t, func(cfg *server.Config) { cfg.RateLimit = 10 })
-	node.Anonymous().Refused("RATE_LIMITED", "", `mutation { a: signInAsGuest { token } b: signInAsGuest { token } signUp(input: {confirmsMinimumAge: true}) { token } }`, nil)
-	node.Anonymous().Must(`mutation { a: signInAsGuest { token } b: signInAsGuest { token } }`, nil)
-
-	dear := `{ marques { nodes { board { entries { nodes { rank } } } } } }`
-	apitest.Eventually(t, "the address is past its limit", func() bool { return node.Anonymous().Do(dear, nil).Code() == "RATE_LIMITED" })
-	node.Must(dear, nil)
 }

@@ -1,12 +1,13 @@
 package admission
 
 import (
+	"log/slog"
 	"net/http"
 	"testing"
 )
 
 func TestForwardedAddressIsBelievedOnlyFromATrustedProxy(t *testing.T) {
-	a, err := New(Config{RateLimit: 1, TrustedProxies: []string{"10.0.0.0/8", "192.0.2.1"}})
+	a, err := New(Config{Limits: Limits{Rate: 1}, Log: slog.New(slog.DiscardHandler), TrustedProxies: []string{"10.0.0.0/8", "192.0.2.1"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +24,7 @@ func TestForwardedAddressIsBelievedOnlyFromATrustedProxy(t *testing.T) {
 			t.Errorf("%s for %s counts as %s, want %s", c.peer, c.forwarded, got, c.want)
 		}
 	}
-	if _, err := New(Config{RateLimit: 1, TrustedProxies: []string{"proxy.example"}}); err == nil {
+	if _, err := New(Config{Limits: Limits{Rate: 1}, Log: slog.New(slog.DiscardHandler), TrustedProxies: []string{"proxy.example"}}); err == nil {
 		t.Error("a host name was taken as a trusted proxy")
 	}
 }

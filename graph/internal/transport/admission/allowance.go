@@ -13,13 +13,12 @@ type allowance struct {
 	control *Control
 	address netip.Addr
 
-	requests, signUps *rate.Limiter
-	events            *rate.Limiter // in units of work
-	lane              *Lane
+	requests *rate.Limiter
+	crowd    *rate.Limiter // requests that players here take from their own allowances
+	signUps  *rate.Limiter
+	events   *rate.Limiter // in units of work
+	lane     *Lane
 }
-
-func (c *Control) signUpsPerMinute() int { return max(c.perSecond/5, 1) }
-func (c *Control) maxHeld() int          { return 10 * c.perSecond }
 
 func (c *Control) allowance(address netip.Addr) *allowance {
 	c.mu.Lock()
@@ -28,9 +27,10 @@ func (c *Control) allowance(address netip.Addr) *allowance {
 	if !ok {
 		a = &allowance{
 			control: c, address: address,
-			requests: rate.NewLimiter(rate.Limit(c.perSecond), 2*c.perSecond),
-			signUps:  rate.NewLimiter(rate.Limit(c.signUpsPerMinute())/60, c.signUpsPerMinute()),
-			events:   rate.NewLimiter(rate.Limit(c.perSecond*costPerRequest), Caller{}.MaxWork()),
+			requests: perSecond(c.limits.Rate),
+			crowd:    perSecond(c.limits.CrowdRate),
+			signUps:  rate.NewLimiter(rate.Limit(float64(c.limits.SignUps)/signUpWindow.Seconds()), c.limits.SignUps),
+			events:   rate.NewLimiter(rate.Limit(c.limits.Rate*costPerRequest), Caller{}.MaxWork()),
 			lane:     newLane(),
 		}
 		c.allowances.Add(address, a)
@@ -41,8 +41,8 @@ func (c *Control) allowance(address netip.Addr) *allowance {
 func (c *Control) hold(address netip.Addr) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.held[address] >= c.maxHeld() {
-		return rateLimited("this address is at its limit of %d open sockets and subscriptions; close some", c.maxHeld())
+	if c.held[address] >= c.limits.Open {
+		return rateLimited("this address is at its limit of %d open sockets and subscriptions; close some", c.limits.Open)
 	}
 	c.held[address]++
 	return nil

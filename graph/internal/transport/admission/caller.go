@@ -3,6 +3,8 @@ package admission
 import (
 	"context"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 // What one request may ask for. docs/api.md lists these for clients.
@@ -29,7 +31,8 @@ const (
 // they have left. The zero value is anyone, under no rate limit.
 type Caller struct {
 	Principal
-	allowance *allowance // nil for the studio, and when rate limits are off
+	allowance *allowance    // nil for the studio, and when rate limits are off
+	own       *rate.Limiter // set if the player pays for this request, in place of the address
 }
 
 // MaxBody is the size in bytes of the largest request that c may send.
@@ -63,9 +66,14 @@ func (c Caller) ChargeCost(n int) { c.charge(n / costPerRequest) }
 // charge refuses nothing, since the request is already admitted. It may leave
 // a debt, which holds up the requests that follow.
 func (c Caller) charge(requests int) {
-	if requests > 0 && c.allowance != nil {
-		left := c.allowance.requests
-		left.ReserveN(time.Now(), min(requests, left.Burst()))
+	take := func(from *rate.Limiter) { from.ReserveN(time.Now(), min(requests, from.Burst())) }
+	switch {
+	case requests <= 0 || c.allowance == nil:
+	case c.own != nil:
+		take(c.own)
+		take(c.allowance.crowd)
+	default:
+		take(c.allowance.requests)
 	}
 }
 
@@ -74,7 +82,7 @@ func (c Caller) SignUp(n int) error {
 	if n == 0 || c.allowance == nil || c.allowance.signUps.AllowN(time.Now(), n) {
 		return nil
 	}
-	return rateLimited("this address is past its limit of %d sign-ups a minute; wait a moment", c.allowance.control.signUpsPerMinute())
+	return rateLimited("this address is past its limit of %d sign-ups in %.0f minutes; wait a moment", c.allowance.signUps.Burst(), signUpWindow.Minutes())
 }
 
 // Pace counts the work of one subscription event, and waits while the address's

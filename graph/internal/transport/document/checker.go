@@ -42,7 +42,7 @@ func (c *Checker) Check(caller admission.Caller, p *Params) (*Operation, error) 
 	if plan.depth > maxDepth {
 		return nil, exceeded("the operation is %d fields deep, past the depth limit of %d", plan.depth, maxDepth)
 	}
-	op := &Operation{Caller: caller, doc: doc, plan: plan}
+	op := &Operation{Caller: caller, Bytes: p.size, doc: doc, plan: plan}
 	if op.variables, err = doc.inputs.coerce(c.schema, plan.definition, p.Variables); err != nil {
 		return nil, err
 	}

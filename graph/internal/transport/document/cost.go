@@ -39,6 +39,7 @@ func (p price) of(items float64) float64 { return p.fixed + p.perItem*items }
 type pricer struct {
 	schema    *ast.Schema
 	variables map[string]any
+	sent      lengths // may be nil
 	fragments map[*ast.FragmentDefinition]price
 	// variable is set when a size came from a variable, so that the cost holds for this request only.
 	variable bool
@@ -85,6 +86,9 @@ func (p *pricer) field(field *ast.Field) price {
 	}
 	if field.Definition.Type.Elem != nil {
 		below.fixed, below.perItem = 0, below.of(assumedList)
+		if items, known := p.sent.mean(field.Name); known {
+			below.fixed, below.perItem = max(below.perItem, FieldCost)*items, 0
+		}
 	}
 	if items, sized := p.size(field); sized {
 		// The items are read even if none of their fields is selected.

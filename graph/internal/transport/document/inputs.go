@@ -14,15 +14,14 @@ import (
 	"github.com/pitboard/pitboard/domain"
 )
 
-// PostgreSQL's text cannot hold NUL, so every string with one is refused here.
-const nulProblem = "cannot hold a NUL character"
-
 // inputs is what a document's arguments say about its values. With it, an
 // error names the same field whether the value came inline or as a variable.
 type inputs struct {
-	seen   map[*ast.Field]bool
-	usedAt map[string]ast.Path // the first argument path at which each variable stands
-	fault  error               // the first inline value that cannot be taken
+	seen        map[*ast.Field]bool
+	usedAt      map[string]ast.Path // the first argument path at which each variable stands
+	externalIDs map[string]bool     // the variables that stand for an externalId
+	uses        variableUses
+	fault       error // the first inline value that cannot be taken
 }
 
 func (in *inputs) note(field *ast.Field) {
@@ -30,7 +29,7 @@ func (in *inputs) note(field *ast.Field) {
 		return
 	}
 	if in.seen == nil {
-		in.seen, in.usedAt = map[*ast.Field]bool{}, map[string]ast.Path{}
+		in.seen, in.usedAt, in.externalIDs = map[*ast.Field]bool{}, map[string]ast.Path{}, map[string]bool{}
 	}
 	in.seen[field] = true
 	for _, argument := range field.Arguments {
@@ -41,6 +40,9 @@ func (in *inputs) note(field *ast.Field) {
 func (in *inputs) noteValue(value *ast.Value, path ast.Path) {
 	switch value.Kind {
 	case ast.Variable:
+		if path[len(path)-1] == ast.PathName(externalID) {
+			in.externalIDs[value.Raw] = true
+		}
 		if in.usedAt[value.Raw] == nil {
 			in.usedAt[value.Raw] = slices.Clone(path)
 		}
@@ -79,33 +81,17 @@ func (in *inputs) coerce(schema *ast.Schema, definition *ast.OperationDefinition
 		}
 		return nil, domain.Invalid("variables", "%v", err)
 	}
+	if name, found := in.uses.nullWhereRequired(definition, variables); found {
+		return nil, domain.Invalid(in.field(name, nil), "cannot be null; leave $%s out to get the default", name)
+	}
 	for _, declared := range definition.VariableDefinitions {
-		if path, found := findNUL(variables[declared.Variable]); found {
+		name := declared.Variable
+		if path, problem := findProblem(schema, declared.Type, in.externalIDs[name], variables[name]); problem != "" {
 			slices.Reverse(path)
-			return nil, domain.Invalid(in.field(declared.Variable, path), nulProblem)
+			return nil, domain.Invalid(in.field(name, path), "%s", problem)
 		}
 	}
 	return variables, nil
-}
-
-// dropZeroFractions makes 3 of 3.0, in place. JSON has one kind of number, and
-// some game engines write all of them with a point.
-func dropZeroFractions(value any) any {
-	switch value := value.(type) {
-	case json.Number:
-		if whole, fraction, found := strings.Cut(value.String(), "."); found && strings.Trim(fraction, "0") == "" {
-			return json.Number(whole)
-		}
-	case []any:
-		for i, item := range value {
-			value[i] = dropZeroFractions(item)
-		}
-	case map[string]any:
-		for name, member := range value {
-			value[name] = dropZeroFractions(member)
-		}
-	}
-	return value
 }
 
 // valueAt follows a path into decoded JSON, as far as it leads.
@@ -132,34 +118,4 @@ func (in *inputs) field(variable string, inside ast.Path) string {
 		at = ast.Path{ast.PathName(variable)}
 	}
 	return slices.Concat(at, inside).String()
-}
-
-// findNUL returns the path, innermost step first, of a string that holds NUL.
-func findNUL(value any) (ast.Path, bool) {
-	switch value := value.(type) {
-	case string:
-		return nil, strings.ContainsRune(value, 0)
-	case []string: // a lone value sent for a list is wrapped in a slice of its own type
-		return findNULInList(value)
-	case []map[string]any:
-		return findNULInList(value)
-	case []any:
-		return findNULInList(value)
-	case map[string]any:
-		for name, member := range value {
-			if path, found := findNUL(member); found {
-				return append(path, ast.PathName(name)), true
-			}
-		}
-	}
-	return nil, false
-}
-
-func findNULInList[T any](list []T) (ast.Path, bool) {
-	for i, item := range list {
-		if path, found := findNUL(item); found {
-			return append(path, ast.PathIndex(i)), true
-		}
-	}
-	return nil, false
 }

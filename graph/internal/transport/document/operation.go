@@ -13,9 +13,11 @@ import (
 
 // The root fields that are treated specially.
 const (
-	boardField  = "board"
-	signUpField = "signUp"
-	guestField  = "signInAsGuest"
+	boardField   = "board"
+	signUpField  = "signUp"
+	guestField   = "signInAsGuest"
+	checkField   = "checkBoards"
+	rebuildField = "rebuildBoards"
 )
 
 // plan is what holds for an operation whatever its variables.
@@ -26,7 +28,8 @@ type plan struct {
 	costVaries bool
 	root       string
 	// boardsOnly is set when the result cannot depend on who asks.
-	boardsOnly bool
+	boardsOnly  bool
+	scansLeague bool
 }
 
 func newPlan(schema *ast.Schema, definition *ast.OperationDefinition) *plan {
@@ -37,6 +40,7 @@ func newPlan(schema *ast.Schema, definition *ast.OperationDefinition) *plan {
 
 	p.root = "__typename"
 	eachRoot(definition.SelectionSet, map[string]bool{}, func(field *ast.Field) {
+		p.scansLeague = p.scansLeague || field.Name == checkField || field.Name == rebuildField
 		switch {
 		case field.Name == "__typename" || field.Name == p.root:
 		case p.root == "__typename":
@@ -69,7 +73,13 @@ func eachRoot(set ast.SelectionSet, spread map[string]bool, visit func(*ast.Fiel
 // An Operation is a request that passed every check, and is ready to run.
 type Operation struct {
 	Caller admission.Caller
-	Cost   int
+	// Bytes is the size of the request.
+	Bytes int
+	// Cost is about the number of values in the largest answer.
+	Cost int
+	// BatchCost is set for a mutation of the studio's. It is the cost worked out
+	// with the true lengths of the lists that were sent, where Cost guesses them.
+	BatchCost int
 
 	doc       *document
 	plan      *plan
@@ -86,6 +96,9 @@ func (op *Operation) Root() string { return op.plan.root }
 func (op *Operation) Shareable() bool {
 	return op.plan.boardsOnly && op.Cost <= admission.MaxPublicCost
 }
+
+// ScansLeague reports whether op reads every player, so that its time depends on the league's size.
+func (op *Operation) ScansLeague() bool { return op.plan.scansLeague }
 
 // A Key is equal for two operations that ask for the same thing.
 type Key struct{ document, operation, variables string }
@@ -118,6 +131,9 @@ func (op *Operation) price(schema *ast.Schema) error {
 		return exceeded("the operation costs %.7g, past the cost limit of %d; ask for smaller pages or fewer fields", cost, limit)
 	}
 	op.Cost = int(cost)
+	if op.Kind() == ast.Mutation && op.Caller.Kind == admission.Studio {
+		return op.priceBatch(schema)
+	}
 	return nil
 }
 

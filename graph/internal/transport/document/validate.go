@@ -69,7 +69,10 @@ func (d *document) validate(schema *ast.Schema) (err error) {
 		rule(&events, report)
 	}
 	events.OnField(func(_ *validator.Walker, field *ast.Field) { d.inputs.note(field) })
+	d.inputs.uses = variableUses{}
+	events.OnValue(d.inputs.uses.note)
 	validator.Walk(schema, d.ast, &events)
+	d.inputs.uses.detach()
 	return d.inputs.fault
 }
 

@@ -17,11 +17,17 @@ import (
 
 var (
 	errInternal    = &domain.Error{Code: domain.CodeInternal, Message: "something went wrong on the server, and its log has the cause"}
-	errInterrupted = &domain.Error{Code: domain.CodeUnavailable, Message: "the request was cut short before it finished; send it again"}
+	errInterrupted = &domain.Error{Code: domain.CodeUnavailable, Message: "the request ran out of time, or was cut short; send it again"}
 )
 
 // Failure returns the result of a request that err stopped as a whole, and counts it in the metrics.
 func (e *Executor) Failure(ctx context.Context, err error) Result {
+	r := e.failure(ctx, err)
+	e.metrics.countErrors(r.Errors)
+	return r
+}
+
+func (e *Executor) failure(ctx context.Context, err error) Result {
 	list, ok := errors.AsType[gqlerror.List](err)
 	for _, inDocument := range list {
 		inDocument.Message = Shorten(inDocument.Message, document.MaxMessageLength)
@@ -29,7 +35,6 @@ func (e *Executor) Failure(ctx context.Context, err error) Result {
 	if !ok {
 		list = gqlerror.List{e.present(ctx, err)}
 	}
-	e.metrics.countErrors(list)
 	return Result{Errors: list}
 }
 

@@ -16,6 +16,10 @@ import (
 	"github.com/pitboard/pitboard/graph/internal/transport/document"
 )
 
+// largeAnswersCost is the total cost of the operations that run at once, among
+// those that cost more than anyone but the studio may ask.
+const largeAnswersCost = 100_000
+
 // Config is what an [Executor] needs. Shortcut and Metrics may be nil.
 type Config struct {
 	Schema graphql.ExecutableSchema
@@ -24,8 +28,9 @@ type Config struct {
 	// Shortcut may give the JSON for a field's resolved value, so that gqlgen
 	// need not run the fields under it. Those fields still count as work.
 	Shortcut func(ctx context.Context, value any) (_ graphql.Marshaler, fields int)
-	// Timeout is how long an operation may run, unless the studio sent it.
-	Timeout time.Duration
+	// Timeout is how long an operation, or one event of a subscription, may take.
+	// StudioTimeout takes its place for the studio's smallest queries and mutations.
+	Timeout, StudioTimeout time.Duration
 
 	Log     *slog.Logger
 	Metrics prometheus.Registerer
@@ -33,14 +38,18 @@ type Config struct {
 
 // An Executor runs the operations of one schema.
 type Executor struct {
-	cfg     Config
-	gqlgen  *executor.Executor
-	metrics *metrics
+	cfg          Config
+	gqlgen       *executor.Executor
+	metrics      *metrics
+	largeAnswers *admission.Budget
 }
 
 // New returns an Executor, and registers its metrics.
 func New(cfg Config) *Executor {
-	e := &Executor{cfg: cfg, gqlgen: executor.New(cfg.Schema), metrics: newMetrics(cfg.Metrics)}
+	e := &Executor{
+		cfg: cfg, gqlgen: executor.New(cfg.Schema), metrics: newMetrics(cfg.Schema.Schema(), cfg.Metrics),
+		largeAnswers: admission.NewBudget(admission.MaxPublicCost, largeAnswersCost),
+	}
 	e.gqlgen.SetErrorPresenter(e.presentFieldError)
 	e.gqlgen.SetRecoverFunc(Recovered)
 	return e
@@ -70,15 +79,15 @@ func chargeExtraWork(op *document.Operation, r Result) Result {
 
 // first runs op as caller, for its first result.
 func (e *Executor) first(ctx context.Context, op *document.Operation, caller admission.Caller) Result {
-	defer e.metrics.observe(op, time.Now())
-	var cancel context.CancelFunc
-	if caller.Kind == admission.Studio {
-		ctx, cancel = context.WithCancel(ctx)
-	} else {
-		ctx, cancel = context.WithTimeout(ctx, e.cfg.Timeout)
+	release, err := e.largeAnswers.Take(ctx, max(op.Cost, op.BatchCost))
+	if err != nil {
+		return e.Failure(ctx, err)
 	}
+	defer release()
+	defer e.metrics.observe(op, time.Now())
+	ctx, cancel := context.WithTimeout(ctx, e.timeout(op, caller))
 	defer cancel()
-	r, ok := e.results(ctx, op, caller)()
+	r, ok := e.results(ctx, op, caller, nil)()
 	if !ok {
 		return e.Failure(ctx, errInterrupted)
 	}
@@ -87,17 +96,21 @@ func (e *Executor) first(ctx context.Context, op *document.Operation, caller adm
 
 // results starts op, and returns a function that waits for its next result and
 // reports false when there is none left. A result without data is the last.
-func (e *Executor) results(ctx context.Context, op *document.Operation, caller admission.Caller) func() (Result, bool) {
-	r := &run{shortcut: e.cfg.Shortcut, maxWork: int64(caller.MaxWork())}
+func (e *Executor) results(ctx context.Context, op *document.Operation, caller admission.Caller, deadline *eventTimer) func() (Result, bool) {
+	// A batch that was accepted may do all the work that its cost foresaw.
+	r := &run{shortcut: e.cfg.Shortcut, deadline: deadline, maxWork: int64(max(caller.MaxWork(), resolverWork*op.BatchCost))}
 	ctx = context.WithValue(admission.WithPrincipal(ctx, caller.Principal), runKey{}, r)
 	var responses graphql.ResponseHandler
 
 	return func() (result Result, ok bool) {
 		defer func() {
 			if p := recover(); p != nil {
-				result, ok = e.Failure(ctx, Recovered(ctx, p)), true
+				result, ok = e.failure(ctx, Recovered(ctx, p)), true
 			}
+			deadline.stop()
+			result = reportStored(result, r.stored)
 			result.work = int(r.work.Load())
+			e.metrics.countErrors(result.Errors)
 		}()
 		r.work.Store(0)
 		r.logged.Store(false)
@@ -105,6 +118,7 @@ func (e *Executor) results(ctx context.Context, op *document.Operation, caller a
 			operation := op.Context()
 			operation.RecoverFunc, operation.ResolverMiddleware, operation.RootResolverMiddleware = Recovered, r.resolveField, resolveRoot
 			responses, ctx = e.gqlgen.DispatchOperation(e.cfg.Scope(ctx), operation)
+			deadline.stop()
 		}
 		eventCtx := ctx
 		if op.Kind() == ast.Subscription {
@@ -113,12 +127,11 @@ func (e *Executor) results(ctx context.Context, op *document.Operation, caller a
 		response := responses(eventCtx)
 		switch ending := r.ending.Load(); {
 		case r.overrun():
-			return e.Failure(ctx, errOverrun), true
+			return e.failure(ctx, errOverrun), true
 		case response != nil:
-			e.metrics.countErrors(response.Errors)
 			return Result{Data: response.Data, Errors: response.Errors}, true
 		case ending != nil:
-			return e.Failure(ctx, *ending), true
+			return e.failure(ctx, *ending), true
 		}
 		return Result{}, false
 	}

@@ -27,3 +27,12 @@ func inapplicable(field *graphql.FieldContext) bool {
 	described, ok := field.Parent.Result.(*introspection.Type)
 	return limited && ok && !slices.Contains(kinds, described.Kind())
 }
+
+// withoutDefer takes @defer out of introspection's list of directives, and returns any
+// other value as it is. gqlparser adds @defer to every schema, but validation refuses it.
+func withoutDefer(value any) any {
+	if directives, ok := value.([]introspection.Directive); ok {
+		return slices.DeleteFunc(directives, func(d introspection.Directive) bool { return d.Name == "defer" })
+	}
+	return value
+}

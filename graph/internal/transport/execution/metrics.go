@@ -5,6 +5,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/pitboard/pitboard/graph/internal/transport/document"
@@ -16,9 +17,9 @@ type metrics struct {
 	errors   *prometheus.CounterVec
 }
 
-func newMetrics(registerer prometheus.Registerer) *metrics {
+func newMetrics(schema *ast.Schema, registerer prometheus.Registerer) *metrics {
 	with := promauto.With(registerer)
-	return &metrics{
+	m := &metrics{
 		duration: with.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "pitboard_graphql_duration_seconds",
 			Help:    "Time to execute a query, a mutation or one run of a board subscription, by root field.",
@@ -29,6 +30,14 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 			Help: "Results with errors, by the code of the first.",
 		}, []string{"code"}),
 	}
+	// Each series starts at zero, or an alert on its increase would miss the first errors.
+	m.errors.WithLabelValues(string(document.CodeNotPersisted))
+	if codes := schema.Types["ErrorCode"]; codes != nil {
+		for _, code := range codes.EnumValues {
+			m.errors.WithLabelValues(code.Name)
+		}
+	}
+	return m
 }
 
 func (m *metrics) observe(op *document.Operation, start time.Time) {

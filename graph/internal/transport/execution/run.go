@@ -23,6 +23,8 @@ type run struct {
 	work     atomic.Int64 // for the current result
 	logged   atomic.Bool  // whether the current result has logged a fault
 	ending   atomic.Pointer[error]
+	deadline *eventTimer // nil unless the subscription is one client's own
+	stored   []string    // the mutations that have succeeded, which run one at a time
 }
 
 type runKey struct{}
@@ -46,6 +48,7 @@ var errOverrun = domain.Errorf(domain.CodeLimitExceeded, "", "the answer grew fa
 func (r *run) overrun() bool { return r.work.Load() > r.maxWork }
 
 func (r *run) resolveField(ctx context.Context, next graphql.Resolver) (any, error) {
+	r.deadline.start()
 	work := int64(document.FieldCost)
 	field := graphql.GetFieldContext(ctx)
 	if field != nil && field.IsResolver {
@@ -58,13 +61,19 @@ func (r *run) resolveField(ctx context.Context, next graphql.Resolver) (any, err
 		return nil, nil
 	}
 	value, err := next(ctx)
-	if err == nil && r.shortcut != nil {
+	if err != nil {
+		return nil, err
+	}
+	if field != nil && field.Object == "Mutation" {
+		r.stored = append(r.stored, field.Field.Alias)
+	}
+	if r.shortcut != nil {
 		if written, fields := r.shortcut(ctx, value); written != nil {
 			r.work.Add(int64(fields * document.FieldCost))
 			return written, nil
 		}
 	}
-	return value, err
+	return withoutDefer(value), nil
 }
 
 func resolveRoot(ctx context.Context, next graphql.RootResolver) graphql.Marshaler { return next(ctx) }

@@ -39,11 +39,16 @@ func (e *Executor) Send(ctx context.Context, op *document.Operation, to Sink) {
 // relay sends a subscription's events in order. It takes the next one only when
 // the client has taken the last, so a slow client holds back its own resolver.
 func (e *Executor) relay(ctx context.Context, op *document.Operation, to Sink) {
-	next := e.results(ctx, op, op.Caller)
+	running, expire := context.WithCancel(ctx)
+	defer expire()
+	next := e.results(running, op, op.Caller, &eventTimer{timeout: e.cfg.Timeout, expire: expire})
 	for {
 		switch r, ok := next(); {
 		case ctx.Err() != nil:
 			return // "complete" would tell a client not to come back after a shutdown
+		case running.Err() != nil:
+			to.Fail(e.Failure(ctx, errInterrupted))
+			return
 		case !ok:
 			to.Complete()
 			return

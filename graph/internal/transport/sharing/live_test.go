@@ -34,7 +34,7 @@ type fixture struct {
 }
 
 func start(t *testing.T) *fixture {
-	control, err := admission.New(admission.Config{RateLimit: 1000})
+	control, err := admission.New(admission.Config{Limits: admission.Limits{Rate: 1000}})
 	if err != nil {
 		t.Fatal(err)
 	}
