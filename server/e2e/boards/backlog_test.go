@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pitboard/pitboard/server/internal/apitest"
-	"github.com/pitboard/pitboard/server/internal/postgres/queries"
+	"github.com/pitboard/pitboard/server/internal/postgres/queries" //nolint:depguard // The statements themselves are under test.
 )
 
 func TestWhileRedisIsDownTheOutboxGrowsWithThePlayersAndNotTheRaces(t *testing.T) {

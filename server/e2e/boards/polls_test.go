@@ -8,7 +8,7 @@ import (
 
 	"github.com/pitboard/pitboard/server"
 	"github.com/pitboard/pitboard/server/internal/apitest"
-	"github.com/pitboard/pitboard/server/internal/postgres/queries"
+	"github.com/pitboard/pitboard/server/internal/postgres/queries" //nolint:depguard // The statements themselves are under test.
 )
 
 // begin opens a transaction on a connection of its own, and runs statements in it.

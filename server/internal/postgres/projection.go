@@ -130,9 +130,7 @@ func (l *lease) Pending(ctx context.Context, players int) (leaderboard.Pending, 
 	var pending leaderboard.Pending
 	for _, row := range rows {
 		pending.Rows = append(pending.Rows, row.ID)
-		for _, id := range row.Players {
-			pending.Players = append(pending.Players, domain.PlayerID(id))
-		}
+		pending.Players = append(pending.Players, playerIDs(row.Players)...)
 	}
 	pending.More = len(rows) >= outboxRowsPerBatch || len(pending.Players) >= players
 	return pending, err
