@@ -16,8 +16,11 @@ func (s *Server) openLeague(ctx context.Context, rules domain.Rules, recordKey e
 		return err
 	}
 	s.onShutdown(func() error { s.store.Close(); return nil })
+	if cfg.Now == nil {
+		s.cfg.Now = s.store.Now
+	}
 
-	if s.league, err = league.Open(ctx, league.Config{Store: s.store, Rules: rules, RecordKey: recordKey, Now: cfg.Now}); err != nil {
+	if s.league, err = league.Open(ctx, league.Config{Store: s.store, Rules: rules, RecordKey: recordKey, Now: s.cfg.Now}); err != nil {
 		return err
 	}
 	s.onShutdown(func() error { s.league.Close(); return nil })

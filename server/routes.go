@@ -18,7 +18,6 @@ const (
 	readHeaderTimeout = 10 * time.Second
 	idleTimeout       = 2 * time.Minute
 	maxHeaderBytes    = 64 << 10
-	readinessTimeout  = 2 * time.Second
 )
 
 // listeners holds the node's ports. Metrics is nil unless they have their own.
@@ -92,13 +91,11 @@ func (s *Server) serve(l net.Listener, routes http.Handler) {
 
 // readiness fails without the database. It only mentions the boards, since all
 // nodes lose those at the same time and must go on taking results meanwhile.
-func (s *Server) readiness(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), readinessTimeout)
-	defer cancel()
+func (s *Server) readiness(w http.ResponseWriter, _ *http.Request) {
 	switch {
 	case s.stopping.Load():
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
-	case s.store.Ping(ctx) != nil:
+	case !s.store.Ready():
 		http.Error(w, "the record is unavailable", http.StatusServiceUnavailable)
 	case s.boards.Ready() != nil:
 		fmt.Fprintln(w, "ready, but the boards are unavailable")

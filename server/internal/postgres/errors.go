@@ -1,11 +1,11 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -13,40 +13,76 @@ import (
 	"github.com/pitboard/pitboard/domain"
 )
 
-// PostgreSQL's error codes, and classes of them.
 const (
-	uniqueViolation     = "23505"
-	deadlockDetected    = "40P01"
-	readOnlyTransaction = "25006" // A standby, during a failover.
-	idleInTransaction   = "25P03"
-
-	connectionException   = "08"
-	insufficientResources = "53"
-	operatorIntervention  = "57"
+	uniqueViolation  = "23505"
+	deadlockDetected = "40P01"
 )
+
+// A failure is a kind of error that may pass, and is no fault of the request.
+type failure string
+
+const (
+	failedConnection failure = "connection"
+	failedReadOnly   failure = "read_only"
+	failedDiskFull   failure = "disk_full"
+	failedResources  failure = "resources"
+	failedTimeout    failure = "timeout"
+	failedLock       failure = "lock_timeout"
+	failedConflict   failure = "conflict"
+)
+
+// failureByCode holds PostgreSQL's error codes, and two-digit classes of them.
+var failureByCode = map[string]failure{
+	"08":    failedConnection,
+	"25006": failedReadOnly,
+	"25P03": failedTimeout,  // idle_in_transaction_session_timeout
+	"25P04": failedTimeout,  // transaction_timeout
+	"40":    failedConflict, // deadlocks, serialization failures and conflicts with recovery
+	"53":    failedResources,
+	"53100": failedDiskFull,
+	"55P03": failedLock,
+	"57":    failedConnection, // The server is stopping or starting.
+	"57014": failedTimeout,    // statement_timeout
+	"57P05": failedTimeout,    // idle_session_timeout
+	"58":    failedResources,  // The server cannot read or write a file.
+}
 
 // translate turns an error that may pass by itself into UNAVAILABLE, which tells
 // the caller to send the request again.
 func translate(err error) error {
-	if err != nil && temporary(err) {
+	if err != nil && classify(err) != "" {
 		return unavailable(err)
 	}
 	return err
 }
 
-func unavailable(cause error) error { return domain.Unavailable("the database", cause) }
-
-func temporary(err error) bool {
-	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-		return true
+func unavailable(cause error) error {
+	if domain.CodeOf(cause) == domain.CodeUnavailable {
+		return cause
 	}
+	return domain.Unavailable("the database", cause)
+}
+
+// classify returns the kind of an error, or "" if trying again would not help.
+func classify(err error) failure {
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return e.Code == readOnlyTransaction || e.Code == idleInTransaction ||
-			slices.Contains([]string{connectionException, insufficientResources, operatorIntervention}, e.Code[:2])
+		if kind := cmp.Or(failureByCode[e.Code], failureByCode[e.Code[:2]]); kind != "" || !connecting {
+			return kind
+		}
 	}
 	_, network := errors.AsType[net.Error](err)
-	return network || pgconn.SafeToRetry(err) || pgconn.Timeout(err) ||
-		errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	switch {
+	case errors.Is(err, pgconn.ErrReadOnlyConnection):
+		return failedReadOnly
+	case pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded):
+		return failedTimeout
+	case connecting || network || pgconn.SafeToRetry(err) ||
+		errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return failedConnection
+	default:
+		return ""
+	}
 }
 
 // conflicted reports whether a transaction failed because another took a unique
@@ -61,9 +97,17 @@ type translatedRows struct {
 	pgx.Rows
 	// batch, in a transaction, is the batch whose last statement gave the rows.
 	batch pgx.BatchResults
+	// failures, outside a transaction, is told of the error.
+	failures *failures
 }
 
-func (r translatedRows) Err() error { return translate(r.Rows.Err()) }
+func (r translatedRows) Err() error {
+	err := translate(r.Rows.Err())
+	if r.failures != nil {
+		return r.failures.note(err)
+	}
+	return err
+}
 
 func (r translatedRows) Close() {
 	r.Rows.Close()

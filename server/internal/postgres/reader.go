@@ -24,9 +24,9 @@ func (r readOnly) Query(ctx context.Context, sql string, args ...any) (pgx.Rows,
 	r.store.statements.Inc()
 	rows, err := r.store.pool.Query(ctx, sql, args...)
 	if err != nil {
-		return nil, translate(err)
+		return nil, r.store.failures.note(translate(err))
 	}
-	return translatedRows{Rows: rows}, nil
+	return translatedRows{Rows: rows, failures: r.store.failures}, nil
 }
 
 func (r readOnly) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {

@@ -7,14 +7,18 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -27,8 +31,12 @@ import (
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
-// defaultPoolSize applies unless the URL sets pool_max_conns.
-const defaultPoolSize = 16
+const (
+	// defaultPoolSize applies unless the URL sets pool_max_conns.
+	defaultPoolSize = 16
+	// closeTimeout is how long a connection gets to close in an orderly way.
+	closeTimeout = time.Second
+)
 
 // sessionSettings suit statements that all find a few rows by key. Planning
 // them afresh would cost more than running them, and a plan that is kept must
@@ -53,59 +61,102 @@ type Store struct {
 	Reader
 	pool       *pgxpool.Pool
 	statements prometheus.Counter
+	failures   *failures
+	watch      *watch
+	stopWatch  func()
 }
 
 // Open connects to the database, and migrates it.
 func Open(ctx context.Context, cfg Config) (*Store, error) {
-	pool, err := connect(ctx, cfg.URL)
+	poolConfig, err := parseURL(cfg.URL)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read DATABASE_URL: %w", err)
 	}
-	if err := migrate(ctx, pool, cfg.Log); err != nil {
-		pool.Close()
-		return nil, err
-	}
-	s := &Store{pool: pool, statements: promauto.With(cfg.Metrics).NewCounter(prometheus.CounterOpts{
+	s := &Store{failures: newFailures(cfg), statements: promauto.With(cfg.Metrics).NewCounter(prometheus.CounterOpts{
 		Name: "pitboard_sql_statements_total", Help: "SQL statements sent for requests and background jobs.",
 	})}
 	s.Reader = Reader{queries.New(readOnly{s})}
+	if err := s.connect(ctx, poolConfig, cfg.Log); err != nil {
+		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	}
+	if err := migrate(ctx, s.pool, cfg.Log); err != nil {
+		s.Close()
+		return nil, err
+	}
 	return s, nil
 }
 
-// Close closes the connections, once all are back in the pool.
-func (s *Store) Close() { s.pool.Close() }
+// Close closes the connections, and does not wait long for any.
+func (s *Store) Close() {
+	s.stopWatch()
+	closeSockets := func() { s.watch.sockets.refuse(net.ErrClosed) }
+	defer closeSockets()
+	defer time.AfterFunc(closeTimeout, closeSockets).Stop()
+	s.pool.Close()
+}
 
 // PoolSize returns the most connections that can be in use at once.
 func (s *Store) PoolSize() int { return int(s.pool.Config().MaxConns) }
 
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error { return translate(s.pool.Ping(ctx)) }
+// Ready reports whether the database answered, and took writes, when it was last asked.
+func (s *Store) Ready() bool {
+	_, refusal := s.watch.sockets.state()
+	return refusal == nil
+}
 
-func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
+// Now returns the time by the database's clock, without asking it.
+func (s *Store) Now() time.Time { return s.watch.clock.now() }
+
+func parseURL(url string) (*pgxpool.Config, error) {
 	cfg, err := pgxpool.ParseConfig(url)
 	if err != nil {
-		return nil, fmt.Errorf("read DATABASE_URL: %w", err)
+		return nil, err
 	}
 	if !strings.Contains(url, "pool_max_conns") {
 		cfg.MaxConns = defaultPoolSize
 	}
-	if cfg.ConnConfig.ConnectTimeout == 0 {
-		cfg.ConnConfig.ConnectTimeout = 10 * time.Second
-	}
+	cfg.PingTimeout = cmp.Or(cfg.PingTimeout, silenceLimit)
+	cfg.ConnConfig.ConnectTimeout = cmp.Or(cfg.ConnConfig.ConnectTimeout, silenceLimit)
+	// Of several hosts, only the primary will do: a standby would grant the projector's lock a second time.
+	cfg.ConnConfig.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	cfg.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		conn.TypeMap().RegisterType(&pgtype.Type{Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC}})
+		ctx, cancel := context.WithTimeout(ctx, silenceLimit)
+		defer cancel()
 		_, err := conn.Exec(ctx, sessionSettings)
 		return err
 	}
-	pool, err := pgxpool.NewWithConfig(ctx, cfg)
-	if err != nil {
-		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	return cfg, nil
+}
+
+// connect starts the watch, and the pool whose connections depend on it.
+func (s *Store) connect(ctx context.Context, cfg *pgxpool.Config, log *slog.Logger) (err error) {
+	if err := requireOwnSessions(ctx, &cfg.ConnConfig.Config); err != nil {
+		return err
 	}
-	if err := pool.Ping(ctx); err != nil {
-		pool.Close()
-		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	s.watch = &watch{config: cfg.ConnConfig.Copy(), log: log}
+	if err := s.watch.open(ctx); err != nil {
+		return err
 	}
-	return pool, nil
+	cfg.ConnConfig.DialFunc = s.watch.sockets.dial
+	if s.pool, err = pgxpool.NewWithConfig(ctx, cfg); err != nil {
+		s.watch.hangUp()
+		return err
+	}
+
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		s.watch.run(ctx, func(cause error) {
+			s.pool.Reset()
+			s.failures.report(cause)
+		})
+	})
+	s.stopWatch = func() {
+		cancel()
+		watching.Wait()
+	}
+	return nil
 }
 
 // migrate brings the database up to date. Nodes that start together take turns.

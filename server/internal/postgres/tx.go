@@ -35,10 +35,10 @@ func (s *Store) Write(ctx context.Context, fn func(context.Context, *Tx) error) 
 	for attempt := 1; ; attempt++ {
 		err := s.attempt(ctx, fn)
 		if !conflicted(err) {
-			return err
+			return s.failures.note(err)
 		}
 		if attempt == maxAttempts {
-			return unavailable(err)
+			return s.failures.note(unavailable(err))
 		}
 	}
 }
