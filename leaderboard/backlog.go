@@ -25,6 +25,9 @@ const (
 	// in proportion to the rows written, however many players are waiting.
 	compactRows   = 100
 	compactGrowth = 4
+	// After a failure it must gain compactRetryRows, so that compactions which time
+	// out cannot take up all the projector's time.
+	compactRetryRows = 10_000
 )
 
 // backlog is what a poll found in the outbox.
@@ -76,12 +79,13 @@ func (c *compactor) compact(ctx context.Context, lease Lease) error {
 	defer cancel()
 	newest := c.backlog.Load().Newest
 	took, left, err := lease.Compact(ctx)
+	if err != nil {
+		c.dueAt = newest + compactRetryRows
+		return fmt.Errorf("compacting the outbox: %w", err)
+	}
 	// One call takes a limited number of rows, so another follows for as long as they halve.
 	if left >= took/2 {
 		c.dueAt = newest + compactRows + compactGrowth*int64(left)
-	}
-	if err != nil {
-		return fmt.Errorf("compacting the outbox: %w", err)
 	}
 	return nil
 }

@@ -13,8 +13,9 @@ const (
 	startInterval = 500 * time.Millisecond
 
 	// One compaction takes at most so many rows, naming so many players with repeats.
+	// No hide is projected meanwhile, so it must be short.
 	compactedRows    = 50_000
-	compactedPlayers = 2_000_000
+	compactedPlayers = 500_000
 )
 
 // A startMover moves the outbox's start, which is where every poll begins to read.
