@@ -36,6 +36,7 @@ func (s *Server) jobs() []job {
 		{name: "close idle rounds", run: s.league.CloseIdleRounds, deadline: shortJob},
 		{name: "store guests' visits", run: s.league.StoreGuestVisits, deadline: shortJob},
 		{name: "clear expired tokens", run: s.league.ClearExpiredTokens, deadline: longJob, every: tidyInterval},
+		{name: "free former keys", run: s.freeFormerKeys, deadline: longJob, every: time.Minute},
 	}
 	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {
 		clearGuests := func(ctx context.Context) error { return s.league.ClearGuests(ctx, lifetime) }

@@ -29,6 +29,7 @@ type commands struct {
 	Rebuild rebuildCommand `cmd:"" group:"client" help:"Rebuild the boards while serving goes on."`
 	Verify  verifyCommand  `cmd:"" group:"client" help:"Check the chain and signatures of a creature's Race Record."`
 
+	Fork     forkCommand     `cmd:"" group:"offline" help:"Make a copy of a database a league of its own, such as staging."`
 	Simulate simulateCommand `cmd:"" group:"offline" help:"Measure the rating systems on players of known skill."`
 
 	Version kong.VersionFlag `help:"Print the version."`

@@ -16,10 +16,11 @@ func TestFailuresThatMayPassAreUnavailableAndLoggedOnceASpell(t *testing.T) {
 	t.Parallel()
 	var log logbook
 	n := apitest.Start(t, log.keep)
-	race, sql := apitest.Vars{"races": apitest.Race(n.Register("Ada", "Bea")...)}, n.SQL()
+	const write = `mutation($player: ID!) { issueToken(player: $player) { token } }`
+	ada, sql := apitest.Vars{"player": n.Register("Ada")[0]}, n.SQL()
 	failWith := func(code string) {
 		run(t, sql, `CREATE OR REPLACE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE SQLSTATE '`+code+`'; END $$;
-			CREATE OR REPLACE TRIGGER fail BEFORE INSERT ON outbox EXECUTE FUNCTION fail()`)
+			CREATE OR REPLACE TRIGGER fail BEFORE INSERT ON tokens EXECUTE FUNCTION fail()`)
 	}
 
 	for kind, codes := range map[string][]string{
@@ -33,8 +34,8 @@ func TestFailuresThatMayPassAreUnavailableAndLoggedOnceASpell(t *testing.T) {
 	} {
 		for _, code := range codes {
 			failWith(code)
-			n.Refused("UNAVAILABLE", "", apitest.RecordRaces, race)
-			n.Refused("UNAVAILABLE", "", apitest.RecordRaces, race)
+			n.Refused("UNAVAILABLE", "", write, ada)
+			n.Refused("UNAVAILABLE", "", write, ada)
 		}
 		if kind != "lock_timeout" {
 			log.want(t, 1, "kind="+kind+" .*"+codes[0])
@@ -43,9 +44,9 @@ func TestFailuresThatMayPassAreUnavailableAndLoggedOnceASpell(t *testing.T) {
 	log.want(t, 6, "the database is failing")
 
 	failWith("22012")
-	n.Refused("INTERNAL", "", apitest.RecordRaces, race)
+	n.Refused("INTERNAL", "", write, ada)
 	run(t, sql, `DROP FUNCTION fail CASCADE`)
-	n.Must(apitest.RecordRaces, race)
+	n.Must(write, ada)
 }
 
 func TestAReadThatTimesOutIsUnavailableAndLogged(t *testing.T) {

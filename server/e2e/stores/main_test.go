@@ -34,13 +34,21 @@ func (l *logbook) Write(p []byte) (int, error) {
 	return l.text.Write(p)
 }
 
+func (l *logbook) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
+}
+
+func (l *logbook) count(pattern string) int {
+	return len(regexp.MustCompile(pattern).FindAllString(l.String(), -1))
+}
+
 // want fails the test unless so many lines match a pattern.
 func (l *logbook) want(t *testing.T, lines int, pattern string) {
 	t.Helper()
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if got := len(regexp.MustCompile(pattern).FindAllString(l.text.String(), -1)); got != lines {
-		t.Errorf("%d lines match %s, want %d:\n%s", got, pattern, lines, &l.text)
+	if got := l.count(pattern); got != lines {
+		t.Errorf("%d lines match %s, want %d:\n%s", got, pattern, lines, l)
 	}
 }
 

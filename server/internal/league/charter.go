@@ -6,7 +6,6 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"time"
 
@@ -18,7 +17,7 @@ import (
 func (l *League) adoptCharter(ctx context.Context) error {
 	stated := l.rules.Racing.Season
 	proposed := postgres.Charter{
-		ID:                  hex.EncodeToString(randomBytes(4)),
+		ID:                  newID(),
 		FirstSeasonStartsAt: stated.FirstStartsAt,
 		SeasonLength:        cmp.Or(stated.Length, racing.DefaultRules().Season.Length),
 		ExternalIDSecret:    randomBytes(sha256.Size),

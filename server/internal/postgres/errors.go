@@ -22,13 +22,14 @@ const (
 type failure string
 
 const (
-	failedConnection failure = "connection"
-	failedReadOnly   failure = "read_only"
-	failedDiskFull   failure = "disk_full"
-	failedResources  failure = "resources"
-	failedTimeout    failure = "timeout"
-	failedLock       failure = "lock_timeout"
-	failedConflict   failure = "conflict"
+	failedConnection  failure = "connection"
+	failedReadOnly    failure = "read_only"
+	failedDiskFull    failure = "disk_full"
+	failedResources   failure = "resources"
+	failedTimeout     failure = "timeout"
+	failedLock        failure = "lock_timeout"
+	failedConflict    failure = "conflict"
+	failedOtherLeague failure = "other_league"
 )
 
 // failureByCode holds PostgreSQL's error codes, and two-digit classes of them.
@@ -73,6 +74,8 @@ func classify(err error) failure {
 	}
 	_, network := errors.AsType[net.Error](err)
 	switch {
+	case errors.Is(err, errOtherLeague):
+		return failedOtherLeague
 	case errors.Is(err, pgconn.ErrReadOnlyConnection):
 		return failedReadOnly
 	case pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded):

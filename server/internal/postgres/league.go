@@ -12,7 +12,7 @@ import (
 // Charter is what a league is given when its database is created, and what all
 // of its nodes must agree on.
 type Charter struct {
-	// ID is random, and prefixes the league's keys in Redis.
+	// ID is that of the league's [Identity].
 	ID                  string
 	FirstSeasonStartsAt time.Time
 	SeasonLength        time.Duration
@@ -27,6 +27,7 @@ type Charter struct {
 func (tx *Tx) KeepCharter(ctx context.Context, c Charter) (Charter, error) {
 	tx.check(tx.q.CreateLeague(ctx, queries.CreateLeagueParams{
 		ID: c.ID, FirstSeasonStartsAt: c.FirstSeasonStartsAt, SeasonSeconds: int64(c.SeasonLength / time.Second), ExternalIDSecret: c.ExternalIDSecret,
+		Address: tx.pipeline.store.address,
 	}))
 	if c.RecordSeed != nil {
 		tx.check(tx.q.KeepRecordSeed(ctx, c.RecordSeed))
@@ -47,4 +48,9 @@ func (tx *Tx) AddRecordKey(ctx context.Context, key ed25519.PublicKey) {
 func (r Reader) RecordKeys(ctx context.Context) ([]ed25519.PublicKey, error) {
 	keys, err := r.q.RecordKeys(ctx)
 	return column(keys, func(key []byte) ed25519.PublicKey { return key }), err
+}
+
+// ReplaceRecordSeed changes the key that is kept for signing Race Records.
+func (tx *Tx) ReplaceRecordSeed(ctx context.Context, seed []byte) {
+	tx.check(tx.q.ReplaceRecordSeed(ctx, seed))
 }

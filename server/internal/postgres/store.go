@@ -64,6 +64,7 @@ type Store struct {
 	failures   *failures
 	watch      *watch
 	stopWatch  func()
+	address    string
 }
 
 // Open connects to the database, and migrates it.
@@ -79,7 +80,7 @@ func Open(ctx context.Context, cfg Config) (*Store, error) {
 	if err := s.connect(ctx, poolConfig, cfg.Log); err != nil {
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
 	}
-	if err := migrate(ctx, s.pool, cfg.Log); err != nil {
+	if err := cmp.Or(s.findAddress(ctx), migrate(ctx, s.pool, cfg.Log)); err != nil {
 		s.Close()
 		return nil, err
 	}

@@ -2,7 +2,10 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"log/slog"
+	"net"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -19,6 +22,8 @@ const (
 	silenceLimit = 5 * time.Second
 )
 
+var errOtherLeague = errors.New("the league in the database has another id than when this node started; restart the node")
+
 // A watch asks PostgreSQL for the time, and whether it takes writes, on a
 // connection that no work can hold up. That connection stands for all the others:
 // when it is lost, they are closed, and none is opened until it is back. So a
@@ -29,7 +34,11 @@ type watch struct {
 	sockets sockets
 	clock   clock
 
-	conn   *pgx.Conn
+	// mu guards the connection, and all below it.
+	mu   sync.Mutex
+	conn *pgx.Conn
+	// league is the id that the node runs under, once it is known.
+	league string
 	skewed bool
 }
 
@@ -58,6 +67,8 @@ func (w *watch) run(ctx context.Context, lost func(cause error)) {
 }
 
 func (w *watch) step(ctx context.Context) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if w.conn != nil {
 		return w.ask(ctx)
 	}
@@ -76,8 +87,44 @@ func (w *watch) connect(ctx context.Context) (err error) {
 	if err := w.ask(ctx); err != nil {
 		return err
 	}
+	if err := w.attendAgain(ctx); err != nil {
+		w.hangUp()
+		return err
+	}
 	w.sockets.allow()
 	return nil
+}
+
+// attend names the connection after a league, which is how other nodes see this one.
+func (w *watch) attend(ctx context.Context, league string) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.conn == nil {
+		return net.ErrClosed
+	}
+	w.league = league
+	ctx, cancel := context.WithTimeout(ctx, silenceLimit)
+	defer cancel()
+	return queries.New(w.conn).NameSession(ctx, league)
+}
+
+// attendAgain names a new connection, unless the league's id changed while the
+// node was away. It would then project into keys that the other nodes do not read.
+func (w *watch) attendAgain(ctx context.Context) error {
+	if w.league == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, silenceLimit)
+	defer cancel()
+	q := queries.New(w.conn)
+	if err := q.NameSession(ctx, w.league); err != nil {
+		return err
+	}
+	row, err := q.League(ctx)
+	if err == nil && row.ID != w.league {
+		return errOtherLeague
+	}
+	return err
 }
 
 // ask sets the clock. After an error the watch has no connection.

@@ -24,9 +24,29 @@ func (q *Queries) AddRecordKey(ctx context.Context, arg AddRecordKeyParams) erro
 	return err
 }
 
+const attendance = `-- name: Attendance :one
+SELECT
+    ARRAY(SELECT replace(application_name, 'pitboard league ', '') FROM pg_catalog.pg_stat_activity
+          WHERE datname = current_database() AND application_name LIKE 'pitboard league %')::text[] AS leagues,
+    EXISTS (SELECT FROM pg_catalog.pg_locks JOIN pg_catalog.pg_database ON pg_database.oid = pg_locks.database
+            WHERE datname = current_database() AND locktype = 'advisory' AND objid = 'projector'::regclass) AS projecting
+`
+
+type AttendanceRow struct {
+	Leagues    []string
+	Projecting bool
+}
+
+func (q *Queries) Attendance(ctx context.Context) (AttendanceRow, error) {
+	row := q.db.QueryRow(ctx, attendance)
+	var i AttendanceRow
+	err := row.Scan(&i.Leagues, &i.Projecting)
+	return i, err
+}
+
 const createLeague = `-- name: CreateLeague :exec
-INSERT INTO league (id, first_season_starts_at, season_seconds, external_id_secret)
-VALUES ($1, $2, $3, $4)
+INSERT INTO league (id, first_season_starts_at, season_seconds, external_id_secret, address)
+VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT DO NOTHING
 `
 
@@ -35,6 +55,7 @@ type CreateLeagueParams struct {
 	FirstSeasonStartsAt time.Time
 	SeasonSeconds       int64
 	ExternalIDSecret    []byte
+	Address             string
 }
 
 func (q *Queries) CreateLeague(ctx context.Context, arg CreateLeagueParams) error {
@@ -43,8 +64,20 @@ func (q *Queries) CreateLeague(ctx context.Context, arg CreateLeagueParams) erro
 		arg.FirstSeasonStartsAt,
 		arg.SeasonSeconds,
 		arg.ExternalIDSecret,
+		arg.Address,
 	)
 	return err
+}
+
+const databaseOID = `-- name: DatabaseOID :one
+SELECT oid::bigint FROM pg_catalog.pg_database WHERE datname = current_database()
+`
+
+func (q *Queries) DatabaseOID(ctx context.Context) (int64, error) {
+	row := q.db.QueryRow(ctx, databaseOID)
+	var oid int64
+	err := row.Scan(&oid)
+	return oid, err
 }
 
 const keepRecordSeed = `-- name: KeepRecordSeed :exec
@@ -57,7 +90,7 @@ func (q *Queries) KeepRecordSeed(ctx context.Context, seed []byte) error {
 }
 
 const league = `-- name: League :one
-SELECT singleton, id, first_season_starts_at, season_seconds, external_id_secret, record_seed FROM league
+SELECT singleton, id, first_season_starts_at, season_seconds, external_id_secret, record_seed, address, former_ids, id_changed_at FROM league
 `
 
 func (q *Queries) League(ctx context.Context) (League, error) {
@@ -70,8 +103,41 @@ func (q *Queries) League(ctx context.Context) (League, error) {
 		&i.SeasonSeconds,
 		&i.ExternalIDSecret,
 		&i.RecordSeed,
+		&i.Address,
+		&i.FormerIds,
+		&i.IDChangedAt,
 	)
 	return i, err
+}
+
+const lockLeague = `-- name: LockLeague :one
+SELECT singleton, id, first_season_starts_at, season_seconds, external_id_secret, record_seed, address, former_ids, id_changed_at FROM league FOR UPDATE
+`
+
+func (q *Queries) LockLeague(ctx context.Context) (League, error) {
+	row := q.db.QueryRow(ctx, lockLeague)
+	var i League
+	err := row.Scan(
+		&i.Singleton,
+		&i.ID,
+		&i.FirstSeasonStartsAt,
+		&i.SeasonSeconds,
+		&i.ExternalIDSecret,
+		&i.RecordSeed,
+		&i.Address,
+		&i.FormerIds,
+		&i.IDChangedAt,
+	)
+	return i, err
+}
+
+const nameSession = `-- name: NameSession :exec
+SELECT set_config('application_name', 'pitboard league ' || $1::text, false)
+`
+
+func (q *Queries) NameSession(ctx context.Context, league string) error {
+	_, err := q.db.Exec(ctx, nameSession, league)
+	return err
 }
 
 const recordKeys = `-- name: RecordKeys :many
@@ -96,4 +162,34 @@ func (q *Queries) RecordKeys(ctx context.Context) ([][]byte, error) {
 		return nil, err
 	}
 	return items, nil
+}
+
+const replaceRecordSeed = `-- name: ReplaceRecordSeed :exec
+UPDATE league SET record_seed = $1
+`
+
+func (q *Queries) ReplaceRecordSeed(ctx context.Context, seed []byte) error {
+	_, err := q.db.Exec(ctx, replaceRecordSeed, seed)
+	return err
+}
+
+const saveIdentity = `-- name: SaveIdentity :exec
+UPDATE league SET id = $1, address = $2, former_ids = coalesce($3::text[], '{}'), id_changed_at = $4
+`
+
+type SaveIdentityParams struct {
+	ID          string
+	Address     string
+	FormerIds   []string
+	IDChangedAt *time.Time
+}
+
+func (q *Queries) SaveIdentity(ctx context.Context, arg SaveIdentityParams) error {
+	_, err := q.db.Exec(ctx, saveIdentity,
+		arg.ID,
+		arg.Address,
+		arg.FormerIds,
+		arg.IDChangedAt,
+	)
+	return err
 }

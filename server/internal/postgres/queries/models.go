@@ -25,6 +25,9 @@ type League struct {
 	SeasonSeconds       int64
 	ExternalIDSecret    []byte
 	RecordSeed          []byte
+	Address             string
+	FormerIds           []string
+	IDChangedAt         *time.Time
 }
 
 type Marque struct {
