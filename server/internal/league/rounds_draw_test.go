@@ -38,32 +38,3 @@ func TestDrawFindsRareFactsAmongManyTwins(t *testing.T) {
 		t.Errorf("drew %v, want one question for each of ten facts", round.Unshown)
 	}
 }
-
-// BenchmarkStartRound sets a large bank beside a small one. The player has seen a tenth of each.
-func BenchmarkStartRound(b *testing.B) {
-	for _, size := range []int{1_000, 100_000} {
-		l := openLeague(b)
-		stock(b, l, size, func(i int, q *domain.QuestionEdit) {
-			q.MarqueName, q.Chapter = fmt.Sprint("marque ", i%(size/200)), fmt.Sprint(i%(size/20))
-		})
-		player := register(b, l, 1)[0]
-		see(b, l, player, size/10)
-
-		for name, request := range map[string]domain.RoundRequest{
-			"practice": {Mode: quiz.Practice},
-			"marque":   {Mode: quiz.Practice, Marque: new("marque 3")},
-			"chapter":  {Mode: quiz.RoadBook, Chapter: new("3")},
-		} {
-			b.Run(fmt.Sprintf("%s/questions=%d", name, size), func(b *testing.B) {
-				for b.Loop() {
-					must(l.StartRound(b.Context(), player, request))
-				}
-			})
-		}
-		b.Run(fmt.Sprintf("unseenFacts/questions=%d", size), func(b *testing.B) {
-			for b.Loop() {
-				must(l.UnseenFacts(b.Context(), []domain.FactPool{{Player: player}}))
-			}
-		})
-	}
-}

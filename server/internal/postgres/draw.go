@@ -4,33 +4,40 @@ import (
 	"context"
 	"time"
 
-	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
-// Stretch selects the questions of a pool whose lots lie in a range. Each
-// question has a random lot from 0 to 1.
-type Stretch struct {
-	Pool              domain.Pool
-	FromLot, BelowLot float64
-	// UnseenBy, unless zero, leaves out the facts that this player has seen.
-	UnseenBy domain.PlayerID
-	// Without leaves out these facts.
-	Without []string
+// An Edition names one state of one bank. Every edit makes a new one.
+type Edition [16]byte
+
+// A Listing is what a draw needs to know about a question.
+type Listing struct {
+	// Number counts the questions from 0, and never changes.
+	Number                    int
+	ID, Fact, Marque, Chapter string
+	Estimate                  quiz.Estimate
+	Verified, Retired         bool
 }
 
-// Candidates returns the first questions of a stretch, in the order of their lots.
-func (tx *Tx) Candidates(ctx context.Context, s Stretch, limit int) ([]quiz.Candidate, error) {
-	tx.check(tx.q.PlanForDrawing(ctx))
-	rows, err := tx.q.Candidates(ctx, queries.CandidatesParams{
-		FromLot: s.FromLot, BelowLot: s.BelowLot, MaxRows: int32(limit),
-		VerifiedOnly: s.Pool.Mode.Rated(), Marque: s.Pool.Marque, Chapter: s.Pool.Chapter, Estimate: string(s.Pool.Estimate),
-		UnseenBy: int64(s.UnseenBy), StaleFacts: s.Without,
-	})
-	return column(rows, func(row queries.CandidatesRow) quiz.Candidate {
-		return quiz.Candidate{Question: row.ID, Fact: row.Fact}
-	}), err
+// Edition returns the bank's edition.
+func (r Reader) Edition(ctx context.Context) (Edition, error) {
+	edition, err := r.q.BankEdition(ctx)
+	return edition.Bytes, err
+}
+
+// Listings returns the whole bank in no order, and its edition, which is zero if the bank is empty.
+func (r Reader) Listings(ctx context.Context) (_ []Listing, edition Edition, _ error) {
+	rows, err := r.q.Listings(ctx)
+	if len(rows) > 0 {
+		edition = rows[0].Edition.Bytes
+	}
+	return column(rows, func(row queries.ListingsRow) Listing {
+		return Listing{
+			Number: int(row.Number), ID: row.ID, Fact: row.Fact, Marque: row.Marque, Chapter: row.Chapter,
+			Estimate: quiz.Estimate(row.Estimate), Verified: row.Verified, Retired: row.Retired,
+		}
+	}), edition, err
 }
 
 // Daily returns the questions of a day's daily round, or none if it has not been drawn.
@@ -38,12 +45,13 @@ func (r Reader) Daily(ctx context.Context, day time.Time) ([]string, error) {
 	return r.q.Daily(ctx, day)
 }
 
-// DailyFacts returns the facts that the dailies asked about, from one day up to another.
-func (r Reader) DailyFacts(ctx context.Context, from, before time.Time) ([]string, error) {
-	return r.q.DailyFacts(ctx, queries.DailyFactsParams{FromDay: from, BeforeDay: before})
+// DailyNumbers returns the numbers of the questions that the dailies asked, from one day up to another.
+func (r Reader) DailyNumbers(ctx context.Context, from, before time.Time) ([]int32, error) {
+	return r.q.DailyNumbers(ctx, queries.DailyNumbersParams{FromDay: from, BeforeDay: before})
 }
 
 // KeepDaily stores a day's questions unless another transaction has, and returns those that stand.
 func (tx *Tx) KeepDaily(ctx context.Context, day time.Time, questions []string) ([]string, error) {
-	return tx.q.KeepDaily(ctx, queries.KeepDailyParams{Day: day, Questions: questions})
+	tx.check(tx.q.KeepDaily(ctx, queries.KeepDailyParams{Day: day, Questions: questions}))
+	return tx.Daily(ctx, day)
 }

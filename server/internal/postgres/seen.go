@@ -2,18 +2,37 @@ package postgres
 
 import (
 	"context"
+	"encoding/binary"
+	"math/bits"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
-// UnseenFacts returns how many facts could still count in each pool.
-func (r Reader) UnseenFacts(ctx context.Context, pools []domain.FactPool) ([]int32, error) {
-	return r.q.UnseenFacts(ctx, queries.UnseenFactsParams{
-		Players: column(pools, func(p domain.FactPool) int64 { return int64(p.Player) }),
-		Marques: column(pools, func(p domain.FactPool) string { return p.Marque }),
-	})
+// SeenQuestions returns the numbers of the questions that players have been
+// shown, and the bank's edition at that instant. The number n is bit n%64 of word
+// n/64, and words that would only hold zeros may be missing from the end.
+func (r Reader) SeenQuestions(ctx context.Context, players []domain.PlayerID) (seen map[domain.PlayerID][]uint64, edition Edition, _ error) {
+	rows, err := r.q.SeenBlocks(ctx, int64s(players))
+	seen = make(map[domain.PlayerID][]uint64, len(players))
+	for _, row := range rows {
+		if edition = row.Edition.Bytes; row.Player != nil {
+			id := domain.PlayerID(*row.Player)
+			seen[id] = withBlock(seen[id], int(*row.Block), row.Bits.Bytes)
+		}
+	}
+	return seen, edition, err
+}
+
+// withBlock puts a row of seen_blocks in its place among words. PostgreSQL counts bits from the left.
+func withBlock(words []uint64, block int, data []byte) []uint64 {
+	size := len(data) / 8
+	words = append(words, make([]uint64, max(0, (block+1)*size-len(words)))...)
+	for i := range size {
+		words[block*size+i] = bits.Reverse64(binary.BigEndian.Uint64(data[8*i:]))
+	}
+	return words
 }
 
 // QuestionToShow returns a question, and whether a player has seen it or a twin of it.

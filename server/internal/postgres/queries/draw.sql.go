@@ -8,65 +8,19 @@ package queries
 import (
 	"context"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
-const candidates = `-- name: Candidates :many
-SELECT id, fact FROM questions
-WHERE NOT retired AND lot >= $1 AND lot < $2
-  AND (verified OR NOT $3::boolean)
-  AND ($4::text = '' OR marque = $4::text)
-  AND ($5::text = '' OR chapter = $5::text)
-  AND ($6::text = '' OR estimate = $6::text)
-  AND fact <> ALL(coalesce($7::text[], '{}'))
-  AND ($8::bigint = 0 OR NOT has_seen($8::bigint, fact))
-ORDER BY lot LIMIT $9
+const bankEdition = `-- name: BankEdition :one
+SELECT edition FROM bank_edition
 `
 
-type CandidatesParams struct {
-	FromLot      float64
-	BelowLot     float64
-	VerifiedOnly bool
-	Marque       string
-	Chapter      string
-	Estimate     string
-	StaleFacts   []string
-	UnseenBy     int64
-	MaxRows      int32
-}
-
-type CandidatesRow struct {
-	ID   string
-	Fact string
-}
-
-func (q *Queries) Candidates(ctx context.Context, arg CandidatesParams) ([]CandidatesRow, error) {
-	rows, err := q.db.Query(ctx, candidates,
-		arg.FromLot,
-		arg.BelowLot,
-		arg.VerifiedOnly,
-		arg.Marque,
-		arg.Chapter,
-		arg.Estimate,
-		arg.StaleFacts,
-		arg.UnseenBy,
-		arg.MaxRows,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []CandidatesRow
-	for rows.Next() {
-		var i CandidatesRow
-		if err := rows.Scan(&i.ID, &i.Fact); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+func (q *Queries) BankEdition(ctx context.Context) (pgtype.UUID, error) {
+	row := q.db.QueryRow(ctx, bankEdition)
+	var edition pgtype.UUID
+	err := row.Scan(&edition)
+	return edition, err
 }
 
 const daily = `-- name: Daily :many
@@ -93,28 +47,31 @@ func (q *Queries) Daily(ctx context.Context, day time.Time) ([]string, error) {
 	return items, nil
 }
 
-const dailyFacts = `-- name: DailyFacts :many
-SELECT q.fact FROM dailies AS d JOIN questions AS q ON q.id = ANY(d.questions) WHERE d.day >= $1 AND d.day < $2
+const dailyNumbers = `-- name: DailyNumbers :many
+SELECT q.number
+FROM (SELECT unnest(questions) AS id FROM dailies WHERE day >= $1 AND day < $2) AS asked,
+     LATERAL (SELECT number FROM questions WHERE questions.id = asked.id COLLATE "C" OFFSET 0) AS q
 `
 
-type DailyFactsParams struct {
+type DailyNumbersParams struct {
 	FromDay   time.Time
 	BeforeDay time.Time
 }
 
-func (q *Queries) DailyFacts(ctx context.Context, arg DailyFactsParams) ([]string, error) {
-	rows, err := q.db.Query(ctx, dailyFacts, arg.FromDay, arg.BeforeDay)
+// OFFSET 0 pins the plan to one index probe for each question, however large the bank is.
+func (q *Queries) DailyNumbers(ctx context.Context, arg DailyNumbersParams) ([]int32, error) {
+	rows, err := q.db.Query(ctx, dailyNumbers, arg.FromDay, arg.BeforeDay)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []string
+	var items []int32
 	for rows.Next() {
-		var fact string
-		if err := rows.Scan(&fact); err != nil {
+		var number int32
+		if err := rows.Scan(&number); err != nil {
 			return nil, err
 		}
-		items = append(items, fact)
+		items = append(items, number)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -122,10 +79,8 @@ func (q *Queries) DailyFacts(ctx context.Context, arg DailyFactsParams) ([]strin
 	return items, nil
 }
 
-const keepDaily = `-- name: KeepDaily :one
-INSERT INTO dailies (day, questions) VALUES ($1, $2)
-ON CONFLICT (day) DO UPDATE SET questions = dailies.questions
-RETURNING questions
+const keepDaily = `-- name: KeepDaily :exec
+INSERT INTO dailies (day, questions) VALUES ($1, $2) ON CONFLICT DO NOTHING
 `
 
 type KeepDailyParams struct {
@@ -133,12 +88,57 @@ type KeepDailyParams struct {
 	Questions []string
 }
 
-// If two transactions draw a day's questions at once, both get the first one's.
-func (q *Queries) KeepDaily(ctx context.Context, arg KeepDailyParams) ([]string, error) {
-	row := q.db.QueryRow(ctx, keepDaily, arg.Day, arg.Questions)
-	var questions []string
-	err := row.Scan(&questions)
-	return questions, err
+// Those who lose the race wait for the winner's commit, and take no lock for which the others would wait in turn.
+func (q *Queries) KeepDaily(ctx context.Context, arg KeepDailyParams) error {
+	_, err := q.db.Exec(ctx, keepDaily, arg.Day, arg.Questions)
+	return err
+}
+
+const listings = `-- name: Listings :many
+SELECT (SELECT edition FROM bank_edition)::uuid AS edition, number, id, fact, marque, chapter, estimate, verified, retired
+FROM questions
+`
+
+type ListingsRow struct {
+	Edition  pgtype.UUID
+	Number   int32
+	ID       string
+	Fact     string
+	Marque   string
+	Chapter  string
+	Estimate string
+	Verified bool
+	Retired  bool
+}
+
+func (q *Queries) Listings(ctx context.Context) ([]ListingsRow, error) {
+	rows, err := q.db.Query(ctx, listings)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListingsRow
+	for rows.Next() {
+		var i ListingsRow
+		if err := rows.Scan(
+			&i.Edition,
+			&i.Number,
+			&i.ID,
+			&i.Fact,
+			&i.Marque,
+			&i.Chapter,
+			&i.Estimate,
+			&i.Verified,
+			&i.Retired,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const markSeen = `-- name: MarkSeen :exec
@@ -156,19 +156,8 @@ func (q *Queries) MarkSeen(ctx context.Context, arg MarkSeenParams) error {
 	return err
 }
 
-const planForDrawing = `-- name: PlanForDrawing :exec
-SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('enable_sort', 'off', true)
-`
-
-// Candidates is planned for each call, since the best index depends on its
-// arguments. Sorting is ruled out, so that it reads no row past its limit.
-func (q *Queries) PlanForDrawing(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, planForDrawing)
-	return err
-}
-
 const questionToShow = `-- name: QuestionToShow :one
-SELECT questions.difficulty, questions.weight, questions.lot, questions.correct_option, questions.verified, questions.retired, questions.id, questions.fact, questions.marque, questions.chapter, questions.estimate, questions.prompt, questions.options, has_seen($1::bigint, fact)::boolean AS seen FROM questions WHERE id = $2
+SELECT questions.difficulty, questions.weight, questions.lot, questions.correct_option, questions.verified, questions.retired, questions.id, questions.fact, questions.marque, questions.chapter, questions.estimate, questions.prompt, questions.options, questions.number, has_seen($1::bigint, fact)::boolean AS seen FROM questions WHERE id = $2
 `
 
 type QuestionToShowParams struct {
@@ -198,9 +187,47 @@ func (q *Queries) QuestionToShow(ctx context.Context, arg QuestionToShowParams) 
 		&i.Question.Estimate,
 		&i.Question.Prompt,
 		&i.Question.Options,
+		&i.Question.Number,
 		&i.Seen,
 	)
 	return i, err
+}
+
+const seenBlocks = `-- name: SeenBlocks :many
+SELECT edition, player, block, bits FROM bank_edition LEFT JOIN seen_blocks ON player = ANY($1::bigint[])
+`
+
+type SeenBlocksRow struct {
+	Edition pgtype.UUID
+	Player  *int64
+	Block   *int32
+	Bits    pgtype.Bits
+}
+
+// The edition comes too, to save a round trip. So there is a row even if nothing has been seen.
+func (q *Queries) SeenBlocks(ctx context.Context, players []int64) ([]SeenBlocksRow, error) {
+	rows, err := q.db.Query(ctx, seenBlocks, players)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SeenBlocksRow
+	for rows.Next() {
+		var i SeenBlocksRow
+		if err := rows.Scan(
+			&i.Edition,
+			&i.Player,
+			&i.Block,
+			&i.Bits,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const seenFacts = `-- name: SeenFacts :many
@@ -232,57 +259,6 @@ func (q *Queries) SeenFacts(ctx context.Context, arg SeenFactsParams) ([]SeenFac
 			return nil, err
 		}
 		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const unseenFacts = `-- name: UnseenFacts :many
-WITH known AS (
-    SELECT DISTINCT seen.player, twin.marque, twin.fact
-    FROM seen_questions AS seen
-    JOIN questions AS q ON q.id = seen.question
-    JOIN questions AS twin ON twin.fact = q.fact
-    WHERE seen.player = ANY($1::bigint[]) AND twin.verified AND NOT twin.retired
-), counts AS (
-    SELECT player, marque, count(*) AS facts FROM known WHERE marque <> '' GROUP BY player, marque
-    UNION ALL
-    SELECT player, '', count(DISTINCT fact) FROM known GROUP BY player
-)
-SELECT (
-    CASE WHEN pool.marque = '' THEN (SELECT b.verified_facts FROM bank AS b) ELSE coalesce(marques.verified_facts, 0) END
-    - coalesce(counts.facts, 0)
-)::integer AS unseen
-FROM (
-    SELECT generate_series(0, cardinality($1::bigint[]) - 1) AS n, unnest($1::bigint[]) AS player,
-           unnest($2::text[]) AS marque
-) AS pool
-LEFT JOIN marques ON marques.id = pool.marque
-LEFT JOIN counts ON counts.player = pool.player AND counts.marque = pool.marque
-ORDER BY pool.n
-`
-
-type UnseenFactsParams struct {
-	Players []int64
-	Marques []string
-}
-
-// What a player has seen is read once, however many of their pools are asked about.
-func (q *Queries) UnseenFacts(ctx context.Context, arg UnseenFactsParams) ([]int32, error) {
-	rows, err := q.db.Query(ctx, unseenFacts, arg.Players, arg.Marques)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []int32
-	for rows.Next() {
-		var unseen int32
-		if err := rows.Scan(&unseen); err != nil {
-			return nil, err
-		}
-		items = append(items, unseen)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -78,6 +78,7 @@ type Question struct {
 	Estimate      string
 	Prompt        string
 	Options       []string
+	Number        int32
 }
 
 type Race struct {

@@ -25,6 +25,7 @@ SET prompt = excluded.prompt, options = excluded.options, correct_option = exclu
     marque = excluded.marque, chapter = excluded.chapter, verified = excluded.verified, retired = excluded.retired,
     estimate = excluded.estimate, difficulty = CASE WHEN questions.weight = 0 THEN excluded.difficulty ELSE questions.difficulty END;
 
+-- Only nodes of the first release read verified_facts, here and in bank.
 -- name: RecountMarques :exec
 UPDATE marques
 SET (verified_questions, verified_facts) = (

@@ -143,7 +143,7 @@ func (q *Queries) Marques(ctx context.Context, ids []string) ([]Marque, error) {
 }
 
 const questions = `-- name: Questions :many
-SELECT difficulty, weight, lot, correct_option, verified, retired, id, fact, marque, chapter, estimate, prompt, options FROM questions WHERE id = ANY($1::text[])
+SELECT difficulty, weight, lot, correct_option, verified, retired, id, fact, marque, chapter, estimate, prompt, options, number FROM questions WHERE id = ANY($1::text[])
 `
 
 func (q *Queries) Questions(ctx context.Context, ids []string) ([]Question, error) {
@@ -169,6 +169,7 @@ func (q *Queries) Questions(ctx context.Context, ids []string) ([]Question, erro
 			&i.Estimate,
 			&i.Prompt,
 			&i.Options,
+			&i.Number,
 		); err != nil {
 			return nil, err
 		}
@@ -188,6 +189,7 @@ SET (verified_questions, verified_facts) = (
 WHERE marques.id = ANY($1::text[])
 `
 
+// Only nodes of the first release read verified_facts, here and in bank.
 func (q *Queries) RecountMarques(ctx context.Context, ids []string) error {
 	_, err := q.db.Exec(ctx, recountMarques, ids)
 	return err
