@@ -1,6 +1,7 @@
 package stores_test
 
 import (
+	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
@@ -12,7 +13,7 @@ import (
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
-func TestFailuresThatMayPassAreUnavailableAndLoggedOnceASpell(t *testing.T) {
+func TestFailuresThatMayPassAreUnavailableCountedAndLoggedOnceASpell(t *testing.T) {
 	t.Parallel()
 	var log logbook
 	n := apitest.Start(t, log.keep)
@@ -32,11 +33,18 @@ func TestFailuresThatMayPassAreUnavailableAndLoggedOnceASpell(t *testing.T) {
 		"lock_timeout": {"55P03"},
 		"conflict":     {"40P01", "40001", "23505"},
 	} {
+		wantCount := func(want int) {
+			if line := fmt.Sprintf("pitboard_database_failures_total{kind=%q} %d\n", kind, want); !strings.Contains(get(t, n.Server.MetricsURL()), line) {
+				t.Errorf("the metrics lack %s", line)
+			}
+		}
+		wantCount(0)
 		for _, code := range codes {
 			failWith(code)
 			n.Refused("UNAVAILABLE", "", write, ada)
 			n.Refused("UNAVAILABLE", "", write, ada)
 		}
+		wantCount(2 * len(codes))
 		if kind != "lock_timeout" {
 			log.want(t, 1, "kind="+kind+" .*"+codes[0])
 		}

@@ -32,6 +32,10 @@ const (
 	failedOtherLeague failure = "other_league"
 )
 
+var allFailures = []failure{
+	failedConnection, failedReadOnly, failedDiskFull, failedResources, failedTimeout, failedLock, failedConflict, failedOtherLeague,
+}
+
 // failureByCode holds PostgreSQL's error codes, and two-digit classes of them.
 var failureByCode = map[string]failure{
 	"08":    failedConnection,

@@ -8,6 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
 	"github.com/pitboard/pitboard/domain"
 )
 
@@ -16,14 +19,22 @@ const spellGap = time.Minute
 
 // failures tells the operator why callers get UNAVAILABLE.
 type failures struct {
-	log *slog.Logger
+	log    *slog.Logger
+	counts *prometheus.CounterVec
 
 	mu   sync.Mutex
 	last map[failure]time.Time
 }
 
 func newFailures(cfg Config) *failures {
-	return &failures{log: cfg.Log, last: map[failure]time.Time{}}
+	counts := promauto.With(cfg.Metrics).NewCounterVec(prometheus.CounterOpts{
+		Name: "pitboard_database_failures_total", Help: "Reads, writes and checks of PostgreSQL that failed in a way that may pass.",
+	}, []string{"kind"})
+	// An alert on a rate would miss the first burst of a series that began with it.
+	for _, kind := range allFailures {
+		counts.WithLabelValues(string(kind))
+	}
+	return &failures{log: cfg.Log, counts: counts, last: map[failure]time.Time{}}
 }
 
 // note reports the cause of an UNAVAILABLE error, and returns any error as it is.
@@ -34,8 +45,8 @@ func (f *failures) note(err error) error {
 	return err
 }
 
-// report logs the first failure of a spell. A caller who left is no failure, and
-// a lock timeout is no fault, since a writer may ask for one so as not to wait.
+// report counts a failure, and logs the first of a spell. A caller who left is no failure,
+// and a lock timeout is not logged, since a writer may ask for one so as not to wait.
 func (f *failures) report(cause error) {
 	if errors.Is(cause, context.Canceled) {
 		return
@@ -44,6 +55,7 @@ func (f *failures) report(cause error) {
 	if conflicted(cause) {
 		kind = failedConflict
 	}
+	f.counts.WithLabelValues(string(kind)).Inc()
 	if kind != failedLock && f.beginsSpell(kind) {
 		f.log.Error("the database is failing", "kind", kind, "cause", cause)
 	}
