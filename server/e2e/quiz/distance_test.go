@@ -1,0 +1,80 @@
+package quiz_test
+
+import (
+	"bytes"
+	"net"
+	"net/url"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/pitboard/pitboard/server"
+	"github.com/pitboard/pitboard/server/internal/apitest"
+)
+
+// distance is a proxy on loopback that adds a round trip between a node and PostgreSQL.
+type distance struct{ roundTrip atomic.Int64 }
+
+func (d *distance) set(roundTrip time.Duration) { d.roundTrip.Store(int64(roundTrip)) }
+
+// toDatabase makes a node reach its database through the proxy.
+func (d *distance) toDatabase(tb testing.TB) apitest.Option {
+	return func(cfg *server.Config) {
+		db, err := pgconn.ParseConfig(cfg.DatabaseURL)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			tb.Fatal(err)
+		}
+		tb.Cleanup(func() { _ = listener.Close() })
+		go d.serve(listener, db)
+		cfg.DatabaseURL = (&url.URL{
+			Scheme: "postgres", User: url.UserPassword(db.User, db.Password), Host: listener.Addr().String(),
+			Path: db.Database, RawQuery: "sslmode=disable",
+		}).String()
+	}
+}
+
+func (d *distance) serve(listener net.Listener, db *pgconn.Config) {
+	for {
+		node, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		database, err := net.Dial(pgconn.NetworkAddress(db.Host, db.Port))
+		if err != nil {
+			_ = node.Close()
+			continue
+		}
+		go d.carry(node, database)
+		go d.carry(database, node)
+	}
+}
+
+// carry delivers bytes half a round trip after they were sent, however many are on their way.
+func (d *distance) carry(from, to net.Conn) {
+	type packet struct {
+		due  time.Time
+		data []byte
+	}
+	wire := make(chan packet, 256)
+	defer close(wire)
+	go func() {
+		defer to.Close()
+		for p := range wire {
+			time.Sleep(time.Until(p.due))
+			_, _ = to.Write(p.data) // If this end has closed, reading from it fails too, which closes the other.
+		}
+	}()
+	for buffer := make([]byte, 64<<10); ; {
+		n, err := from.Read(buffer)
+		if err != nil {
+			return
+		}
+		wire <- packet{time.Now().Add(time.Duration(d.roundTrip.Load() / 2)), bytes.Clone(buffer[:n])}
+	}
+}
