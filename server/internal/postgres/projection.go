@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"slices"
 	"syscall"
 	"time"
@@ -66,7 +67,8 @@ func (p *Projection) MarquesWithQuestions(ctx context.Context, least int) ([]str
 // stopping, stopped or starting.
 func translatePoll(err error) error {
 	const adminShutdown, crashShutdown, cannotConnectNow = "57P01", "57P02", "57P03"
-	hungUp := []error{syscall.ECONNREFUSED, syscall.ENOENT, syscall.ECONNRESET, syscall.EPIPE, io.EOF, io.ErrUnexpectedEOF}
+	// The node closes its own sockets when it loses the server. The next poll tells why.
+	hungUp := []error{net.ErrClosed, syscall.ECONNREFUSED, syscall.ENOENT, syscall.ECONNRESET, syscall.EPIPE, io.EOF, io.ErrUnexpectedEOF}
 
 	down := slices.ContainsFunc(hungUp, func(target error) bool { return errors.Is(err, target) })
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
