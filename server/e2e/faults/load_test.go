@@ -86,7 +86,11 @@ func (l *load) startWriters(t *testing.T) {
 func (l *load) write(t *testing.T, key, mutation string, variables vars, out any) (acknowledged bool) {
 	deadline := time.Now().Add(2 * time.Minute)
 	for i := rand.IntN(len(l.nodes)); t.Context().Err() == nil; i++ {
-		err := l.nodes[i%len(l.nodes)].do(t.Context(), key, mutation, variables, out)
+		n := l.nodes[i%len(l.nodes)]
+		if n.paused.Load() {
+			continue
+		}
+		err := n.do(t.Context(), key, mutation, variables, out)
 		if err == nil {
 			return true
 		}

@@ -36,15 +36,21 @@ type node struct {
 	baseline float64
 	// awakeSince is when it was last resumed, in Unix nanoseconds.
 	awakeSince atomic.Int64
+	// paused keeps new writes away from it, as a load balancer's health check would.
+	paused atomic.Bool
 }
 
 func (n *node) server() *program.Server { return n.current.Load() }
 
-func (n *node) pause() { n.server().Signal(syscall.SIGSTOP) }
+func (n *node) pause() {
+	n.server().Signal(syscall.SIGSTOP)
+	n.paused.Store(true)
+}
 
 func (n *node) resume() {
 	n.awakeSince.Store(time.Now().UnixNano())
 	n.server().Signal(syscall.SIGCONT)
+	n.paused.Store(false)
 }
 
 type vars = map[string]any
