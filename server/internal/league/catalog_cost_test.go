@@ -26,7 +26,7 @@ var seenShares = []int{0, 50, 98, 100}
 var bankShapes = []struct{ name, sql string }{
 	{"plain", `i, true, false`},
 	{"twins", `i / 2, true, false`},
-	{"withdrawn", `i, i % 7 < 2, i % 3 > 0`},
+	{"withdrawn", `i, i % 7 < 2, i % 11 > 2`},
 }
 
 func openSizedLeague(tb testing.TB, size int, shape string) sizedLeague {
