@@ -116,6 +116,8 @@ models:
   RaceRecord:
     fields:
       bestTimes: *resolver
+      corrections: *resolver
+      correctionsHead: *resolver
       entries: *resolver
   RecordEntry:
     extraFields:
@@ -127,6 +129,7 @@ models:
     extraFields:
       Entry: { type: github.com/pitboard/pitboard/domain.Entry }
       Change: { type: int32 }
+      Corrected: { type: "*float64" }
     fields:
       player: *resolver
       creature: *resolver
@@ -157,6 +160,18 @@ models:
       marque: *resolver
   AskedQuestion: *about-a-marque
   Review:
+    extraFields: *player-id
+    fields:
+      account: *resolver
+
+  Correction:
+    extraFields:
+      Stored: { type: github.com/pitboard/pitboard/domain.Correction }
+    fields:
+      revertedBy: *resolver
+      moves: *resolver
+      paidRaces: *resolver
+  CorrectionMove:
     extraFields: *player-id
     fields:
       account: *resolver

@@ -25,6 +25,10 @@ func NewPlayerID() PlayerID {
 // Nothing ties it to the player. It is negative, so no caller can name it.
 func NewStandIn() PlayerID { return -NewPlayerID() }
 
+// anyStandIn is stored for a player who was deleted before their race arrived.
+// Such an entry is rated as a bot's, so it needs no id of its own.
+const anyStandIn PlayerID = -1
+
 // ParsePlayerID is the inverse of [PlayerID.String]. It reports false for text
 // that is no player's id.
 func ParsePlayerID(text string) (PlayerID, bool) {

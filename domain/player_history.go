@@ -36,6 +36,8 @@ type RatingChange struct {
 	TierBefore, TierAfter quiz.Tier
 	// Private marks a change from the provisional time, which others never see.
 	Private bool
+	// Correction marks a change that a correction made, and no race or round.
+	Correction bool
 }
 
 // ChangeID identifies a [RatingChange].

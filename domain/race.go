@@ -60,6 +60,8 @@ type Race struct {
 	// Changes holds, for each entry, the sequence of the rating change that the
 	// race caused, or zero.
 	Changes []int32
+	// Revision is what corrections have made of the race. All else stays as it was.
+	Revision Revision
 }
 
 // NoSuchRace returns the error for a race's id that names none.

@@ -64,6 +64,7 @@ func (d *draft) finish(race Race, outcome Outcome) (Race, error) {
 		}
 	}
 	put(&d.pending.Races, race.ID, race)
+	d.pending.Finished = append(d.pending.Finished, race.ID)
 	return race, nil
 }
 

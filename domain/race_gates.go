@@ -3,6 +3,7 @@ package domain
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/pitboard/pitboard/domain/racing"
@@ -61,11 +62,15 @@ func (d *draft) open(lineup Lineup, at time.Time) (Race, error) {
 	}
 
 	race := Race{Report: Report{Lineup: lineup}, Status: RaceOpen, Grades: make([]racing.Grade, len(lineup.Entries))}
+	race.Entries = slices.Clone(lineup.Entries)
 	field, indexes := make([]racing.Entrant, 0, len(lineup.Entries)), make([]int, 0, len(lineup.Entries))
 	for i, entry := range lineup.Entries {
 		entrant, isPlayer, err := d.entrant(entry, at)
 		if err != nil {
 			return Race{}, Under(err, "entries[%d]", i)
+		}
+		if d.gone(entry.Player) {
+			race.Entries[i].Player = anyStandIn
 		}
 		if isPlayer {
 			if lineup.Terms.Gated() {

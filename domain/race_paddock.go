@@ -35,7 +35,9 @@ type Roster struct {
 // Writes is what races have changed.
 type Writes struct {
 	Roster
-	Changes []RatingChange
+	// Finished holds the ids of the races that were finished, in that order.
+	Finished []string
+	Changes  []RatingChange
 	// Ended holds the licenses that a race in a later season has replaced.
 	Ended   []SeasonLicense
 	Entries []RecordEntry
@@ -47,6 +49,12 @@ type Writes struct {
 type RecordEntry struct {
 	racing.SignedEntry
 	Says racing.Statement
+}
+
+// RecordCorrection is an entry of a creature's chain of corrections, with what it says.
+type RecordCorrection struct {
+	racing.SignedEntry
+	Says racing.Correction
 }
 
 // Record opens and finishes races, in order.
@@ -119,6 +127,7 @@ func (w *Writes) add(more Writes) {
 	merge(&w.Players, more.Players)
 	merge(&w.Creatures, more.Creatures)
 	merge(&w.Races, more.Races)
+	w.Finished = append(w.Finished, more.Finished...)
 	w.Changes = append(w.Changes, more.Changes...)
 	w.Ended = append(w.Ended, more.Ended...)
 	w.Entries = append(w.Entries, more.Entries...)

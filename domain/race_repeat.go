@@ -10,10 +10,10 @@ import (
 // repeatsLineup refuses a lineup that differs from the one stored under its id.
 func (d *draft) repeatsLineup(stored Race, sent Lineup) error {
 	sameEntry := func(was, is Entry) bool {
-		// A repeated import sends a player who has been deleted since as a bot, or
-		// as the account that they rejoined with. Before the finish, another
+		// A player who has been deleted since is sent again under their old id, as a
+		// bot, or as the account that they rejoined with. Before the finish, another
 		// player would be a substitute, who must not seem to have been entered.
-		if p, _ := d.player(was.Player); p.Deleted && (is.Player == 0 || stored.Status == RaceFinished) {
+		if d.gone(was.Player) && (is.Player == 0 || d.gone(is.Player) || stored.Status == RaceFinished) {
 			was.Player = is.Player
 		}
 		return was == is
@@ -29,6 +29,12 @@ func (d *draft) repeatsLineup(stored Race, sent Lineup) error {
 		return contradiction(stored.ID, "other entries")
 	}
 	return nil
+}
+
+// gone reports whether an id is that of a deleted player, or of a stand-in.
+func (d *draft) gone(id PlayerID) bool {
+	p, _ := d.player(id)
+	return id < 0 || p.Deleted
 }
 
 // repeatsOutcome refuses an outcome that differs from that of a finished race.

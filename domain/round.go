@@ -17,6 +17,9 @@ type Round struct {
 	Player PlayerID
 	// RatingDelta is the overall rating's move, once the round is closed.
 	RatingDelta float64
+	// Turn orders a player's closed rounds as they were rated, and RuleSet names the
+	// rules that they were rated by. Both are zero where the first release closed the round.
+	Turn, RuleSet int32
 
 	// RequestID is the client's name for the request that started the round, if it gave one.
 	RequestID string
@@ -69,6 +72,12 @@ func (r Rules) Answer(round *Round, a RoundAnswer, now time.Time) error {
 // RateRound applies a round that has just closed to its player and to the
 // difficulties, and returns the changes for the player's history.
 func (r Rules) RateRound(player *Player, round *Round, difficulties map[string]quiz.Difficulty) []RatingChange {
+	round.Turn = player.Sequence + 1
+	for i, a := range round.Answers {
+		if a.NotCounted == quiz.Counts {
+			round.Answers[i].Difficulty = new(difficulties[a.Question].Logits)
+		}
+	}
 	var moves []quiz.Change
 	player.Quiz, moves = r.Quiz.Rate(player.Quiz, &round.Round, difficulties, player.MovesDifficulty())
 

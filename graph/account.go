@@ -46,7 +46,7 @@ func (r mutationResolver) RegisterPlayers(ctx context.Context, players []*model.
 	if err != nil {
 		return nil, err
 	}
-	registered, err := r.record.RegisterPlayers(ctx, registrations)
+	registered, err := r.league.RegisterPlayers(ctx, registrations)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (r mutationResolver) RegisterPlayers(ctx context.Context, players []*model.
 }
 
 func (r mutationResolver) UpdateProfile(ctx context.Context, input model.UpdateProfileInput) (*model.AccountPayload, error) {
-	return r.accountPayload(r.record.UpdateProfile(ctx, admission.PrincipalOf(ctx).Player, profileChange(input)))
+	return r.accountPayload(r.league.UpdateProfile(ctx, admission.PrincipalOf(ctx).Player, profileChange(input)))
 }
 
 func (r mutationResolver) ModerateProfile(ctx context.Context, player string, input model.UpdateProfileInput) (*model.AccountPayload, error) {
@@ -62,11 +62,11 @@ func (r mutationResolver) ModerateProfile(ctx context.Context, player string, in
 	if err != nil {
 		return nil, err
 	}
-	return r.accountPayload(r.record.UpdateProfile(ctx, id, profileChange(input)))
+	return r.accountPayload(r.league.UpdateProfile(ctx, id, profileChange(input)))
 }
 
 func (r mutationResolver) SetHidden(ctx context.Context, hidden bool) (*model.AccountPayload, error) {
-	return r.accountPayload(r.record.SetHidden(ctx, admission.PrincipalOf(ctx).Player, hidden))
+	return r.accountPayload(r.league.SetHidden(ctx, admission.PrincipalOf(ctx).Player, hidden))
 }
 
 func (r mutationResolver) SetExcluded(ctx context.Context, player string, excluded bool) (*model.AccountPayload, error) {
@@ -74,7 +74,7 @@ func (r mutationResolver) SetExcluded(ctx context.Context, player string, exclud
 	if err != nil {
 		return nil, err
 	}
-	return r.accountPayload(r.record.SetExcluded(ctx, id, excluded))
+	return r.accountPayload(r.league.SetExcluded(ctx, id, excluded))
 }
 
 func (r mutationResolver) DeleteAccount(ctx context.Context) (*model.DeleteAccountPayload, error) {
@@ -86,7 +86,7 @@ func (r mutationResolver) ErasePlayer(ctx context.Context, player string) (*mode
 	if err != nil {
 		return nil, err
 	}
-	return &model.DeleteAccountPayload{DeletedID: id.String()}, r.record.ErasePlayer(ctx, id)
+	return &model.DeleteAccountPayload{DeletedID: id.String()}, r.league.ErasePlayer(ctx, id)
 }
 
 func (r accountResolver) Creatures(ctx context.Context, a *model.Account, first *int32, after *string) (*model.CreatureConnection, error) {

@@ -19,6 +19,9 @@ type Creatures interface {
 	RecordEntries(ctx context.Context, pages []domain.Page[string, int32]) ([][]domain.RecordEntry, error)
 	// BestTimes returns entries by track, which is the cursor.
 	BestTimes(ctx context.Context, pages []domain.Page[string, string]) ([][]domain.RecordEntry, error)
+	// RecordCorrections returns corrections by sequence, which is the cursor.
+	RecordCorrections(ctx context.Context, pages []domain.Page[string, int32]) ([][]domain.RecordCorrection, error)
+	LastRecordCorrections(ctx context.Context, creatures []string) (map[string]domain.RecordCorrection, error)
 	RecordKeys(ctx context.Context) ([]ed25519.PublicKey, error)
 
 	RegisterCreatures(ctx context.Context, creatures []domain.Creature) ([]domain.Creature, error)
@@ -54,7 +57,7 @@ func (r mutationResolver) RegisterCreatures(ctx context.Context, input []*model.
 	if err != nil {
 		return nil, err
 	}
-	creatures, err := r.record.RegisterCreatures(ctx, sent)
+	creatures, err := r.league.RegisterCreatures(ctx, sent)
 	return &model.RegisterCreaturesPayload{Creatures: each(creatures, creatureModel)}, err
 }
 
@@ -64,7 +67,7 @@ func (r mutationResolver) TransferCreature(ctx context.Context, creature string,
 	if err := cmp.Or(domain.CheckID("creature", creature), buyerErr, sellerErr); err != nil {
 		return nil, err
 	}
-	c, err := r.record.TransferCreature(ctx, domain.Transfer{Creature: creature, To: buyer, From: seller})
+	c, err := r.league.TransferCreature(ctx, domain.Transfer{Creature: creature, To: buyer, From: seller})
 	return &model.CreaturePayload{Creature: creatureModel(c)}, err
 }
 

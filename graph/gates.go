@@ -13,7 +13,7 @@ func (r queryResolver) CheckEntry(ctx context.Context, input model.CheckEntryInp
 	if err != nil {
 		return nil, domain.Under(err, "input")
 	}
-	paddock, err := r.record.Paddock(ctx, []domain.Entry{entry})
+	paddock, err := r.league.Paddock(ctx, []domain.Entry{entry})
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func (r queryResolver) Matchmake(ctx context.Context, input model.MatchmakeInput
 	if err != nil {
 		return nil, err
 	}
-	paddock, err := r.record.Paddock(ctx, entries)
+	paddock, err := r.league.Paddock(ctx, entries)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/pitboard/pitboard/leaderboard"
 )
 
-// Record is all that the API needs of the store. It and its parts wire
+// Record is all that the API needs of a league. It and its parts wire
 // Pitboard's packages together, and may gain methods.
 type Record interface {
 	Players
@@ -33,6 +33,7 @@ type Record interface {
 	Marques
 	Rounds
 	Reviews
+	Corrections
 }
 
 // Config is what an [API] serves, and to whom.
@@ -79,7 +80,7 @@ type API struct {
 // New returns a running API. End it with [API.Shutdown].
 func New(cfg Config) (*API, error) {
 	r := &resolver{
-		record: cfg.Record, boards: cfg.Boards, rules: cfg.Rules, now: cfg.Now,
+		league: cfg.Record, boards: cfg.Boards, rules: cfg.Rules, now: cfg.Now,
 		tokenLifetime: cfg.TokenLifetime, closedSignUp: cfg.ClosedSignUp,
 		load: newLoaders(cfg), streamTurns: make(chan struct{}, streamReaders),
 	}
@@ -109,7 +110,7 @@ func (a *API) Shutdown(ctx context.Context) error { return a.transport.Shutdown(
 
 // resolver is what every type's resolver works with.
 type resolver struct {
-	record Record
+	league Record
 	boards *leaderboard.Boards
 	load   loaders
 	rules  domain.Rules

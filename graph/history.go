@@ -49,7 +49,7 @@ func (r *resolver) history(ctx context.Context, of domain.History, marque *strin
 func ratingChangeModel(c domain.RatingChange) *model.RatingChange {
 	return &model.RatingChange{
 		Stored: c, Sequence: c.Sequence, PlayerID: c.Player.String(), Discipline: model.Discipline(c.Discipline),
-		Before: c.Before, After: c.After, At: c.At,
+		Before: c.Before, After: c.After, At: c.At, Correction: c.Correction,
 		GradeBefore: enumOrNull[model.Grade](c.GradeBefore), GradeAfter: enumOrNull[model.Grade](c.GradeAfter),
 		TierBefore: enumOrNull[model.QuizTier](c.TierBefore), TierAfter: enumOrNull[model.QuizTier](c.TierAfter),
 	}

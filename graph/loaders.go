@@ -33,33 +33,45 @@ type loaders struct {
 	quizPlayer    *loader[domain.PlayerID, *domain.Player]
 	unseenFacts   *loader[domain.FactPool, int32]
 
+	correction        *loader[string, *domain.Correction]
+	moves             *loader[domain.Page[int64, int32], []domain.Move]
+	paidRaces         *loader[domain.Page[int64, string], []domain.Race]
+	recordCorrections *loader[domain.Page[string, int32], []domain.RecordCorrection]
+	lastCorrection    *loader[string, *domain.RecordCorrection]
+
 	rank        *loader[leaderboard.RankQuery, int]
 	gradeShares *loader[struct{}, map[racing.Grade]float64]
 }
 
 func newLoaders(cfg Config) loaders {
-	record := cfg.Record
+	league := cfg.Record
 	return loaders{
-		player:       byKey(record.Players),
-		byPseudonym:  byKey(record.PlayersByPseudonym),
-		byExternalID: byKey(record.PlayersByExternalID),
-		change:       byKey(record.RatingChanges),
-		race:         byKey(record.Races),
-		creature:     byKey(record.Creatures),
+		player:       byKey(league.Players),
+		byPseudonym:  byKey(league.PlayersByPseudonym),
+		byExternalID: byKey(league.PlayersByExternalID),
+		change:       byKey(league.RatingChanges),
+		race:         byKey(league.Races),
+		creature:     byKey(league.Creatures),
 
-		history:        inOrder(record.Histories),
-		seasonTrophies: inOrder(record.SeasonTrophies),
-		pilotTrophies:  inOrder(record.PilotTrophies),
-		owned:          inOrder(record.OwnedCreatures),
-		recordEntries:  inOrder(record.RecordEntries),
-		bestTimes:      inOrder(record.BestTimes),
+		history:        inOrder(league.Histories),
+		seasonTrophies: inOrder(league.SeasonTrophies),
+		pilotTrophies:  inOrder(league.PilotTrophies),
+		owned:          inOrder(league.OwnedCreatures),
+		recordEntries:  inOrder(league.RecordEntries),
+		bestTimes:      inOrder(league.BestTimes),
 
-		question:      byKey(record.Questions),
-		marque:        byKey(record.Marques),
-		ownRound:      byKey(record.OwnRounds),
-		currentRounds: byKey(record.CurrentRounds),
-		quizPlayer:    byKey(record.QuizPlayers),
-		unseenFacts:   inOrder(record.UnseenFacts),
+		question:      byKey(league.Questions),
+		marque:        byKey(league.Marques),
+		ownRound:      byKey(league.OwnRounds),
+		currentRounds: byKey(league.CurrentRounds),
+		quizPlayer:    byKey(league.QuizPlayers),
+		unseenFacts:   inOrder(league.UnseenFacts),
+
+		correction:        byKey(league.Corrections),
+		moves:             inOrder(league.Moves),
+		paidRaces:         inOrder(league.PaidRaces),
+		recordCorrections: inOrder(league.RecordCorrections),
+		lastCorrection:    byKey(league.LastRecordCorrections),
 
 		rank: inOrder(cfg.Boards.Ranks),
 		gradeShares: inOrder(func(ctx context.Context, _ []struct{}) ([]map[racing.Grade]float64, error) {

@@ -24,7 +24,7 @@ func (r queryResolver) Marque(ctx context.Context, id string) (*model.Marque, er
 
 func (r queryResolver) Marques(ctx context.Context, first *int32, after *string) (*model.MarqueConnection, error) {
 	return list[struct{}, string, quiz.Marque, model.Marque]{
-		name: "marques", load: onlyList(r.record.MarquePage), node: r.marqueModel,
+		name: "marques", load: onlyList(r.league.MarquePage), node: r.marqueModel,
 		position: func(m quiz.Marque) string { return m.ID },
 	}.page(ctx, new(valueOr(first, domain.MaxPage)), after)
 }

@@ -13,7 +13,7 @@ import (
 
 const defaultPageSize = 25
 
-// A list is one of the record's lists, as a connection. L says whose list it
+// A list is one of the league's lists, as a connection. L says whose list it
 // is, C is a position in it, V is an item and N its node.
 type list[L, C comparable, V, N any] struct {
 	// name binds the cursors, together with of, so that no other list takes them.

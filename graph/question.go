@@ -32,7 +32,7 @@ func (r queryResolver) Question(ctx context.Context, id string) (*model.Question
 }
 
 func (r mutationResolver) UpsertQuestions(ctx context.Context, questions []*model.QuestionInput) (*model.UpsertQuestionsPayload, error) {
-	stored, err := r.record.UpsertQuestions(ctx, each(questions, func(in *model.QuestionInput) domain.QuestionEdit {
+	stored, err := r.league.UpsertQuestions(ctx, each(questions, func(in *model.QuestionInput) domain.QuestionEdit {
 		return domain.QuestionEdit{
 			ID: in.ID, Prompt: in.Prompt, Options: in.Options, CorrectOption: int(in.CorrectOption), Estimate: quiz.Estimate(in.Estimate),
 			Fact: valueOr(in.Fact, ""), MarqueName: valueOr(in.Marque, ""), Chapter: valueOr(in.Chapter, ""),

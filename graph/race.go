@@ -50,7 +50,7 @@ func (r mutationResolver) RecordRaces(ctx context.Context, races []*model.Record
 	if err != nil {
 		return nil, err
 	}
-	recorded, err := r.record.RecordRaces(ctx, reports)
+	recorded, err := r.league.RecordRaces(ctx, reports)
 	return &model.RecordRacesPayload{Races: each(recorded, raceModel)}, err
 }
 
@@ -59,17 +59,17 @@ func (r mutationResolver) OpenRace(ctx context.Context, input model.OpenRaceInpu
 	if err != nil {
 		return nil, domain.Under(err, "input")
 	}
-	race, err := r.record.OpenRace(ctx, lineup)
+	race, err := r.league.OpenRace(ctx, lineup)
 	return &model.RacePayload{Race: raceModel(race)}, domain.Under(err, "input")
 }
 
 func (r mutationResolver) FinishRace(ctx context.Context, input model.FinishRaceInput) (*model.RacePayload, error) {
-	race, err := r.record.FinishRace(ctx, input.ID, outcomeInput(input))
+	race, err := r.league.FinishRace(ctx, input.ID, outcomeInput(input))
 	return &model.RacePayload{Race: raceModel(race)}, domain.Under(err, "input")
 }
 
 func (r mutationResolver) CancelRace(ctx context.Context, id string) (*model.RacePayload, error) {
-	race, err := r.record.CancelRace(ctx, id)
+	race, err := r.league.CancelRace(ctx, id)
 	return &model.RacePayload{Race: raceModel(race)}, err
 }
 
@@ -85,12 +85,15 @@ func (r raceEntryResolver) Creature(ctx context.Context, e *model.RaceEntry) (*m
 }
 
 func (r raceEntryResolver) RatingDelta(ctx context.Context, e *model.RaceEntry) (*float64, error) {
-	if e.Change == 0 {
+	if e.Change == 0 && e.Corrected == nil {
 		return nil, nil
 	}
 	loadChange := r.load.change.later(ctx, domain.ChangeID{Player: e.Entry.Player, Sequence: e.Change})
 	if p, err := r.playerByID(ctx, e.Entry.Player); p == nil || !p.Public() {
 		return nil, err
+	}
+	if e.Corrected != nil {
+		return e.Corrected, nil
 	}
 	change, err := loadChange()
 	if change == nil {
@@ -111,13 +114,19 @@ func raceModel(race domain.Race) *model.Race {
 	m := &model.Race{
 		ID: race.ID, Status: model.RaceStatus(race.Status), Division: divisionModel(race.Division),
 		Paid: race.Terms.Paid, BeginnersOnly: race.Terms.BeginnersOnly, Track: orNull(race.Track), Replay: orNull(race.Replay),
+		Voided: race.Revision.Voided, Amended: race.Revision.Results != nil,
 		Entries: each(race.Entries, func(e domain.Entry) *model.RaceEntry { return &model.RaceEntry{Entry: e} }),
 	}
 	if race.Status == domain.RaceFinished {
 		m.FinishedAt = new(race.FinishedAt)
-		for i, e := range m.Entries {
-			result := race.Results[i]
-			e.Status, e.Position, e.TimeMs, e.Change = new(model.FinishStatus(result.Status)), orNull(result.Position), result.TimeMs, race.Changes[i]
+		for i, result := range race.CorrectedResults() {
+			e := m.Entries[i]
+			e.Status, e.Position, e.TimeMs = new(model.FinishStatus(result.Status)), orNull(result.Position), result.TimeMs
+			if race.Revision.IsZero() {
+				e.Change = race.Changes[i]
+			} else {
+				e.Struck, e.Corrected = race.Revision.Strikes(i), race.Revision.Deltas[i]
+			}
 		}
 	}
 	return m

@@ -44,10 +44,9 @@ func entryInput(in *model.EntryInput) (domain.Entry, error) {
 }
 
 func outcomeInput(in model.FinishRaceInput) domain.Outcome {
-	return domain.Outcome{
-		StatedAt: in.FinishedAt, Replay: valueOr(in.Replay, ""),
-		Results: each(in.Results, func(r *model.ResultInput) racing.Result {
-			return racing.Result{Status: racing.Status(r.Status), Position: valueOr(r.Position, 0), TimeMs: r.TimeMs}
-		}),
-	}
+	return domain.Outcome{StatedAt: in.FinishedAt, Replay: valueOr(in.Replay, ""), Results: each(in.Results, resultInput)}
+}
+
+func resultInput(in *model.ResultInput) racing.Result {
+	return racing.Result{Status: racing.Status(in.Status), Position: valueOr(in.Position, 0), TimeMs: in.TimeMs}
 }

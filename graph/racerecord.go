@@ -20,7 +20,7 @@ func (r *resolver) RaceRecord() generated.RaceRecordResolver   { return raceReco
 func (r *resolver) RecordEntry() generated.RecordEntryResolver { return recordEntryResolver{r} }
 
 func (r queryResolver) RecordKeys(ctx context.Context) ([]*model.RecordKey, error) {
-	keys, err := r.record.RecordKeys(ctx)
+	keys, err := r.league.RecordKeys(ctx)
 	return each(keys, func(key ed25519.PublicKey) *model.RecordKey {
 		return &model.RecordKey{ID: racing.KeyID(key), PublicKey: base64.StdEncoding.EncodeToString(key)}
 	}), err
@@ -40,6 +40,21 @@ func (r raceRecordResolver) BestTimes(ctx context.Context, record *model.RaceRec
 	}.page(ctx, first, after)
 }
 
+func (r raceRecordResolver) Corrections(ctx context.Context, record *model.RaceRecord, first *int32, after *string) (*model.RecordCorrectionConnection, error) {
+	return list[string, int32, domain.RecordCorrection, model.RecordCorrection]{
+		name: "record corrections", of: record.ID, load: r.load.recordCorrections.get, node: recordCorrectionModel,
+		position: func(c domain.RecordCorrection) int32 { return int32(c.Says.Sequence) },
+	}.page(ctx, first, after)
+}
+
+func (r raceRecordResolver) CorrectionsHead(ctx context.Context, record *model.RaceRecord) (*string, error) {
+	last, err := r.load.lastCorrection.get(ctx, record.ID)
+	if last == nil {
+		return nil, err
+	}
+	return new(last.Hash()), nil
+}
+
 func (r recordEntryResolver) Race(ctx context.Context, e *model.RecordEntry) (*model.Race, error) {
 	return r.raceByID(ctx, e.RaceID)
 }
@@ -51,5 +66,14 @@ func recordEntryModel(e domain.RecordEntry) *model.RecordEntry {
 		Status: model.FinishStatus(s.Status), Position: s.Position, TimeMs: s.TimeMs,
 		PilotGrade: enumOrNull[model.Grade](valueOr(s.PilotGrade, racing.NoGrade)),
 		Payload:    e.Payload, Hash: e.Hash(), Signature: base64.StdEncoding.EncodeToString(e.Signature), KeyID: e.KeyID,
+	}
+}
+
+func recordCorrectionModel(c domain.RecordCorrection) *model.RecordCorrection {
+	s := c.Says
+	return &model.RecordCorrection{
+		Sequence: int32(s.Sequence), Entry: int32(s.Entry), CorrectedAt: s.CorrectedAt, Voided: s.Voided, Struck: s.Struck,
+		Status: model.FinishStatus(s.Status), Position: s.Position, TimeMs: s.TimeMs,
+		Payload: c.Payload, Hash: c.Hash(), Signature: base64.StdEncoding.EncodeToString(c.Signature), KeyID: c.KeyID,
 	}
 }

@@ -130,7 +130,7 @@ func (s *ratingStream) nextPage(ctx context.Context) (changes []domain.RatingCha
 	ctx, cancel := context.WithTimeout(ctx, streamReadTimeout)
 	defer cancel()
 	if latest, err = s.latest(ctx); err == nil && latest > s.cursor {
-		changes, err = s.record.ChangesBetween(ctx, s.feed, s.cursor, latest, domain.MaxPage)
+		changes, err = s.league.ChangesBetween(ctx, s.feed, s.cursor, latest, domain.MaxPage)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = domain.Unavailable("the database", err)
@@ -141,14 +141,14 @@ func (s *ratingStream) nextPage(ctx context.Context) (changes []domain.RatingCha
 // latest returns the sequence of the player's newest change, if the subscriber
 // may follow them.
 func (s *ratingStream) latest(ctx context.Context) (int32, error) {
-	players, err := s.record.Players(ctx, []domain.PlayerID{s.feed.Player})
+	players, err := s.league.Players(ctx, []domain.PlayerID{s.feed.Player})
 	if err != nil {
 		return 0, err
 	}
 	p, found := players[s.feed.Player]
 	if !s.feed.Public {
 		// Asked second, so that no change made after a revocation is sent.
-		_, err = s.record.Authenticate(ctx, admission.PrincipalOf(ctx).Token)
+		_, err = s.league.Authenticate(ctx, admission.PrincipalOf(ctx).Token)
 	} else if !found || !p.Public() {
 		err = errNotPublic
 	}

@@ -21,13 +21,13 @@ func (r *resolver) Review() generated.ReviewResolver { return reviewResolver{r} 
 
 func (r queryResolver) ReviewQueue(ctx context.Context, first *int32, after *string) (*model.ReviewConnection, error) {
 	return list[struct{}, int64, domain.Review, model.Review]{
-		name: "reviews", load: onlyList(r.record.ReviewQueue), node: r.reviewModel,
+		name: "reviews", load: onlyList(r.league.ReviewQueue), node: r.reviewModel,
 		position: func(review domain.Review) int64 { return review.Number },
 	}.page(ctx, first, after)
 }
 
 func (r mutationResolver) ResolveReview(ctx context.Context, round string, verdict model.Verdict, note *string) (*model.ReviewPayload, error) {
-	review, err := r.record.ResolveReview(ctx, round, domain.Ruling{Verdict: domain.Verdict(verdict), Note: valueOr(note, "")})
+	review, err := r.league.ResolveReview(ctx, round, domain.Ruling{Verdict: domain.Verdict(verdict), Note: valueOr(note, "")})
 	if err != nil {
 		return nil, err
 	}

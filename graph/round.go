@@ -55,18 +55,18 @@ func (r *resolver) currentRounds(ctx context.Context, a *model.Account) (domain.
 }
 
 func (r mutationResolver) StartRound(ctx context.Context, input model.StartRoundInput) (*model.RoundPayload, error) {
-	return r.roundPayload(r.record.StartRound(ctx, admission.PrincipalOf(ctx).Player, domain.RoundRequest{
+	return r.roundPayload(r.league.StartRound(ctx, admission.PrincipalOf(ctx).Player, domain.RoundRequest{
 		Mode: quiz.Mode(input.Mode), RequestID: input.RequestID, Marque: input.Marque, Difficulty: (*quiz.Estimate)(input.Difficulty),
 		Length: intOrNil(input.Length), Source: input.Source, Day: input.Day, Chapter: input.Chapter,
 	}))
 }
 
 func (r mutationResolver) NextQuestion(ctx context.Context, round string) (*model.RoundPayload, error) {
-	return r.roundPayload(r.record.NextQuestion(ctx, admission.PrincipalOf(ctx).Player, round))
+	return r.roundPayload(r.league.NextQuestion(ctx, admission.PrincipalOf(ctx).Player, round))
 }
 
 func (r mutationResolver) AnswerQuestion(ctx context.Context, input model.AnswerQuestionInput) (*model.AnswerQuestionPayload, error) {
-	answered, err := r.record.AnswerQuestion(ctx, admission.PrincipalOf(ctx).Player, domain.RoundAnswer{
+	answered, err := r.league.AnswerQuestion(ctx, admission.PrincipalOf(ctx).Player, domain.RoundAnswer{
 		Round: input.Round, Number: int(input.Number), Option: int(input.Option),
 	})
 	if err != nil {
@@ -77,7 +77,7 @@ func (r mutationResolver) AnswerQuestion(ctx context.Context, input model.Answer
 }
 
 func (r mutationResolver) CloseRound(ctx context.Context, round string) (*model.RoundPayload, error) {
-	return r.roundPayload(r.record.CloseRound(ctx, admission.PrincipalOf(ctx).Player, round))
+	return r.roundPayload(r.league.CloseRound(ctx, admission.PrincipalOf(ctx).Player, round))
 }
 
 func (r mutationResolver) RecordRounds(ctx context.Context, rounds []*model.RecordRoundInput) (*model.RecordRoundsPayload, error) {
@@ -90,7 +90,7 @@ func (r mutationResolver) RecordRounds(ctx context.Context, rounds []*model.Reco
 	if err != nil {
 		return nil, err
 	}
-	recorded, err := r.record.RecordRounds(ctx, reports)
+	recorded, err := r.league.RecordRounds(ctx, reports)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (r queryResolver) MountAdvantage(ctx context.Context, season *int32) (*mode
 	if err != nil {
 		return nil, err
 	}
-	tally, err := r.record.MountAdvantage(ctx, n)
+	tally, err := r.league.MountAdvantage(ctx, n)
 	a, measured := r.rules.Racing.Advantage(tally)
 	if !measured {
 		return &model.MountAdvantage{}, err

@@ -30,14 +30,14 @@ func (r mutationResolver) SignUp(ctx context.Context, input model.SignUpInput) (
 		return nil, domain.Invalid("input.confirmsMinimumAge", "an account is for people aged 16 or more; anyone may play as a guest")
 	}
 	p := admission.PrincipalOf(ctx)
-	return r.sessionPayload(r.record.SignUp(ctx, p.Player, p.Token, input.Pseudonym))
+	return r.sessionPayload(r.league.SignUp(ctx, p.Player, p.Token, input.Pseudonym))
 }
 
 func (r mutationResolver) SignInAsGuest(ctx context.Context) (*model.SessionPayload, error) {
 	if r.closedSignUp {
 		return nil, errSignUpClosed
 	}
-	return r.sessionPayload(r.record.SignInAsGuest(ctx))
+	return r.sessionPayload(r.league.SignInAsGuest(ctx))
 }
 
 func (r mutationResolver) IssueToken(ctx context.Context, player string) (*model.SessionPayload, error) {
@@ -45,12 +45,12 @@ func (r mutationResolver) IssueToken(ctx context.Context, player string) (*model
 	if err != nil {
 		return nil, err
 	}
-	return r.sessionPayload(r.record.IssueToken(ctx, id, r.tokenLifetime))
+	return r.sessionPayload(r.league.IssueToken(ctx, id, r.tokenLifetime))
 }
 
 func (r mutationResolver) SignOut(ctx context.Context) (*model.SignOutPayload, error) {
 	p := admission.PrincipalOf(ctx)
-	return &model.SignOutPayload{AccountID: p.Player.String()}, r.record.RevokeToken(ctx, p.Player, p.Token)
+	return &model.SignOutPayload{AccountID: p.Player.String()}, r.league.RevokeToken(ctx, p.Player, p.Token)
 }
 
 func (r mutationResolver) RevokeTokens(ctx context.Context, player string) (*model.AccountPayload, error) {
@@ -58,7 +58,7 @@ func (r mutationResolver) RevokeTokens(ctx context.Context, player string) (*mod
 	if err != nil {
 		return nil, err
 	}
-	return r.accountPayload(r.record.RevokeTokens(ctx, id))
+	return r.accountPayload(r.league.RevokeTokens(ctx, id))
 }
 
 func (r *resolver) sessionPayload(s domain.Session, err error) (*model.SessionPayload, error) {

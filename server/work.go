@@ -33,6 +33,9 @@ type job struct {
 func (s *Server) jobs() []job {
 	jobs := []job{
 		{name: "archive seasons", run: s.league.ArchiveSeasons, deadline: longJob},
+		{name: "keep the history", run: s.league.KeepHistory, deadline: longJob},
+		{name: "take a checkpoint", run: s.league.TakeCheckpoint, deadline: longJob, every: tidyInterval},
+		{name: "resume corrections", run: s.league.ResumeCorrections, deadline: shortJob},
 		{name: "close idle rounds", run: s.league.CloseIdleRounds, deadline: shortJob},
 		{name: "store guests' visits", run: s.league.StoreGuestVisits, deadline: shortJob},
 		{name: "clear expired tokens", run: s.league.ClearExpiredTokens, deadline: longJob, every: tidyInterval},

@@ -14,6 +14,7 @@ const (
 	UnratedMode        Reason = "UNRATED_MODE"
 	SeenBefore         Reason = "SEEN_BEFORE"
 	UnverifiedQuestion Reason = "UNVERIFIED_QUESTION"
+	QuestionVoided     Reason = "QUESTION_VOIDED"
 	TooFast            Reason = "TOO_FAST"
 	RoundFlagged       Reason = "ROUND_FLAGGED"
 )
@@ -28,6 +29,8 @@ type Showing struct {
 	CorrectOption int      `json:"correctOption"`
 	Marque        string   `json:"marque,omitempty"`
 	NotCounted    Reason   `json:"notCounted,omitempty"`
+	// VoidedBy numbers the correction that voided the question, where that is why the answer does not count.
+	VoidedBy int64 `json:"voidedBy,omitzero"`
 }
 
 // Answer is a showing with its result.
@@ -38,6 +41,9 @@ type Answer struct {
 	Correct bool `json:"correct"`
 	// Elapsed is nil for a question left open, and when a studio did not time it.
 	Elapsed *time.Duration `json:"elapsed,omitempty"`
+	// Difficulty is the question's when the answer was rated, in logits. It is nil
+	// if the answer did not count, and where the first release rated it.
+	Difficulty *float64 `json:"difficulty,omitempty"`
 }
 
 // show copies a question for a round. Seen tells whether the player has met it, or a twin, before.
@@ -50,6 +56,8 @@ func show(q Question, mode Mode, seen bool) Showing {
 		s.NotCounted = SeenBefore
 	case !q.Verified:
 		s.NotCounted = UnverifiedQuestion
+	case q.VoidedBy != 0:
+		s.NotCounted, s.VoidedBy = QuestionVoided, q.VoidedBy
 	}
 	return s
 }

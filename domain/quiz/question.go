@@ -18,6 +18,8 @@ type Question struct {
 	Retired    bool
 	Estimate   Estimate
 	Difficulty Difficulty
+	// VoidedBy numbers the correction that voided the question, until an edit brings it back.
+	VoidedBy int64
 }
 
 // AskedIn reports whether a round of some mode may ask the question.

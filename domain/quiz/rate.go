@@ -52,7 +52,7 @@ func (r Rules) Rate(before Progress, round *Round, difficulties map[string]Diffi
 		}
 	}
 	r.tally(&p, before, at)
-	return p, r.changes(before, p)
+	return p, r.Differences(before, p)
 }
 
 func (r Rules) withDay(p Progress, at time.Time) []time.Time {
@@ -103,17 +103,21 @@ func (r Rules) tally(p *Progress, before Progress, at time.Time) {
 	}
 }
 
-func (r Rules) changes(before, after Progress) []Change {
+// Differences returns the change of the overall rating from one progress to
+// another, and then those of the marques whose ratings differ, in order of id.
+func (r Rules) Differences(before, after Progress) []Change {
 	change := func(marque string, from, to Rating) Change {
 		return Change{
-			Marque: marque, Before: r.started(from).Value, After: to.Value,
+			Marque: marque, Before: r.started(from).Value, After: r.started(to).Value,
 			TierBefore: r.Tier(from), TierAfter: r.Tier(to), At: after.LastAnswerAt,
 		}
 	}
 	changes := []Change{change("", before.Overall, after.Overall)}
-	for _, m := range r.Marques(after) {
-		if from := before.Marques[m.Marque]; from.Answers != m.Rating.Answers {
-			changes = append(changes, change(m.Marque, from, m.Rating))
+	marques := slices.AppendSeq(slices.Collect(maps.Keys(before.Marques)), maps.Keys(after.Marques))
+	slices.Sort(marques)
+	for _, marque := range slices.Compact(marques) {
+		if from, to := before.Marques[marque], after.Marques[marque]; from.Answers != to.Answers || from.Value != to.Value {
+			changes = append(changes, change(marque, from, to))
 		}
 	}
 	return changes

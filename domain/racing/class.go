@@ -80,7 +80,7 @@ type Ride struct {
 func (r Rules) Advance(c Career, ride Ride) Career {
 	after := r.advance(c, ride)
 	if !ride.At.IsZero() && (after.Class != c.Class || after.TopDivision != c.TopDivision) {
-		after.Earlier = newest(append(slices.Clip(c.Earlier), Stage{Class: c.Class, TopDivision: c.TopDivision, Until: ride.At.UTC()}), maxStages)
+		after.Earlier = newest(append(slices.Clip(c.Earlier), Stage{Class: c.Class, TopDivision: c.TopDivision, Until: ride.At.UTC().Truncate(time.Microsecond)}), maxStages)
 	}
 	for len(after.Earlier) > 0 && ride.At.Sub(after.Earlier[0].Until) > stageLifetime {
 		after.Earlier = after.Earlier[1:]

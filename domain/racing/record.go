@@ -79,24 +79,35 @@ func (r Rules) Append(record Record, s Statement, placing Placing, key ed25519.P
 	if record.Head != "" {
 		s.Previous = new(record.Head)
 	}
-	payload, err := json.Marshal(s)
+	entry, err := sign(s, key)
 	if err != nil {
-		return Record{}, SignedEntry{}, fmt.Errorf("encode a Race Record entry: %w", err)
+		return Record{}, SignedEntry{}, err
 	}
-	entry := SignedEntry{Payload: string(payload), Signature: ed25519.Sign(key, payload), KeyID: KeyID(ed25519.PublicKey(key[ed25519.SeedSize:]))}
-
 	record.Races++
 	record.Head = entry.Hash()
+	return r.Count(record, s.Division, placing), entry, nil
+}
+
+func sign(statement any, key ed25519.PrivateKey) (SignedEntry, error) {
+	payload, err := json.Marshal(statement)
+	if err != nil {
+		return SignedEntry{}, fmt.Errorf("encode a Race Record entry: %w", err)
+	}
+	return SignedEntry{Payload: string(payload), Signature: ed25519.Sign(key, payload), KeyID: KeyID(ed25519.PublicKey(key[ed25519.SeedSize:]))}, nil
+}
+
+// Count adds a race to the wins, podiums and divisions of a record.
+func (r Rules) Count(record Record, division Division, placing Placing) Record {
 	if placing.Place == 1 {
 		record.Wins++
 	}
 	if r.Podium(placing) {
 		record.Podiums++
 	}
-	if i, found := slices.BinarySearch(record.Divisions, s.Division); !found {
-		record.Divisions = slices.Insert(slices.Clip(record.Divisions), i, s.Division)
+	if i, found := slices.BinarySearch(record.Divisions, division); !found {
+		record.Divisions = slices.Insert(slices.Clip(record.Divisions), i, division)
 	}
-	return record, entry, nil
+	return record
 }
 
 // Verify checks that entries, oldest first, are the whole Race Record of a creature up to
@@ -116,11 +127,8 @@ func Verify(creature, head string, entries []SignedEntry, keys map[string]ed2551
 }
 
 func (e SignedEntry) verify(creature string, sequence int, previous string, key ed25519.PublicKey) error {
-	if len(key) != ed25519.PublicKeySize {
-		return fmt.Errorf("key %q is not one of the record keys", e.KeyID)
-	}
-	if !ed25519.Verify(key, []byte(e.Payload), e.Signature) {
-		return fmt.Errorf("the signature does not match the payload under key %q", e.KeyID)
+	if err := e.checkSignature(key); err != nil {
+		return err
 	}
 	s, err := e.Statement()
 	if err != nil {
@@ -137,6 +145,16 @@ func (e SignedEntry) verify(creature string, sequence int, previous string, key 
 		return fmt.Errorf("it was signed as entry %d, so entries are missing or out of order", s.Sequence)
 	case linked != previous:
 		return fmt.Errorf("it follows %q, but the entry before it has the hash %q", linked, previous)
+	}
+	return nil
+}
+
+func (e SignedEntry) checkSignature(key ed25519.PublicKey) error {
+	if len(key) != ed25519.PublicKeySize {
+		return fmt.Errorf("key %q is not one of the record keys", e.KeyID)
+	}
+	if !ed25519.Verify(key, []byte(e.Payload), e.Signature) {
+		return fmt.Errorf("the signature does not match the payload under key %q", e.KeyID)
 	}
 	return nil
 }

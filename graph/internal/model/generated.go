@@ -87,7 +87,7 @@ type Board struct {
 type BoardCheck struct {
 	// How many players belong on a board.
 	Players int32 `json:"players"`
-	// Where the boards are wrong, up to 100 faults. Empty when they agree with the record.
+	// Where the boards are wrong, up to 100 faults. Empty when they agree with the database.
 	Differences []string `json:"differences"`
 }
 
@@ -125,6 +125,40 @@ type CheckEntryInput struct {
 	Division      *Division `json:"division,omitempty"`
 	Paid          bool      `json:"paid"`
 	BeginnersOnly bool      `json:"beginnersOnly"`
+}
+
+type Correction struct {
+	ID     string           `json:"id"`
+	Kind   CorrectionKind   `json:"kind"`
+	Status CorrectionStatus `json:"status"`
+	// Emptied when the player of a strike is deleted.
+	Reason      string    `json:"reason"`
+	RequestedAt time.Time `json:"requestedAt"`
+	// From 0 to 1.
+	Progress float64 `json:"progress"`
+	Failure  *string `json:"failure,omitempty"`
+	// How many players' ratings move by 0.05 or more.
+	MoveCount int32             `json:"moveCount"`
+	Stored    domain.Correction `json:"-"`
+}
+
+type CorrectionInput struct {
+	// The studio's own id. Sending the same correction again changes nothing.
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+	// Works out the moves and applies none. Sending it again without this, once it is PREVIEWED, applies it.
+	Preview bool `json:"preview"`
+}
+
+// What a correction does to a racing rating, or to an overall quiz rating.
+type CorrectionMove struct {
+	Before float64         `json:"before"`
+	After  float64         `json:"after"`
+	Who    domain.PlayerID `json:"-"`
+}
+
+type CorrectionPayload struct {
+	Correction *Correction `json:"correction"`
 }
 
 type Creature struct {
@@ -411,7 +445,11 @@ type Race struct {
 	// The hash or address of the replay.
 	Replay     *string    `json:"replay,omitempty"`
 	FinishedAt *time.Time `json:"finishedAt,omitempty"`
-	// In the order in which they were entered.
+	// A correction has made the race count for nothing. Its status stays FINISHED.
+	Voided bool `json:"voided"`
+	// A correction has replaced the results.
+	Amended bool `json:"amended"`
+	// In the order in which they were entered, with the results as corrected.
 	Entries []*RaceEntry `json:"entries"`
 }
 
@@ -420,8 +458,11 @@ type RaceEntry struct {
 	Status   *FinishStatus `json:"status,omitempty"`
 	Position *int32        `json:"position,omitempty"`
 	TimeMs   *int32        `json:"timeMs,omitempty"`
-	Change   int32         `json:"-"`
-	Entry    domain.Entry  `json:"-"`
+	// A correction has taken the entry out. It has no position, and those behind it have moved up.
+	Struck    bool         `json:"struck"`
+	Change    int32        `json:"-"`
+	Corrected *float64     `json:"-"`
+	Entry     domain.Entry `json:"-"`
 }
 
 type RacePayload struct {
@@ -431,8 +472,10 @@ type RacePayload struct {
 // A creature's signed history. No gate reads it.
 type RaceRecord struct {
 	// The creature's id.
-	ID             string     `json:"id"`
-	RaceCount      int32      `json:"raceCount"`
+	ID string `json:"id"`
+	// How many entries there are, those that a correction has voided or struck included.
+	RaceCount int32 `json:"raceCount"`
+	// Wins, podiums and divisions follow the corrected results.
 	WinCount       int32      `json:"winCount"`
 	PodiumCount    int32      `json:"podiumCount"`
 	DivisionsRaced []Division `json:"divisionsRaced"`
@@ -452,14 +495,47 @@ type RatingChange struct {
 	GradeBefore *Grade `json:"gradeBefore,omitempty"`
 	GradeAfter  *Grade `json:"gradeAfter,omitempty"`
 	// The tier around a round. Null while provisional.
-	TierBefore *QuizTier           `json:"tierBefore,omitempty"`
-	TierAfter  *QuizTier           `json:"tierAfter,omitempty"`
+	TierBefore *QuizTier `json:"tierBefore,omitempty"`
+	TierAfter  *QuizTier `json:"tierAfter,omitempty"`
+	// A correction made this change, and no race or round.
+	Correction bool                `json:"correction"`
 	Stored     domain.RatingChange `json:"-"`
+}
+
+type RatingCheck struct {
+	Races int32 `json:"races"`
+	// How many licenses were compared.
+	Players int32 `json:"players"`
+	// The races that the first release rated cannot be rated again, so the check began with the licenses that it left.
+	SinceUpgrade bool `json:"sinceUpgrade"`
+	// What does not follow from the results, up to 100 licenses and creatures. Empty when all does.
+	Differences []string `json:"differences"`
 }
 
 type RebuildBoardsPayload struct {
 	// How many players are on a board.
 	Players int32 `json:"players"`
+}
+
+type RecordCorrection struct {
+	// From 1.
+	Sequence int32 `json:"sequence"`
+	// The `sequence` of the entry that is corrected.
+	Entry       int32     `json:"entry"`
+	CorrectedAt time.Time `json:"correctedAt"`
+	// The entry counts for nothing if its race is voided, or its pilot struck from it.
+	Voided   bool         `json:"voided"`
+	Struck   bool         `json:"struck"`
+	Status   FinishStatus `json:"status"`
+	Position *int32       `json:"position,omitempty"`
+	TimeMs   *int32       `json:"timeMs,omitempty"`
+	// The JSON text that was signed. Its `previousCorrection` is the hash of the correction before.
+	Payload string `json:"payload"`
+	// SHA-256 of `payload`, in hex.
+	Hash string `json:"hash"`
+	// Ed25519 signature of `payload`, in base64.
+	Signature string `json:"signature"`
+	KeyID     string `json:"keyId"`
 }
 
 type RecordEntry struct {
@@ -818,6 +894,130 @@ func (e *BoardKind) UnmarshalJSON(b []byte) error {
 }
 
 func (e BoardKind) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type CorrectionKind string
+
+const (
+	CorrectionKindVoidRaces    CorrectionKind = "VOID_RACES"
+	CorrectionKindAmendRace    CorrectionKind = "AMEND_RACE"
+	CorrectionKindStrikePlayer CorrectionKind = "STRIKE_PLAYER"
+	CorrectionKindVoidQuestion CorrectionKind = "VOID_QUESTION"
+	CorrectionKindRevert       CorrectionKind = "REVERT"
+)
+
+var AllCorrectionKind = []CorrectionKind{
+	CorrectionKindVoidRaces,
+	CorrectionKindAmendRace,
+	CorrectionKindStrikePlayer,
+	CorrectionKindVoidQuestion,
+	CorrectionKindRevert,
+}
+
+func (e CorrectionKind) IsValid() bool {
+	switch e {
+	case CorrectionKindVoidRaces, CorrectionKindAmendRace, CorrectionKindStrikePlayer, CorrectionKindVoidQuestion, CorrectionKindRevert:
+		return true
+	}
+	return false
+}
+
+func (e CorrectionKind) String() string {
+	return string(e)
+}
+
+func (e *CorrectionKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = CorrectionKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid CorrectionKind", str)
+	}
+	return nil
+}
+
+func (e CorrectionKind) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *CorrectionKind) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e CorrectionKind) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type CorrectionStatus string
+
+const (
+	// Corrections run one at a time, in the order in which they were sent.
+	CorrectionStatusWaiting   CorrectionStatus = "WAITING"
+	CorrectionStatusRunning   CorrectionStatus = "RUNNING"
+	CorrectionStatusPreviewed CorrectionStatus = "PREVIEWED"
+	CorrectionStatusApplied   CorrectionStatus = "APPLIED"
+	// Nothing was changed, and `failure` says why.
+	CorrectionStatusFailed CorrectionStatus = "FAILED"
+)
+
+var AllCorrectionStatus = []CorrectionStatus{
+	CorrectionStatusWaiting,
+	CorrectionStatusRunning,
+	CorrectionStatusPreviewed,
+	CorrectionStatusApplied,
+	CorrectionStatusFailed,
+}
+
+func (e CorrectionStatus) IsValid() bool {
+	switch e {
+	case CorrectionStatusWaiting, CorrectionStatusRunning, CorrectionStatusPreviewed, CorrectionStatusApplied, CorrectionStatusFailed:
+		return true
+	}
+	return false
+}
+
+func (e CorrectionStatus) String() string {
+	return string(e)
+}
+
+func (e *CorrectionStatus) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = CorrectionStatus(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid CorrectionStatus", str)
+	}
+	return nil
+}
+
+func (e CorrectionStatus) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *CorrectionStatus) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e CorrectionStatus) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil
@@ -1330,6 +1530,7 @@ const (
 	NotCountedReasonUnratedMode        NotCountedReason = "UNRATED_MODE"
 	NotCountedReasonSeenBefore         NotCountedReason = "SEEN_BEFORE"
 	NotCountedReasonUnverifiedQuestion NotCountedReason = "UNVERIFIED_QUESTION"
+	NotCountedReasonQuestionVoided     NotCountedReason = "QUESTION_VOIDED"
 	NotCountedReasonTooFast            NotCountedReason = "TOO_FAST"
 	NotCountedReasonRoundFlagged       NotCountedReason = "ROUND_FLAGGED"
 )
@@ -1338,13 +1539,14 @@ var AllNotCountedReason = []NotCountedReason{
 	NotCountedReasonUnratedMode,
 	NotCountedReasonSeenBefore,
 	NotCountedReasonUnverifiedQuestion,
+	NotCountedReasonQuestionVoided,
 	NotCountedReasonTooFast,
 	NotCountedReasonRoundFlagged,
 }
 
 func (e NotCountedReason) IsValid() bool {
 	switch e {
-	case NotCountedReasonUnratedMode, NotCountedReasonSeenBefore, NotCountedReasonUnverifiedQuestion, NotCountedReasonTooFast, NotCountedReasonRoundFlagged:
+	case NotCountedReasonUnratedMode, NotCountedReasonSeenBefore, NotCountedReasonUnverifiedQuestion, NotCountedReasonQuestionVoided, NotCountedReasonTooFast, NotCountedReasonRoundFlagged:
 		return true
 	}
 	return false

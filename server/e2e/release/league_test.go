@@ -27,7 +27,7 @@ const (
 //   - Ada, Bo and Cy race in both seasons, on the creatures comet, dart and ember. Ada and Bo are on the quiz's boards.
 //   - Dee races in both seasons and is deleted. Those whom she met race on.
 //   - Eli hides at the end of each season, Fay is excluded, Gus is deleted and rejoins, Hal joins in season 2, and Ivy races only in season 1.
-//   - Jo signed up by herself, and there is one guest.
+//   - Cy is struck from his last few races. Jo signed up by herself, and there is one guest.
 //
 // Season 1 is archived, and season 2 is not. The races are named s1-01 to s1-26, s2-01 to s2-20, and as in [league.unusualRaces].
 type league struct {
@@ -75,6 +75,8 @@ func writeLeague(t *testing.T) *league {
 	l.race("s2", 1, 8, "Ada", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus")
 	l.leaveAndRejoin()
 	l.race("s2", 9, 20, "Ada", "Bo", "Cy", "Eli", "Fay", "Gus", "Hal")
+
+	l.Correct(apitest.StrikePlayer, apitest.Correction("strike", vars{"player": l.ids["Cy"], "since": l.Clock.Now().Add(-5 * time.Hour)}))
 
 	l.Clock.Set(apitest.DumpedAt.Add(-10 * time.Minute))
 	l.playQuiz()

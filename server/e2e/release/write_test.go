@@ -16,6 +16,9 @@ import (
 
 var write = flag.String("write", "", "on the commit of a release, write its dump and its answers under this name")
 
+// mayBeEmpty names the tables that only an upgrade, half a million races or a moment's backlog would fill.
+var mayBeEmpty = []string{"checkpoint_licenses", "checkpoint_creatures", "assumed_difficulties", "unforgotten", "river_leader", "river_notification"}
+
 // TestTheLeagueToDumpFillsEveryTable keeps the next release's dump complete, and with -write saves it.
 func TestTheLeagueToDumpFillsEveryTable(t *testing.T) {
 	t.Parallel()
@@ -25,7 +28,7 @@ func TestTheLeagueToDumpFillsEveryTable(t *testing.T) {
 	for _, table := range texts(t, conn, `SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = current_schema()`) {
 		var filled bool
 		check(t, conn.QueryRow(t.Context(), "SELECT EXISTS (SELECT FROM "+table+")").Scan(&filled))
-		if !filled {
+		if !filled && !slices.Contains(mayBeEmpty, table) {
 			t.Errorf("the table %s is empty; have writeLeague put something in it", table)
 		}
 	}

@@ -41,7 +41,7 @@ func (v *AccountPilot) GetLastRaceAt() time.Time { return v.LastRaceAt }
 type CheckBoardsCheckBoardsBoardCheck struct {
 	// How many players belong on a board.
 	Players int `json:"players"`
-	// Where the boards are wrong, up to 100 faults. Empty when they agree with the record.
+	// Where the boards are wrong, up to 100 faults. Empty when they agree with the database.
 	Differences []string `json:"differences"`
 }
 
@@ -53,7 +53,7 @@ func (v *CheckBoardsCheckBoardsBoardCheck) GetDifferences() []string { return v.
 
 // CheckBoardsResponse is returned by CheckBoards on success.
 type CheckBoardsResponse struct {
-	// Compares every board with the record. It reads every player, so it takes a while.
+	// Compares every board with the database. It reads every player, so it takes a while.
 	CheckBoards CheckBoardsCheckBoardsBoardCheck `json:"checkBoards"`
 }
 
@@ -439,7 +439,7 @@ func (v *RebuildBoardsRebuildBoardsRebuildBoardsPayload) GetPlayers() int { retu
 
 // RebuildBoardsResponse is returned by RebuildBoards on success.
 type RebuildBoardsResponse struct {
-	// Builds every board anew from the record while serving goes on. Returns when the new ones serve.
+	// Builds every board anew from the database while serving goes on. Returns when the new ones serve.
 	RebuildBoards RebuildBoardsRebuildBoardsRebuildBoardsPayload `json:"rebuildBoards"`
 }
 
@@ -867,7 +867,7 @@ type StoredRace struct {
 	Status     RaceStatus `json:"status"`
 	Track      string     `json:"track"`
 	FinishedAt time.Time  `json:"finishedAt"`
-	// In the order in which they were entered.
+	// In the order in which they were entered, with the results as corrected.
 	Entries []StoredRaceEntriesRaceEntry `json:"entries"`
 }
 
@@ -954,7 +954,7 @@ func (v *TopPilotsResponse) GetBoard() TopPilotsBoard { return v.Board }
 
 // UpsertQuestionsResponse is returned by UpsertQuestions on success.
 type UpsertQuestionsResponse struct {
-	// Adds or edits questions. An edit keeps the learned difficulty.
+	// Adds or edits questions. An edit keeps the learned difficulty, unless it changes the right answer.
 	UpsertQuestions UpsertQuestionsUpsertQuestionsUpsertQuestionsPayload `json:"upsertQuestions"`
 }
 
@@ -1187,9 +1187,10 @@ func (v *raceRecordPageCreature) GetRecord() raceRecordPageCreatureRecordRaceRec
 // A creature's signed history. No gate reads it.
 type raceRecordPageCreatureRecordRaceRecord struct {
 	// The newest entry's hash. It commits to the whole record, so it is what a chain would anchor.
-	Head      string `json:"head"`
-	RaceCount int    `json:"raceCount"`
-	// Oldest first.
+	Head string `json:"head"`
+	// How many entries there are, those that a correction has voided or struck included.
+	RaceCount int `json:"raceCount"`
+	// Oldest first, as they were signed.
 	Entries raceRecordPageCreatureRecordRaceRecordEntriesRecordEntryConnection `json:"entries"`
 }
 

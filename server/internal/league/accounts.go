@@ -65,10 +65,15 @@ func (l *League) ErasePlayer(ctx context.Context, id domain.PlayerID) error {
 		if len(players) == 0 {
 			return domain.NoSuchPlayer("player", id.String())
 		}
-		if !players[id].Deleted {
-			tx.ErasePlayer(ctx, id, domain.NewStandIn())
+		if players[id].Deleted {
+			return nil
 		}
-		return nil
+		tx.ErasePlayer(ctx, id)
+		// A recount must not see a player change ids halfway. While one runs, [League.KeepHistory] does this later.
+		if free, err := tx.TryShareHistory(ctx); !free {
+			return err
+		}
+		return tx.Forget(ctx, id, domain.NewStandIn())
 	})
 }
 

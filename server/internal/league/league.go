@@ -10,6 +10,7 @@ package league
 import (
 	"context"
 	"crypto/ed25519"
+	"log/slog"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
@@ -24,6 +25,7 @@ type Config struct {
 	// RecordKey signs the Race Record. If it is nil, a key is kept in the database.
 	RecordKey ed25519.PrivateKey
 	Now       func() time.Time
+	Log       *slog.Logger
 }
 
 // League is one node's access to a league. It is safe for concurrent use.
@@ -32,6 +34,7 @@ type League struct {
 	postgres.Reader
 	store *postgres.Store
 	clock func() time.Time
+	log   *slog.Logger
 
 	charter   postgres.Charter
 	rules     domain.Rules
@@ -40,13 +43,14 @@ type League struct {
 
 	races    *groupCommit[*raceCall]
 	moves    *groupCommit[*move]
+	queue    *postgres.Queue
 	visits   guestVisits
 	archived passes
 }
 
 // Open returns the league in a database, and creates it if the database is new.
 func Open(ctx context.Context, cfg Config) (*League, error) {
-	l := &League{Reader: cfg.Store.Reader, store: cfg.Store, clock: cfg.Now, rules: cfg.Rules, recordKey: cfg.RecordKey}
+	l := &League{Reader: cfg.Store.Reader, store: cfg.Store, clock: cfg.Now, log: cfg.Log, rules: cfg.Rules, recordKey: cfg.RecordKey}
 	if err := l.adoptCharter(ctx); err != nil {
 		return nil, err
 	}
@@ -57,13 +61,17 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 	if err != nil {
 		return nil, err
 	}
+	if l.queue, err = cfg.Store.StartQueue(ctx, correctionDeadline, l.runCorrections); err != nil {
+		return nil, err
+	}
 	l.races = startGroupCommit(cfg.Store, l.runRaces)
 	l.moves = startGroupCommit(cfg.Store, l.makeMoves)
 	return l, nil
 }
 
-// Close stops the league's writers. The store stays open.
+// Close stops the league's writers and its worker. The store stays open.
 func (l *League) Close() {
+	l.queue.Stop()
 	l.races.stop()
 	l.moves.stop()
 }

@@ -55,6 +55,11 @@ type testLeague struct {
 
 // openLeague returns a league on a database of its own, with a clock that stands still.
 func openLeague(t testing.TB) testLeague {
+	now := time.Date(2026, time.March, 10, 12, 0, 0, 0, time.UTC)
+	return openLeagueWith(t, domain.DefaultRules(), func() time.Time { return now })
+}
+
+func openLeagueWith(t testing.TB, rules domain.Rules, clock func() time.Time) testLeague {
 	t.Helper()
 	admin := must(pgx.Connect(t.Context(), clusterURL))
 	defer admin.Close(t.Context())
@@ -63,14 +68,23 @@ func openLeague(t testing.TB) testLeague {
 	address := must(url.Parse(clusterURL))
 	address.Path = "/" + name
 
-	now := time.Date(2026, time.March, 10, 12, 0, 0, 0, time.UTC)
 	store := must(postgres.Open(t.Context(), postgres.Config{URL: address.String(), Log: slog.New(slog.DiscardHandler)}))
 	t.Cleanup(store.Close)
-	l := must(Open(t.Context(), Config{Store: store, Rules: domain.DefaultRules(), Now: func() time.Time { return now }}))
-	t.Cleanup(l.Close)
 	conn := must(pgx.Connect(t.Context(), address.String()))
 	t.Cleanup(func() { _ = conn.Close(context.Background()) })
-	return testLeague{l, conn}
+	return testLeague{&League{store: store, clock: clock}, conn}.open(t, rules)
+}
+
+func (l testLeague) open(t testing.TB, rules domain.Rules) testLeague {
+	l.League = must(Open(t.Context(), Config{Store: l.store, Rules: rules, Now: l.clock, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}))
+	t.Cleanup(l.Close)
+	return l
+}
+
+// reopen closes the league, and opens it under other rules.
+func (l testLeague) reopen(t testing.TB, rules domain.Rules) testLeague {
+	l.Close()
+	return l.open(t, rules)
 }
 
 func must[T any](value T, err error) T {

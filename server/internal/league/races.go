@@ -68,7 +68,7 @@ type raceCall struct {
 	work    func(*domain.Paddock)
 }
 
-func (c *raceCall) size() int { return len(c.needs.Players) }
+func (c *raceCall) size() int { return max(len(c.needs.Players), len(c.needs.Races)) }
 
 // inPaddock runs work on the locked rows that it needs, and stores what it changes.
 func inPaddock[T any](ctx context.Context, l *League, call *raceCall, work func(*domain.Paddock) (T, error)) (T, error) {
@@ -106,5 +106,5 @@ func (l *League) runRaces(ctx context.Context, tx *postgres.Tx, calls []*raceCal
 	}
 	tx.SavePaddock(ctx, paddock)
 	markSeasonsStale(ctx, tx, paddock)
-	return nil
+	return l.logRaces(ctx, tx, paddock)
 }

@@ -12,7 +12,9 @@ import (
 func TestReadsThatFindWorkDueLeaveItToTheJobs(t *testing.T) {
 	t.Parallel()
 	l, ctx := openLeague(t), t.Context()
-	l.rules.Racing.License.PlacementRaces, l.rules.Racing.License.SettledDeviation = 1, 350
+	rules := l.rules
+	rules.Racing.License.PlacementRaces, rules.Racing.License.SettledDeviation = 1, 350
+	l = l.reopen(t, rules)
 	ids, guest := register(t, l, 2), must(l.SignInAsGuest(ctx))
 	must(l.RecordRaces(ctx, []domain.Report{duel("race", ids[0], ids[1])}))
 	later := l.rules.Racing.Season.End(1)

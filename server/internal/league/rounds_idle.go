@@ -104,6 +104,7 @@ func (l *League) foreseeIdle(ctx context.Context, ids []domain.PlayerID) (forese
 	}
 	for _, round := range rounds {
 		player := idle.Players[round.Player]
+		round.RuleSet = l.ruleSet
 		l.rules.RateRound(&player, round, difficulties)
 		idle.Players[player.ID] = player
 	}

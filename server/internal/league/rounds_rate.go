@@ -28,6 +28,7 @@ func (l *League) rateRounds(ctx context.Context, tx *postgres.Tx, players map[do
 	)
 	for _, round := range rounds {
 		player := players[round.Player]
+		round.RuleSet = l.ruleSet
 		changes = append(changes, l.rules.RateRound(&player, round, difficulties)...)
 		players[player.ID], rated[player.ID] = player, player
 		if round.Flagged {

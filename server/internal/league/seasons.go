@@ -70,54 +70,29 @@ func (l *League) ArchiveSeasons(ctx context.Context) error {
 
 func (l *League) archive(ctx context.Context, tx *postgres.Tx, season int) error {
 	tx.LockSeason(ctx, season)
+	ruleSet, archived, err := tx.ArchiveRules(ctx, season)
+	if err != nil || archived && ruleSet == 0 {
+		return err // The marks wait until [League.KeepHistory] has taken the archive over.
+	}
 	// The marks are deleted before the licenses are read, so a race that commits
 	// too late for the read leaves a mark for the next pass.
-	stale, err := tx.TakeStaleMarks(ctx, season)
-	if err != nil {
+	if stale, err := tx.TakeStaleMarks(ctx, season); !stale {
 		return err
 	}
-	rules, err := l.archiveRules(ctx, tx, season, stale)
-	if err != nil || !stale {
+	if !archived {
+		// The first archive fixes the rules, and who is eligible: whoever is public now.
+		ruleSet = l.ruleSet
+		tx.FixArchive(ctx, season, ruleSet, nil, nil)
+	}
+	rules, err := tx.RuleSets(ctx)
+	if err != nil {
 		return err
 	}
 	licenses, err := tx.Contenders(ctx, season)
 	if err != nil {
 		return err
 	}
-	return tx.SaveTrophies(ctx, season, rules.Trophies(season, licenses))
-}
-
-// archiveRules returns the rules of a season's trophies. The first archive fixes
-// them, and with them who is eligible: whoever is public at that moment.
-func (l *League) archiveRules(ctx context.Context, tx *postgres.Tx, season int, stale bool) (*domain.Rules, error) {
-	fixed, err := tx.ArchiveRules(ctx, season)
-	if err != nil {
-		return nil, err
-	}
-	if fixed != 0 {
-		sets, err := tx.RuleSets(ctx)
-		return sets[fixed], err
-	}
-	var forfeits []domain.PlayerID
-	if !stale {
-		// The first release wrote this archive, and did not note who was eligible.
-		if forfeits, err = l.passedOver(ctx, tx, season); err != nil {
-			return nil, err
-		}
-	}
-	tx.FixArchive(ctx, season, l.ruleSet, forfeits)
-	return &l.rules, nil
-}
-
-// passedOver returns the pilots who earned a trophy of a season, and hold none.
-func (l *League) passedOver(ctx context.Context, tx *postgres.Tx, season int) ([]domain.PlayerID, error) {
-	holders, err := tx.TrophyHolders(ctx, season)
-	if err != nil {
-		return nil, err
-	}
-	licenses, err := tx.Contenders(ctx, season)
-	earners := each(l.rules.Trophies(season, licenses), func(t domain.Trophy) domain.PlayerID { return t.Player })
-	return slices.DeleteFunc(earners, func(id domain.PlayerID) bool { return holders[id] }), err
+	return tx.SaveTrophies(ctx, season, rules[ruleSet].Trophies(season, licenses))
 }
 
 // markSeasonsStale tells the archive job about the seasons in which a paddock has rated races.

@@ -40,6 +40,14 @@ func fromJSON(stored []byte, v any) error {
 	return json.Unmarshal(stored, v)
 }
 
+// orZero decodes a column that may be null.
+func orZero[T any](nullable *T) (value T) {
+	if nullable != nil {
+		value = *nullable
+	}
+	return value
+}
+
 func int64s(ids []domain.PlayerID) []int64 {
 	return column(ids, func(id domain.PlayerID) int64 { return int64(id) })
 }

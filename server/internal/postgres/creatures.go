@@ -9,6 +9,7 @@ import (
 	"github.com/pitboard/pitboard/domain/racing"
 	"github.com/pitboard/pitboard/domain/specimen"
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
+	"github.com/pitboard/pitboard/server/internal/recount"
 )
 
 // Creatures returns those of the creatures that exist.
@@ -28,6 +29,16 @@ func (r Reader) OwnedCreatures(ctx context.Context, pages []domain.Page[domain.P
 	})
 }
 
+// Mounts returns the part of each creature that follows from its results.
+func (r Reader) Mounts(ctx context.Context, ids []string) (map[string]recount.Mount, error) {
+	return mountsByID(r.q.Careers(ctx, ids))
+}
+
+// RiddenCreatures returns every creature that has a Race Record.
+func (r Reader) RiddenCreatures(ctx context.Context) ([]string, error) {
+	return r.q.RiddenCreatureIDs(ctx)
+}
+
 // CreateCreatures stores new creatures, whose owners are locked.
 func (tx *Tx) CreateCreatures(ctx context.Context, creatures []domain.Creature) {
 	tx.check(tx.q.CreateCreatures(ctx, queries.CreateCreaturesParams{
@@ -44,8 +55,8 @@ func (tx *Tx) SaveOwner(ctx context.Context, c domain.Creature) {
 	tx.check(tx.q.SetOwner(ctx, queries.SetOwnerParams{ID: c.ID, Owner: int64(c.Owner)}))
 }
 
-// saveCareers stores the classes and the Race Record summaries of locked creatures.
-func (tx *Tx) saveCareers(ctx context.Context, creatures []domain.Creature) {
+// SaveCareers stores the classes and the Race Record summaries of locked creatures.
+func (tx *Tx) SaveCareers(ctx context.Context, creatures []domain.Creature) {
 	if len(creatures) == 0 {
 		return
 	}
@@ -75,4 +86,16 @@ func decodeCreature(row queries.Creature) (domain.Creature, error) {
 		return c, fmt.Errorf("decode creature %q: %w", c.ID, err)
 	}
 	return c, nil
+}
+
+func mountsByID(rows []queries.CareersRow, err error) (map[string]recount.Mount, error) {
+	mounts := make(map[string]recount.Mount, len(rows))
+	for _, row := range rows {
+		c, err := decodeCreature(queries.Creature{ID: row.ID, Career: row.Career, Record: row.Record})
+		if err != nil {
+			return nil, err
+		}
+		mounts[c.ID] = recount.Mount{Career: c.Career, Record: c.Record}
+	}
+	return mounts, err
 }

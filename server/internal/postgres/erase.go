@@ -11,10 +11,9 @@ import (
 )
 
 // ErasePlayer deletes all that is stored about a locked player, except for the
-// bare id and the hash of the studio's id. Their places in past seasons pass to
-// a stand-in, so that the other pilots keep their ranks.
-func (tx *Tx) ErasePlayer(ctx context.Context, id, standIn domain.PlayerID) {
-	tx.check(tx.q.PassToStandIn(ctx, queries.PassToStandInParams{ID: int64(id), StandIn: int64(standIn)}))
+// bare id, the hash of the studio's id, and what [Tx.Forget] must then pass to a stand-in.
+func (tx *Tx) ErasePlayer(ctx context.Context, id domain.PlayerID) {
+	tx.check(tx.q.KeepLastSeason(ctx, int64(id)))
 	tx.check(tx.q.Tombstone(ctx, int64(id)))
 	tx.check(tx.q.EraseBelongings(ctx, []int64{int64(id)}))
 	tx.touch(ctx, true, id)

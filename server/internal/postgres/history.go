@@ -98,6 +98,7 @@ func (tx *Tx) addChanges(ctx context.Context, changes []domain.RatingChange) {
 		LevelsBefore: column(changes, func(c change) int16 { return cmp.Or(int16(c.GradeBefore), int16(c.TierBefore)) }),
 		LevelsAfter:  column(changes, func(c change) int16 { return cmp.Or(int16(c.GradeAfter), int16(c.TierAfter)) }),
 		Privates:     column(changes, func(c change) bool { return c.Private }),
+		Corrections:  column(changes, func(c change) bool { return c.Correction }),
 		Races:        column(changes, func(c change) string { return c.Race }),
 		Marques:      column(changes, func(c change) string { return c.Marque }),
 		LicensesBefore: column(changes, func(c change) []byte {
@@ -112,7 +113,7 @@ func (tx *Tx) addChanges(ctx context.Context, changes []domain.RatingChange) {
 func decodeChange(row queries.RatingChange) domain.RatingChange {
 	c := domain.RatingChange{
 		Player: domain.PlayerID(row.Player), Sequence: row.Sequence, Discipline: domain.Discipline(row.Discipline),
-		Before: row.Before, After: row.After, At: row.At, Race: row.Race, Marque: row.Marque, Private: row.Private,
+		Before: row.Before, After: row.After, At: row.At, Race: row.Race, Marque: row.Marque, Private: row.Private, Correction: row.Correction,
 	}
 	if c.Discipline == domain.Racing {
 		c.GradeBefore, c.GradeAfter = racing.Grade(row.LevelBefore), racing.Grade(row.LevelAfter)

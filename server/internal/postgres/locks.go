@@ -20,3 +20,30 @@ func Blocked(err error) bool {
 	e, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && e.Code == lockNotAvailable
 }
+
+// StopWriters waits for the transactions that have locked a player, and holds all
+// others off until this one ends. Reads go on. Writers wait while it waits, so it
+// gives up after a time and reports false, which leaves the transaction as it was.
+func (tx *Tx) StopWriters(ctx context.Context, patience time.Duration) (bool, error) {
+	p := tx.pipeline
+	// This mode keeps no writer out. It first gets rid of autovacuum, which takes a second to give way.
+	p.queue("LOCK TABLE players IN SHARE UPDATE EXCLUSIVE MODE")
+	p.queue("SAVEPOINT stop_writers")
+	tx.LimitLockWaits(ctx, patience)
+	p.queue("LOCK TABLE players IN EXCLUSIVE MODE")
+	tx.LimitLockWaits(ctx, 0)
+	err := p.send(ctx).Close()
+	if !Blocked(err) {
+		return err == nil, translate(err)
+	}
+	_, err = p.conn.Exec(ctx, "ROLLBACK TO stop_writers")
+	return false, translate(err)
+}
+
+// Snapshot runs reads that all see the database as of one instant.
+func (s *Store) Snapshot(ctx context.Context, read func(context.Context, Reader) error) error {
+	return s.Write(ctx, func(ctx context.Context, tx *Tx) error {
+		tx.pipeline.queue("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+		return read(ctx, tx.Reader)
+	})
+}

@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/quiz"
@@ -20,7 +19,5 @@ func (tx *Tx) SaveProgress(ctx context.Context, players []domain.Player, changes
 		Quizzes:   jsonColumn(tx, players, func(p domain.Player) quiz.Progress { return p.Quiz }),
 	}))
 	tx.addChanges(ctx, changes)
-
-	moved := column(changes, func(c domain.RatingChange) domain.PlayerID { return c.Player })
-	tx.touch(ctx, false, slices.Compact(moved)...)
+	tx.touch(ctx, false, column(players, func(p domain.Player) domain.PlayerID { return p.ID })...)
 }

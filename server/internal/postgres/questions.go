@@ -84,7 +84,7 @@ func decodeQuestion(row queries.Question) quiz.Question {
 	return quiz.Question{
 		ID: row.ID, Prompt: row.Prompt, Options: row.Options, CorrectOption: int(row.CorrectOption),
 		Fact: row.Fact, Marque: row.Marque, Chapter: row.Chapter, Verified: row.Verified, Retired: row.Retired,
-		Estimate: quiz.Estimate(row.Estimate), Difficulty: quiz.Difficulty{Logits: row.Difficulty, Weight: row.Weight},
+		Estimate: quiz.Estimate(row.Estimate), Difficulty: quiz.Difficulty{Logits: row.Difficulty, Weight: row.Weight}, VoidedBy: row.VoidedBy,
 	}
 }
 

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -47,10 +48,11 @@ func docOf(race domain.Race) raceDoc {
 
 func decodeRace(row queries.Race) (domain.Race, error) {
 	var doc raceDoc
-	if err := json.Unmarshal(row.Race, &doc); err != nil {
+	var revision domain.Revision
+	if err := errors.Join(json.Unmarshal(row.Race, &doc), fromJSON(row.Revision, &revision)); err != nil {
 		return domain.Race{}, fmt.Errorf("decode race %q: %w", row.ID, err)
 	}
-	race := domain.Race{Status: doc.Status, Division: doc.Division, FinishedAt: doc.FinishedAt}
+	race := domain.Race{Status: doc.Status, Division: doc.Division, FinishedAt: doc.FinishedAt, Revision: revision}
 	race.Lineup = domain.Lineup{ID: row.ID, Terms: doc.Terms, Track: doc.Track}
 	race.Outcome = domain.Outcome{StatedAt: doc.StatedAt, Replay: doc.Replay}
 	for _, e := range doc.Entries {

@@ -20,14 +20,20 @@ func (r Reader) RecordEntries(ctx context.Context, pages []domain.Page[string, i
 }
 
 // BestTimes returns pages of creatures' fastest entries, one for each track. A
-// cursor is a track.
+// cursor is a track. What an entry says is as corrected, and its payload as signed.
 func (r Reader) BestTimes(ctx context.Context, pages []domain.Page[string, string]) ([][]domain.RecordEntry, error) {
 	rows, err := r.q.BestTimePages(ctx, queries.BestTimePagesParams{Creatures: lists(pages), Afters: afters(pages), Limits: limits(pages)})
 	if err != nil {
 		return nil, err
 	}
 	return paged(len(pages), rows, func(row queries.BestTimePagesRow) (int32, domain.RecordEntry, error) {
-		return decodeRecordEntry(queries.RecordPagesRow(row))
+		page, entry, err := decodeRecordEntry(queries.RecordPagesRow{Page: row.Page, RecordEntry: row.RecordEntry})
+		if err != nil || row.Correction == "" {
+			return page, entry, err
+		}
+		correction, err := racing.SignedEntry{Payload: row.Correction}.Correction()
+		entry.Says = entry.Says.Corrected(correction.Standing)
+		return page, entry, err
 	})
 }
 
@@ -45,9 +51,13 @@ func (tx *Tx) addRecordEntries(ctx context.Context, entries []domain.RecordEntry
 		KeyIds:     column(entries, func(e entry) string { return e.KeyID }),
 	}))
 
+	tx.keepBestTimes(ctx, column(entries, func(e entry) racing.Statement { return e.Says }))
+}
+
+func (tx *Tx) keepBestTimes(ctx context.Context, statements []racing.Statement) {
 	var timed queries.KeepBestTimesParams
-	for _, e := range entries {
-		if s := e.Says; s.Timed() {
+	for _, s := range statements {
+		if s.Timed() {
 			timed.Creatures, timed.Tracks = append(timed.Creatures, s.Creature), append(timed.Tracks, *s.Track)
 			timed.TimesMs, timed.Sequences = append(timed.TimesMs, *s.TimeMs), append(timed.Sequences, int32(s.Sequence))
 		}

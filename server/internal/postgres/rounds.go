@@ -77,7 +77,7 @@ func (tx *Tx) LockPlay(ctx context.Context, rounds []domain.OwnRound) (Play, err
 func (tx *Tx) CreatePlayedRound(ctx context.Context, round domain.Round) {
 	tx.check(tx.q.CreatePlayedRound(ctx, queries.CreatePlayedRoundParams{
 		ID: round.ID, Player: int64(round.Player), ActiveAt: &round.ActiveAt, Day: round.Day,
-		RequestID: round.RequestID, Digest: round.Digest, Round: tx.toJSON(round.Round),
+		RequestID: round.RequestID, Digest: round.Digest, Round: tx.toJSON(roundDocOf(&round)),
 	}))
 }
 
@@ -89,17 +89,28 @@ func (tx *Tx) CreateRecordedRounds(ctx context.Context, rounds []*domain.Round) 
 		Players:      column(rounds, func(r round) int64 { return int64(r.Player) }),
 		RatingDeltas: column(rounds, func(r round) float64 { return r.RatingDelta }),
 		Digests:      column(rounds, func(r round) []byte { return r.Digest }),
-		Rounds:       jsonColumn(tx, rounds, func(r round) quiz.Round { return r.Round }),
+		Rounds:       jsonColumn(tx, rounds, roundDocOf),
 	}))
 }
 
 // SaveRound stores a round of a locked player.
 func (tx *Tx) SaveRound(ctx context.Context, round *domain.Round) {
-	params := queries.UpdateRoundParams{ID: round.ID, Round: tx.toJSON(round.Round), RatingDelta: round.RatingDelta}
+	params := queries.UpdateRoundParams{ID: round.ID, Round: tx.toJSON(roundDocOf(round)), RatingDelta: round.RatingDelta}
 	if !round.Closed() {
 		params.ActiveAt = &round.ActiveAt
 	}
 	tx.check(tx.q.UpdateRound(ctx, params))
+}
+
+// roundDoc is a round as it is stored.
+type roundDoc struct {
+	quiz.Round
+	Turn    int32   `json:"turn,omitzero"`
+	RuleSet RuleSet `json:"ruleSet,omitzero"`
+}
+
+func roundDocOf(r *domain.Round) roundDoc {
+	return roundDoc{Round: r.Round, Turn: r.Turn, RuleSet: r.RuleSet}
 }
 
 func decodePlay(rows []queries.IdlePlayRow, err error) (Play, error) {
@@ -120,8 +131,10 @@ func decodeRound(row queries.Round) (*domain.Round, error) {
 	if row.RequestID != nil {
 		round.RequestID = *row.RequestID
 	}
-	if err := json.Unmarshal(row.Round, &round.Round); err != nil {
+	var doc roundDoc
+	if err := json.Unmarshal(row.Round, &doc); err != nil {
 		return nil, fmt.Errorf("decode round %q: %w", row.ID, err)
 	}
+	round.Round, round.Turn, round.RuleSet = doc.Round, doc.Turn, doc.RuleSet
 	return round, nil
 }

@@ -13,8 +13,8 @@ import (
 // archive apart, so that no trophy is written for a player who is being deleted.
 const archiveLock = 0x7069_7462_6172_6368 // "pitbarch"
 
-// keepSeasonLicenses stores licenses that races in a later season have replaced.
-func (tx *Tx) keepSeasonLicenses(ctx context.Context, calendar racing.SeasonRules, ended []domain.SeasonLicense) {
+// KeepSeasonLicenses stores licenses that races in a later season have replaced.
+func (tx *Tx) KeepSeasonLicenses(ctx context.Context, calendar racing.SeasonRules, ended []domain.SeasonLicense) {
 	if len(ended) == 0 {
 		return
 	}
@@ -27,6 +27,24 @@ func (tx *Tx) keepSeasonLicenses(ctx context.Context, calendar racing.SeasonRule
 		Races:       column(ended, func(l kept) int32 { return int32(l.License.Races) }),
 		Grades:      column(ended, func(l kept) int16 { return int16(l.License.Grade) }),
 		LastRaceAts: column(ended, func(l kept) time.Time { return l.License.LastRaceAt }),
+	}))
+}
+
+// SeasonLicensesOf returns all the licenses that are kept from some players' earlier seasons.
+func (r Reader) SeasonLicensesOf(ctx context.Context, ids []domain.PlayerID) ([]domain.SeasonLicense, error) {
+	rows, err := r.q.SeasonLicensesOf(ctx, int64s(ids))
+	return column(rows, func(row queries.SeasonLicense) domain.SeasonLicense {
+		return decodeSeasonLicense(queries.ContendersRow{
+			Player: row.Player, Rating: row.Rating, Deviation: row.Deviation, Races: row.Races, Grade: row.Grade, LastRaceAt: row.LastRaceAt,
+		})
+	}), err
+}
+
+// DeleteSeasonLicenses deletes licenses that [Reader.SeasonLicensesOf] returned.
+func (tx *Tx) DeleteSeasonLicenses(ctx context.Context, calendar racing.SeasonRules, gone []domain.SeasonLicense) {
+	tx.check(tx.q.DeleteSeasonLicenses(ctx, queries.DeleteSeasonLicensesParams{
+		Seasons: column(gone, func(l domain.SeasonLicense) int32 { return int32(calendar.At(l.License.LastRaceAt)) }),
+		Players: column(gone, func(l domain.SeasonLicense) int64 { return int64(l.Player) }),
 	}))
 }
 
@@ -57,28 +75,28 @@ func (tx *Tx) TakeStaleMarks(ctx context.Context, season int) (bool, error) {
 }
 
 // ArchiveRules returns the rules that a season's first archive fixed. They are
-// zero if there is no archive yet, and for one that the first release wrote.
-func (r Reader) ArchiveRules(ctx context.Context, season int) (RuleSet, error) {
-	id, _, err := optional(r.q.Archive(ctx, int32(season)))
-	if id == nil {
-		return 0, err
-	}
-	return RuleSet(*id), nil
+// zero for an archive of the first release that no node has taken over yet.
+func (r Reader) ArchiveRules(ctx context.Context, season int) (_ RuleSet, archived bool, _ error) {
+	id, archived, err := optional(r.q.Archive(ctx, int32(season)))
+	return orZero(id), archived, err
 }
 
-// FixArchive fixes the rules of a season's trophies, and who cannot win one:
-// the players given and all who are not public now, unless they hold one already.
-func (tx *Tx) FixArchive(ctx context.Context, season int, rules RuleSet, forfeits []domain.PlayerID) {
+// FixArchive fixes the rules of a season's trophies, and who cannot win one: all
+// who are not public now and the players in forfeits, unless they hold one
+// already or are among the spared.
+func (tx *Tx) FixArchive(ctx context.Context, season int, rules RuleSet, forfeits, spared []domain.PlayerID) {
 	tx.check(tx.q.HoldOffDeletions(ctx, archiveLock))
-	tx.check(tx.q.SaveArchive(ctx, queries.SaveArchiveParams{Season: int32(season), RuleSet: int32(rules), Also: int64s(forfeits)}))
+	tx.check(tx.q.SaveArchive(ctx, queries.SaveArchiveParams{Season: int32(season), RuleSet: rules, Also: int64s(forfeits), Spared: int64s(spared)}))
 }
 
 // Contenders returns the last license in a season of each pilot who has not forfeited its trophy.
 func (r Reader) Contenders(ctx context.Context, season int) ([]domain.SeasonLicense, error) {
 	rows, err := r.q.Contenders(ctx, int32(season))
-	return column(rows, func(row queries.ContendersRow) domain.SeasonLicense {
-		return domain.SeasonLicense{Player: domain.PlayerID(row.Player), License: racing.License{
-			Rating: row.Rating, Deviation: row.Deviation, Races: int(row.Races), Grade: racing.Grade(row.Grade), LastRaceAt: row.LastRaceAt,
-		}}
-	}), err
+	return column(rows, decodeSeasonLicense), err
+}
+
+func decodeSeasonLicense(row queries.ContendersRow) domain.SeasonLicense {
+	return domain.SeasonLicense{Player: domain.PlayerID(row.Player), License: racing.License{
+		Rating: row.Rating, Deviation: row.Deviation, Races: int(row.Races), Grade: racing.Grade(row.Grade), LastRaceAt: row.LastRaceAt,
+	}}
 }

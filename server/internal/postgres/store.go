@@ -46,6 +46,7 @@ const sessionSettings = `
 	SET plan_cache_mode = force_generic_plan;
 	SET enable_seqscan = off;
 	SET jit = off;
+	SET pitboard.logs_races = on;
 	SET idle_in_transaction_session_timeout = '10s'`
 
 // Config says which database a [Store] uses.
@@ -170,7 +171,7 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) (err err
 	if err != nil {
 		return fmt.Errorf("migrate: %w", err)
 	}
-	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.FS, goose.WithSessionLocker(locker))
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.FS, goose.WithSessionLocker(locker), goose.WithGoMigrations(migrateRiver(pool)))
 	if err != nil {
 		return fmt.Errorf("migrate: %w", err)
 	}

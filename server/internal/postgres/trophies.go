@@ -120,12 +120,12 @@ func inBands(trophies []domain.Trophy, before []queries.TrophyBand) (bands []que
 	return bands, rows
 }
 
-// TrophyHolders returns the players who hold a trophy of a season.
-func (r Reader) TrophyHolders(ctx context.Context, season int) (map[domain.PlayerID]bool, error) {
+// TrophyLines returns the stored line of each player who holds a trophy of a season.
+func (r Reader) TrophyLines(ctx context.Context, season int) (map[domain.PlayerID]int, error) {
 	rows, err := r.q.StoredTrophies(ctx, int32(season))
-	holders := make(map[domain.PlayerID]bool, len(rows))
+	lines := make(map[domain.PlayerID]int, len(rows))
 	for _, row := range rows {
-		holders[domain.PlayerID(row.Player)] = true
+		lines[domain.PlayerID(row.Player)] = int(row.Line)
 	}
-	return holders, err
+	return lines, err
 }

@@ -98,6 +98,7 @@ export type NotCountedReason =
   | 'UNRATED_MODE'
   | 'SEEN_BEFORE'
   | 'UNVERIFIED_QUESTION'
+  | 'QUESTION_VOIDED'
   | 'TOO_FAST'
   | 'ROUND_FLAGGED';
 

@@ -13,12 +13,13 @@ import (
 
 // The root fields that are treated specially.
 const (
-	boardField   = "board"
-	signUpField  = "signUp"
-	guestField   = "signInAsGuest"
-	checkField   = "checkBoards"
-	rebuildField = "rebuildBoards"
+	boardField  = "board"
+	signUpField = "signUp"
+	guestField  = "signInAsGuest"
 )
+
+// leagueScans are the root fields that read a whole league.
+var leagueScans = map[string]bool{"checkBoards": true, "rebuildBoards": true, "checkRatings": true}
 
 // plan is what holds for an operation whatever its variables.
 type plan struct {
@@ -40,7 +41,7 @@ func newPlan(schema *ast.Schema, definition *ast.OperationDefinition) *plan {
 
 	p.root = "__typename"
 	eachRoot(definition.SelectionSet, map[string]bool{}, func(field *ast.Field) {
-		p.scansLeague = p.scansLeague || field.Name == checkField || field.Name == rebuildField
+		p.scansLeague = p.scansLeague || leagueScans[field.Name]
 		switch {
 		case field.Name == "__typename" || field.Name == p.root:
 		case p.root == "__typename":

@@ -157,7 +157,7 @@ func (q *Queries) MarkSeen(ctx context.Context, arg MarkSeenParams) error {
 }
 
 const questionToShow = `-- name: QuestionToShow :one
-SELECT questions.difficulty, questions.weight, questions.lot, questions.correct_option, questions.verified, questions.retired, questions.id, questions.fact, questions.marque, questions.chapter, questions.estimate, questions.prompt, questions.options, questions.number, has_seen($1::bigint, fact)::boolean AS seen FROM questions WHERE id = $2
+SELECT questions.difficulty, questions.weight, questions.lot, questions.correct_option, questions.verified, questions.retired, questions.id, questions.fact, questions.marque, questions.chapter, questions.estimate, questions.prompt, questions.options, questions.number, questions.voided_by, has_seen($1::bigint, fact)::boolean AS seen FROM questions WHERE id = $2
 `
 
 type QuestionToShowParams struct {
@@ -188,6 +188,7 @@ func (q *Queries) QuestionToShow(ctx context.Context, arg QuestionToShowParams) 
 		&i.Question.Prompt,
 		&i.Question.Options,
 		&i.Question.Number,
+		&i.Question.VoidedBy,
 		&i.Seen,
 	)
 	return i, err

@@ -1,11 +1,6 @@
--- name: PassToStandIn :exec
-WITH
-    stand_in AS (INSERT INTO players (id, deleted) VALUES (@stand_in, true)),
-    forfeited AS (UPDATE forfeits SET player = @stand_in WHERE forfeits.player = @id),
-    ended AS (UPDATE season_licenses SET player = @stand_in WHERE season_licenses.player = @id)
+-- name: KeepLastSeason :exec
 INSERT INTO season_licenses (season, player, rating, deviation, races, grade, last_race_at)
-SELECT p.license_season, @stand_in, p.rating, p.deviation, p.races, p.grade, p.last_race_at
-FROM players AS p WHERE p.id = @id AND p.license_season IS NOT NULL;
+SELECT license_season, id, rating, deviation, races, grade, last_race_at FROM players WHERE id = @id AND license_season IS NOT NULL;
 
 -- name: Tombstone :exec
 UPDATE players
@@ -20,7 +15,7 @@ WHERE id = @id;
 WITH
     no_tokens AS (DELETE FROM tokens WHERE tokens.player = ANY(@players::bigint[])),
     no_changes AS (DELETE FROM rating_changes WHERE rating_changes.player = ANY(@players::bigint[])),
-    no_licenses AS (DELETE FROM season_licenses WHERE season_licenses.player = ANY(@players::bigint[])),
+    no_moves AS (UPDATE correction_moves SET player = NULL WHERE correction_moves.player = ANY(@players::bigint[])),
     no_rounds AS (DELETE FROM rounds WHERE rounds.player = ANY(@players::bigint[])),
     no_reviews AS (DELETE FROM reviews WHERE reviews.player = ANY(@players::bigint[])),
     nothing_seen AS (DELETE FROM seen_questions WHERE seen_questions.player = ANY(@players::bigint[])),

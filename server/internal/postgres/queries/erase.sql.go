@@ -49,7 +49,7 @@ const eraseBelongings = `-- name: EraseBelongings :exec
 WITH
     no_tokens AS (DELETE FROM tokens WHERE tokens.player = ANY($1::bigint[])),
     no_changes AS (DELETE FROM rating_changes WHERE rating_changes.player = ANY($1::bigint[])),
-    no_licenses AS (DELETE FROM season_licenses WHERE season_licenses.player = ANY($1::bigint[])),
+    no_moves AS (UPDATE correction_moves SET player = NULL WHERE correction_moves.player = ANY($1::bigint[])),
     no_rounds AS (DELETE FROM rounds WHERE rounds.player = ANY($1::bigint[])),
     no_reviews AS (DELETE FROM reviews WHERE reviews.player = ANY($1::bigint[])),
     nothing_seen AS (DELETE FROM seen_questions WHERE seen_questions.player = ANY($1::bigint[])),
@@ -60,6 +60,16 @@ WHERE id IN (SELECT id FROM creatures AS owned WHERE owned.owner = ANY($1::bigin
 
 func (q *Queries) EraseBelongings(ctx context.Context, players []int64) error {
 	_, err := q.db.Exec(ctx, eraseBelongings, players)
+	return err
+}
+
+const keepLastSeason = `-- name: KeepLastSeason :exec
+INSERT INTO season_licenses (season, player, rating, deviation, races, grade, last_race_at)
+SELECT license_season, id, rating, deviation, races, grade, last_race_at FROM players WHERE id = $1 AND license_season IS NOT NULL
+`
+
+func (q *Queries) KeepLastSeason(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, keepLastSeason, id)
 	return err
 }
 
@@ -79,26 +89,6 @@ type NoteGuestVisitsParams struct {
 // A guest whose row is locked is skipped, and noted again at their next request.
 func (q *Queries) NoteGuestVisits(ctx context.Context, arg NoteGuestVisitsParams) error {
 	_, err := q.db.Exec(ctx, noteGuestVisits, arg.Ats, arg.Ids)
-	return err
-}
-
-const passToStandIn = `-- name: PassToStandIn :exec
-WITH
-    stand_in AS (INSERT INTO players (id, deleted) VALUES ($1, true)),
-    forfeited AS (UPDATE forfeits SET player = $1 WHERE forfeits.player = $2),
-    ended AS (UPDATE season_licenses SET player = $1 WHERE season_licenses.player = $2)
-INSERT INTO season_licenses (season, player, rating, deviation, races, grade, last_race_at)
-SELECT p.license_season, $1, p.rating, p.deviation, p.races, p.grade, p.last_race_at
-FROM players AS p WHERE p.id = $2 AND p.license_season IS NOT NULL
-`
-
-type PassToStandInParams struct {
-	StandIn int64
-	ID      int64
-}
-
-func (q *Queries) PassToStandIn(ctx context.Context, arg PassToStandInParams) error {
-	_, err := q.db.Exec(ctx, passToStandIn, arg.StandIn, arg.ID)
 	return err
 }
 

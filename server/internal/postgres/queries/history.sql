@@ -1,9 +1,9 @@
 -- name: AddRatingChanges :exec
-INSERT INTO rating_changes (player, sequence, discipline, at, before, after, level_before, level_after, private, race, marque, license_before)
+INSERT INTO rating_changes (player, sequence, discipline, at, before, after, level_before, level_after, private, race, marque, license_before, correction)
 SELECT unnest(@players::bigint[]), unnest(@sequences::integer[]), unnest(@disciplines::text[]),
        unnest(@ats::timestamptz[]), unnest(@befores::float8[]), unnest(@afters::float8[]),
        unnest(@levels_before::smallint[]), unnest(@levels_after::smallint[]), unnest(@privates::boolean[]),
-       unnest(@races::text[]), unnest(@marques::text[]), unnest(@licenses_before::bytea[]);
+       unnest(@races::text[]), unnest(@marques::text[]), unnest(@licenses_before::bytea[]), unnest(@corrections::boolean[]);
 
 -- LIMIT 1 makes this one index look-up for each key, even if the table was small when it was planned.
 -- name: RatingChanges :many

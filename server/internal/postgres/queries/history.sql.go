@@ -11,11 +11,11 @@ import (
 )
 
 const addRatingChanges = `-- name: AddRatingChanges :exec
-INSERT INTO rating_changes (player, sequence, discipline, at, before, after, level_before, level_after, private, race, marque, license_before)
+INSERT INTO rating_changes (player, sequence, discipline, at, before, after, level_before, level_after, private, race, marque, license_before, correction)
 SELECT unnest($1::bigint[]), unnest($2::integer[]), unnest($3::text[]),
        unnest($4::timestamptz[]), unnest($5::float8[]), unnest($6::float8[]),
        unnest($7::smallint[]), unnest($8::smallint[]), unnest($9::boolean[]),
-       unnest($10::text[]), unnest($11::text[]), unnest($12::bytea[])
+       unnest($10::text[]), unnest($11::text[]), unnest($12::bytea[]), unnest($13::boolean[])
 `
 
 type AddRatingChangesParams struct {
@@ -31,6 +31,7 @@ type AddRatingChangesParams struct {
 	Races          []string
 	Marques        []string
 	LicensesBefore [][]byte
+	Corrections    []bool
 }
 
 func (q *Queries) AddRatingChanges(ctx context.Context, arg AddRatingChangesParams) error {
@@ -47,12 +48,13 @@ func (q *Queries) AddRatingChanges(ctx context.Context, arg AddRatingChangesPara
 		arg.Races,
 		arg.Marques,
 		arg.LicensesBefore,
+		arg.Corrections,
 	)
 	return err
 }
 
 const changesBetween = `-- name: ChangesBetween :many
-SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before FROM rating_changes
+SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before, correction FROM rating_changes
 WHERE player = $1 AND sequence > $2 AND sequence <= $3
   AND ($4::text = '' OR discipline = $4::text)
   AND (NOT $5::boolean OR discipline = 'RACING' OR NOT private AND at > $6::timestamptz)
@@ -99,6 +101,7 @@ func (q *Queries) ChangesBetween(ctx context.Context, arg ChangesBetweenParams) 
 			&i.Race,
 			&i.Marque,
 			&i.LicenseBefore,
+			&i.Correction,
 		); err != nil {
 			return nil, err
 		}
@@ -111,7 +114,7 @@ func (q *Queries) ChangesBetween(ctx context.Context, arg ChangesBetweenParams) 
 }
 
 const historyPages = `-- name: HistoryPages :many
-SELECT page.n::integer AS page, rating_changes.player, rating_changes.at, rating_changes.before, rating_changes.after, rating_changes.sequence, rating_changes.level_before, rating_changes.level_after, rating_changes.private, rating_changes.discipline, rating_changes.race, rating_changes.marque, rating_changes.license_before
+SELECT page.n::integer AS page, rating_changes.player, rating_changes.at, rating_changes.before, rating_changes.after, rating_changes.sequence, rating_changes.level_before, rating_changes.level_after, rating_changes.private, rating_changes.discipline, rating_changes.race, rating_changes.marque, rating_changes.license_before, rating_changes.correction
 FROM (
     SELECT generate_series(0, cardinality($1::bigint[]) - 1) AS n, unnest($1::bigint[]) AS player,
            unnest($2::text[]) AS discipline, unnest($3::text[]) AS marque,
@@ -119,11 +122,11 @@ FROM (
 ) AS page
 CROSS JOIN LATERAL (
     (
-        SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before FROM rating_changes AS c
+        SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before, correction FROM rating_changes AS c
         WHERE page.discipline = 'RACING' AND c.discipline = 'RACING' AND c.player = page.player AND c.sequence < page.below
         ORDER BY c.sequence DESC LIMIT page.size
     ) UNION ALL (
-        SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before FROM rating_changes AS c
+        SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before, correction FROM rating_changes AS c
         WHERE page.discipline = 'QUIZ' AND c.discipline = 'QUIZ' AND c.player = page.player AND c.sequence < page.below
           AND c.marque = page.marque AND NOT (page.public AND c.private)
         ORDER BY c.sequence DESC LIMIT page.size
@@ -181,6 +184,7 @@ func (q *Queries) HistoryPages(ctx context.Context, arg HistoryPagesParams) ([]H
 			&i.RatingChange.Race,
 			&i.RatingChange.Marque,
 			&i.RatingChange.LicenseBefore,
+			&i.RatingChange.Correction,
 		); err != nil {
 			return nil, err
 		}
@@ -239,10 +243,10 @@ func (q *Queries) LicensesAt(ctx context.Context, arg LicensesAtParams) ([]Licen
 }
 
 const ratingChanges = `-- name: RatingChanges :many
-SELECT rating_changes.player, rating_changes.at, rating_changes.before, rating_changes.after, rating_changes.sequence, rating_changes.level_before, rating_changes.level_after, rating_changes.private, rating_changes.discipline, rating_changes.race, rating_changes.marque, rating_changes.license_before
+SELECT rating_changes.player, rating_changes.at, rating_changes.before, rating_changes.after, rating_changes.sequence, rating_changes.level_before, rating_changes.level_after, rating_changes.private, rating_changes.discipline, rating_changes.race, rating_changes.marque, rating_changes.license_before, rating_changes.correction
 FROM (SELECT unnest($1::bigint[]) AS player, unnest($2::integer[]) AS sequence) AS wanted
 CROSS JOIN LATERAL (
-    SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before FROM rating_changes AS c WHERE c.player = wanted.player AND c.sequence = wanted.sequence LIMIT 1
+    SELECT player, at, before, after, sequence, level_before, level_after, private, discipline, race, marque, license_before, correction FROM rating_changes AS c WHERE c.player = wanted.player AND c.sequence = wanted.sequence LIMIT 1
 ) AS rating_changes
 `
 
@@ -274,6 +278,7 @@ func (q *Queries) RatingChanges(ctx context.Context, arg RatingChangesParams) ([
 			&i.Race,
 			&i.Marque,
 			&i.LicenseBefore,
+			&i.Correction,
 		); err != nil {
 			return nil, err
 		}

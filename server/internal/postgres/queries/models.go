@@ -8,6 +8,39 @@ import (
 	"time"
 )
 
+type Checkpoint struct {
+	Place   int64
+	Tallies []byte
+}
+
+type Correction struct {
+	Number      int64
+	ID          string
+	Kind        string
+	Preview     bool
+	Reason      string
+	Digest      []byte
+	RequestedAt time.Time
+	Player      *int64
+	Results     []byte
+	Question    string
+	QuestionWas []byte
+	Reverts     *int64
+	Status      string
+	Progress    float64
+	HeardAt     time.Time
+	Failure     string
+	MoveCount   int32
+}
+
+type CorrectionMove struct {
+	Correction int64
+	Line       int32
+	Player     *int64
+	Before     float64
+	After      float64
+}
+
 type Creature struct {
 	ID         string
 	Name       string
@@ -79,11 +112,20 @@ type Question struct {
 	Prompt        string
 	Options       []string
 	Number        int32
+	VoidedBy      int64
 }
 
 type Race struct {
-	ID   string
-	Race []byte
+	ID       string
+	Race     []byte
+	Revision []byte
+}
+
+type RaceLog struct {
+	Place   int64
+	Race    string
+	RuleSet *int32
+	Sheet   []byte
 }
 
 type RatingChange struct {
@@ -99,6 +141,16 @@ type RatingChange struct {
 	Race          string
 	Marque        string
 	LicenseBefore []byte
+	Correction    bool
+}
+
+type RecordCorrection struct {
+	Creature  string
+	Sequence  int32
+	Entry     int32
+	Payload   string
+	Signature []byte
+	KeyID     string
 }
 
 type RecordEntry struct {
@@ -133,6 +185,16 @@ type RuleSet struct {
 	ID     int32
 	Digest []byte
 	Rules  []byte
+}
+
+type SeasonLicense struct {
+	Season     int32
+	Player     int64
+	Rating     float64
+	Deviation  float64
+	Races      int32
+	Grade      int16
+	LastRaceAt time.Time
 }
 
 type Trophy struct {

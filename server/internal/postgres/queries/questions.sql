@@ -7,7 +7,8 @@ SELECT verified_facts FROM bank FOR UPDATE;
 -- name: CreateMarques :exec
 INSERT INTO marques (id, name) SELECT unnest(@ids::text[]), unnest(@names::text[]) ON CONFLICT DO NOTHING;
 
--- An edit resets the difficulty to the estimate's, unless answers have moved it.
+-- An edit resets the difficulty to the estimate's, unless answers have moved it
+-- and the right answer stays the same.
 -- name: UpsertQuestions :exec
 INSERT INTO questions (id, prompt, options, correct_option, fact, marque, chapter, verified, retired, estimate, difficulty)
 SELECT id, prompt, ARRAY(SELECT jsonb_array_elements_text(options)), correct_option, fact, marque, chapter,
@@ -23,7 +24,14 @@ ORDER BY id COLLATE "C"
 ON CONFLICT (id) DO UPDATE
 SET prompt = excluded.prompt, options = excluded.options, correct_option = excluded.correct_option, fact = excluded.fact,
     marque = excluded.marque, chapter = excluded.chapter, verified = excluded.verified, retired = excluded.retired,
-    estimate = excluded.estimate, difficulty = CASE WHEN questions.weight = 0 THEN excluded.difficulty ELSE questions.difficulty END;
+    estimate = excluded.estimate, voided_by = CASE WHEN excluded.retired THEN questions.voided_by ELSE 0 END,
+    (difficulty, weight) = (
+        SELECT CASE WHEN learned THEN questions.difficulty ELSE excluded.difficulty END, CASE WHEN learned THEN questions.weight ELSE 0 END
+        FROM (
+            SELECT questions.weight > 0
+               AND questions.options[questions.correct_option + 1] = excluded.options[excluded.correct_option + 1] AS learned
+        ) AS edit
+    );
 
 -- Only nodes of the first release read verified_facts, here and in bank.
 -- name: RecountMarques :exec

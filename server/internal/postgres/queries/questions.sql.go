@@ -143,7 +143,7 @@ func (q *Queries) Marques(ctx context.Context, ids []string) ([]Marque, error) {
 }
 
 const questions = `-- name: Questions :many
-SELECT difficulty, weight, lot, correct_option, verified, retired, id, fact, marque, chapter, estimate, prompt, options, number FROM questions WHERE id = ANY($1::text[])
+SELECT difficulty, weight, lot, correct_option, verified, retired, id, fact, marque, chapter, estimate, prompt, options, number, voided_by FROM questions WHERE id = ANY($1::text[])
 `
 
 func (q *Queries) Questions(ctx context.Context, ids []string) ([]Question, error) {
@@ -170,6 +170,7 @@ func (q *Queries) Questions(ctx context.Context, ids []string) ([]Question, erro
 			&i.Prompt,
 			&i.Options,
 			&i.Number,
+			&i.VoidedBy,
 		); err != nil {
 			return nil, err
 		}
@@ -227,7 +228,14 @@ ORDER BY id COLLATE "C"
 ON CONFLICT (id) DO UPDATE
 SET prompt = excluded.prompt, options = excluded.options, correct_option = excluded.correct_option, fact = excluded.fact,
     marque = excluded.marque, chapter = excluded.chapter, verified = excluded.verified, retired = excluded.retired,
-    estimate = excluded.estimate, difficulty = CASE WHEN questions.weight = 0 THEN excluded.difficulty ELSE questions.difficulty END
+    estimate = excluded.estimate, voided_by = CASE WHEN excluded.retired THEN questions.voided_by ELSE 0 END,
+    (difficulty, weight) = (
+        SELECT CASE WHEN learned THEN questions.difficulty ELSE excluded.difficulty END, CASE WHEN learned THEN questions.weight ELSE 0 END
+        FROM (
+            SELECT questions.weight > 0
+               AND questions.options[questions.correct_option + 1] = excluded.options[excluded.correct_option + 1] AS learned
+        ) AS edit
+    )
 `
 
 type UpsertQuestionsParams struct {
@@ -244,7 +252,8 @@ type UpsertQuestionsParams struct {
 	Difficulties   []float64
 }
 
-// An edit resets the difficulty to the estimate's, unless answers have moved it.
+// An edit resets the difficulty to the estimate's, unless answers have moved it
+// and the right answer stays the same.
 func (q *Queries) UpsertQuestions(ctx context.Context, arg UpsertQuestionsParams) error {
 	_, err := q.db.Exec(ctx, upsertQuestions,
 		arg.Ids,

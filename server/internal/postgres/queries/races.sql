@@ -16,7 +16,8 @@ WHERE races.id = new.id;
 -- name: UpdateLicenses :exec
 UPDATE players
 SET rating = new.rating, deviation = new.deviation, volatility = new.volatility, high_water = new.high_water,
-    races = new.races, last_race_at = new.last_race_at, license_season = new.season, grade = new.grade,
+    races = new.races, grade = new.grade,
+    last_race_at = CASE WHEN new.races > 0 THEN new.last_race_at END, license_season = CASE WHEN new.races > 0 THEN new.season END,
     top_grade = new.top_grade, promoted_to = new.promoted_to, form = new.form, sequence = new.sequence
 FROM (
     SELECT unnest(@ids::bigint[]) AS id, unnest(@ratings::float8[]) AS rating, unnest(@deviations::float8[]) AS deviation,

@@ -49,7 +49,7 @@ func (q *Queries) CreateRaces(ctx context.Context, arg CreateRacesParams) error 
 }
 
 const lockRaces = `-- name: LockRaces :many
-SELECT id, race FROM races WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE
+SELECT id, race, revision FROM races WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockRaces(ctx context.Context, ids []string) ([]Race, error) {
@@ -61,7 +61,7 @@ func (q *Queries) LockRaces(ctx context.Context, ids []string) ([]Race, error) {
 	var items []Race
 	for rows.Next() {
 		var i Race
-		if err := rows.Scan(&i.ID, &i.Race); err != nil {
+		if err := rows.Scan(&i.ID, &i.Race, &i.Revision); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -90,7 +90,7 @@ func (q *Queries) MountAdvantage(ctx context.Context, season int32) (MountAdvant
 }
 
 const races = `-- name: Races :many
-SELECT id, race FROM races WHERE id = ANY($1::text[])
+SELECT id, race, revision FROM races WHERE id = ANY($1::text[])
 `
 
 func (q *Queries) Races(ctx context.Context, ids []string) ([]Race, error) {
@@ -102,7 +102,7 @@ func (q *Queries) Races(ctx context.Context, ids []string) ([]Race, error) {
 	var items []Race
 	for rows.Next() {
 		var i Race
-		if err := rows.Scan(&i.ID, &i.Race); err != nil {
+		if err := rows.Scan(&i.ID, &i.Race, &i.Revision); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -116,7 +116,8 @@ func (q *Queries) Races(ctx context.Context, ids []string) ([]Race, error) {
 const updateLicenses = `-- name: UpdateLicenses :exec
 UPDATE players
 SET rating = new.rating, deviation = new.deviation, volatility = new.volatility, high_water = new.high_water,
-    races = new.races, last_race_at = new.last_race_at, license_season = new.season, grade = new.grade,
+    races = new.races, grade = new.grade,
+    last_race_at = CASE WHEN new.races > 0 THEN new.last_race_at END, license_season = CASE WHEN new.races > 0 THEN new.season END,
     top_grade = new.top_grade, promoted_to = new.promoted_to, form = new.form, sequence = new.sequence
 FROM (
     SELECT unnest($1::bigint[]) AS id, unnest($2::float8[]) AS rating, unnest($3::float8[]) AS deviation,

@@ -27,7 +27,9 @@ CROSS JOIN LATERAL (
 ORDER BY page.n, record_entries.sequence;
 
 -- name: BestTimePages :many
-SELECT page.n::integer AS page, sqlc.embed(record_entries)
+SELECT page.n::integer AS page, sqlc.embed(record_entries), coalesce((
+    SELECT c.payload FROM record_corrections AS c WHERE c.creature = best.creature AND c.entry = best.sequence ORDER BY c.sequence DESC LIMIT 1
+), '')::text AS correction
 FROM (
     SELECT generate_series(0, cardinality(@creatures::text[]) - 1) AS n, unnest(@creatures::text[]) AS creature,
            unnest(@afters::text[]) AS after, unnest(@limits::integer[]) AS size

@@ -35,7 +35,9 @@ func (q *Queries) AddRecordEntries(ctx context.Context, arg AddRecordEntriesPara
 }
 
 const bestTimePages = `-- name: BestTimePages :many
-SELECT page.n::integer AS page, record_entries.sequence, record_entries.creature, record_entries.payload, record_entries.signature, record_entries.key_id
+SELECT page.n::integer AS page, record_entries.sequence, record_entries.creature, record_entries.payload, record_entries.signature, record_entries.key_id, coalesce((
+    SELECT c.payload FROM record_corrections AS c WHERE c.creature = best.creature AND c.entry = best.sequence ORDER BY c.sequence DESC LIMIT 1
+), '')::text AS correction
 FROM (
     SELECT generate_series(0, cardinality($1::text[]) - 1) AS n, unnest($1::text[]) AS creature,
            unnest($2::text[]) AS after, unnest($3::integer[]) AS size
@@ -56,6 +58,7 @@ type BestTimePagesParams struct {
 type BestTimePagesRow struct {
 	Page        int32
 	RecordEntry RecordEntry
+	Correction  string
 }
 
 func (q *Queries) BestTimePages(ctx context.Context, arg BestTimePagesParams) ([]BestTimePagesRow, error) {
@@ -74,6 +77,7 @@ func (q *Queries) BestTimePages(ctx context.Context, arg BestTimePagesParams) ([
 			&i.RecordEntry.Payload,
 			&i.RecordEntry.Signature,
 			&i.RecordEntry.KeyID,
+			&i.Correction,
 		); err != nil {
 			return nil, err
 		}

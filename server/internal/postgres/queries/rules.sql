@@ -4,4 +4,4 @@ ON CONFLICT (digest) DO UPDATE SET digest = excluded.digest
 RETURNING id;
 
 -- name: RuleSets :many
-SELECT * FROM rule_sets;
+SELECT * FROM rule_sets ORDER BY id;

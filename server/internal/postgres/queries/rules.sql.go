@@ -28,7 +28,7 @@ func (q *Queries) KeepRuleSet(ctx context.Context, arg KeepRuleSetParams) (int32
 }
 
 const ruleSets = `-- name: RuleSets :many
-SELECT id, digest, rules FROM rule_sets
+SELECT id, digest, rules FROM rule_sets ORDER BY id
 `
 
 func (q *Queries) RuleSets(ctx context.Context) ([]RuleSet, error) {

@@ -11,10 +11,7 @@ SELECT @season::integer
 WHERE @ending::boolean OR NOT EXISTS (SELECT FROM season_marks WHERE season = @season::integer);
 
 -- name: StaleSeasons :many
-SELECT m.season FROM season_marks AS m WHERE m.season < @current_season
-UNION
-SELECT a.season FROM archives AS a WHERE a.rule_set IS NULL
-ORDER BY season;
+SELECT DISTINCT season FROM season_marks WHERE season < @current_season ORDER BY season;
 
 -- name: TakeStaleMarks :one
 WITH taken AS (DELETE FROM season_marks WHERE season = @season RETURNING 1)
@@ -37,8 +34,8 @@ SELECT rule_set FROM archives WHERE season = @season;
 WITH forfeited AS (
     INSERT INTO forfeits (season, player)
     SELECT @season, p.id FROM players AS p
-    WHERE (p.hidden OR p.excluded OR p.id < 0 OR p.id = ANY(@also::bigint[]))
-      AND NOT EXISTS (SELECT FROM trophies AS t WHERE t.player = p.id AND t.season = @season)
+    WHERE (p.hidden OR p.excluded OR p.id < 0 OR p.id IN (SELECT u.player FROM unforgotten AS u) OR p.id IN (SELECT unnest(@also::bigint[])))
+      AND p.id <> ALL(@spared::bigint[]) AND NOT EXISTS (SELECT FROM trophies AS t WHERE t.player = p.id AND t.season = @season)
 )
 INSERT INTO archives (season, rule_set) VALUES (@season, @rule_set::integer)
 ON CONFLICT (season) DO UPDATE SET rule_set = excluded.rule_set;

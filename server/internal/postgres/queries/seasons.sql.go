@@ -146,8 +146,8 @@ const saveArchive = `-- name: SaveArchive :exec
 WITH forfeited AS (
     INSERT INTO forfeits (season, player)
     SELECT $1, p.id FROM players AS p
-    WHERE (p.hidden OR p.excluded OR p.id < 0 OR p.id = ANY($3::bigint[]))
-      AND NOT EXISTS (SELECT FROM trophies AS t WHERE t.player = p.id AND t.season = $1)
+    WHERE (p.hidden OR p.excluded OR p.id < 0 OR p.id IN (SELECT u.player FROM unforgotten AS u) OR p.id IN (SELECT unnest($3::bigint[])))
+      AND p.id <> ALL($4::bigint[]) AND NOT EXISTS (SELECT FROM trophies AS t WHERE t.player = p.id AND t.season = $1)
 )
 INSERT INTO archives (season, rule_set) VALUES ($1, $2::integer)
 ON CONFLICT (season) DO UPDATE SET rule_set = excluded.rule_set
@@ -157,18 +157,21 @@ type SaveArchiveParams struct {
 	Season  int32
 	RuleSet int32
 	Also    []int64
+	Spared  []int64
 }
 
 func (q *Queries) SaveArchive(ctx context.Context, arg SaveArchiveParams) error {
-	_, err := q.db.Exec(ctx, saveArchive, arg.Season, arg.RuleSet, arg.Also)
+	_, err := q.db.Exec(ctx, saveArchive,
+		arg.Season,
+		arg.RuleSet,
+		arg.Also,
+		arg.Spared,
+	)
 	return err
 }
 
 const staleSeasons = `-- name: StaleSeasons :many
-SELECT m.season FROM season_marks AS m WHERE m.season < $1
-UNION
-SELECT a.season FROM archives AS a WHERE a.rule_set IS NULL
-ORDER BY season
+SELECT DISTINCT season FROM season_marks WHERE season < $1 ORDER BY season
 `
 
 func (q *Queries) StaleSeasons(ctx context.Context, currentSeason int32) ([]int32, error) {

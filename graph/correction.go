@@ -1,0 +1,123 @@
+package graph
+
+import (
+	"context"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Corrections is the part of the [Record] that corrects results and checks ratings.
+type Corrections interface {
+	Corrections(ctx context.Context, ids []string) (map[string]domain.Correction, error)
+	// CorrectionPage returns corrections newest first. A cursor is a number.
+	CorrectionPage(ctx context.Context, after int64, limit int32) ([]domain.Correction, error)
+	// Moves returns moves by line, which is the cursor. A list is a correction's number.
+	Moves(ctx context.Context, pages []domain.Page[int64, int32]) ([][]domain.Move, error)
+	// PaidRaces returns races by id, which is the cursor. A list is a correction's number.
+	PaidRaces(ctx context.Context, pages []domain.Page[int64, string]) ([][]domain.Race, error)
+	CheckRatings(ctx context.Context) (domain.RatingCheck, error)
+
+	Correct(ctx context.Context, request domain.CorrectionRequest) (domain.Correction, error)
+}
+
+type (
+	correctionResolver     struct{ *resolver }
+	correctionMoveResolver struct{ *resolver }
+)
+
+func (r *resolver) Correction() generated.CorrectionResolver { return correctionResolver{r} }
+func (r *resolver) CorrectionMove() generated.CorrectionMoveResolver {
+	return correctionMoveResolver{r}
+}
+
+func (r queryResolver) Correction(ctx context.Context, id string) (*model.Correction, error) {
+	if err := domain.CheckText("id", id, domain.MaxIDLength); err != nil {
+		return nil, err
+	}
+	c, err := r.load.correction.get(ctx, id)
+	if c == nil {
+		return nil, err
+	}
+	return correctionModel(*c), nil
+}
+
+func (r queryResolver) Corrections(ctx context.Context, first *int32, after *string) (*model.CorrectionConnection, error) {
+	return list[struct{}, int64, domain.Correction, model.Correction]{
+		name: "corrections", load: onlyList(r.league.CorrectionPage), node: correctionModel,
+		position: func(c domain.Correction) int64 { return c.Number },
+	}.page(ctx, first, after)
+}
+
+func (r queryResolver) CheckRatings(ctx context.Context) (*model.RatingCheck, error) {
+	check, err := r.league.CheckRatings(ctx)
+	return &model.RatingCheck{Races: int32(check.Races), Players: int32(check.Players), SinceUpgrade: check.SinceUpgrade, Differences: check.Differences}, err
+}
+
+func (r mutationResolver) VoidRaces(ctx context.Context, in model.CorrectionInput, races []string) (*model.CorrectionPayload, error) {
+	return r.correct(ctx, in, domain.CorrectionRequest{Kind: domain.VoidRaces, Races: races})
+}
+
+func (r mutationResolver) AmendRace(ctx context.Context, in model.CorrectionInput, race string, results []*model.ResultInput) (*model.CorrectionPayload, error) {
+	return r.correct(ctx, in, domain.CorrectionRequest{Kind: domain.AmendRace, Races: []string{race}, Results: each(results, resultInput)})
+}
+
+func (r mutationResolver) StrikePlayer(ctx context.Context, in model.CorrectionInput, player string, since *time.Time) (*model.CorrectionPayload, error) {
+	id, err := playerInput("player", player)
+	if err != nil {
+		return nil, err
+	}
+	return r.correct(ctx, in, domain.CorrectionRequest{Kind: domain.StrikePlayer, Player: id, Since: since})
+}
+
+func (r mutationResolver) VoidQuestion(ctx context.Context, in model.CorrectionInput, question string) (*model.CorrectionPayload, error) {
+	return r.correct(ctx, in, domain.CorrectionRequest{Kind: domain.VoidQuestion, Question: question})
+}
+
+func (r mutationResolver) RevertCorrection(ctx context.Context, in model.CorrectionInput, reverts string) (*model.CorrectionPayload, error) {
+	return r.correct(ctx, in, domain.CorrectionRequest{Kind: domain.RevertCorrection, Reverts: reverts})
+}
+
+func (r *resolver) correct(ctx context.Context, in model.CorrectionInput, request domain.CorrectionRequest) (*model.CorrectionPayload, error) {
+	request.ID, request.Reason, request.Preview = in.ID, in.Reason, in.Preview
+	c, err := r.league.Correct(ctx, request)
+	return &model.CorrectionPayload{Correction: correctionModel(c)}, err
+}
+
+func (r correctionResolver) RevertedBy(ctx context.Context, c *model.Correction) (*model.Correction, error) {
+	if c.Stored.RevertedBy == "" {
+		return nil, nil
+	}
+	return queryResolver(r).Correction(ctx, c.Stored.RevertedBy)
+}
+
+func (r correctionResolver) Moves(ctx context.Context, c *model.Correction, first *int32, after *string) (*model.CorrectionMoveConnection, error) {
+	return list[int64, int32, domain.Move, model.CorrectionMove]{
+		name: "moves", of: c.Stored.Number, load: r.load.moves.get,
+		position: func(m domain.Move) int32 { return m.Line },
+		node: func(m domain.Move) *model.CorrectionMove {
+			return &model.CorrectionMove{Who: m.Player, Before: m.Before, After: m.After}
+		},
+	}.page(ctx, first, after)
+}
+
+func (r correctionResolver) PaidRaces(ctx context.Context, c *model.Correction, first *int32, after *string) (*model.RaceConnection, error) {
+	return list[int64, string, domain.Race, model.Race]{
+		name: "paid races", of: c.Stored.Number, load: r.load.paidRaces.get, node: raceModel,
+		position: func(race domain.Race) string { return race.ID },
+	}.page(ctx, first, after)
+}
+
+func (r correctionMoveResolver) Account(ctx context.Context, m *model.CorrectionMove) (*model.Account, error) {
+	p, err := r.playerByID(ctx, m.Who)
+	return r.accountModel(p), err
+}
+
+func correctionModel(c domain.Correction) *model.Correction {
+	return &model.Correction{
+		Stored: c, ID: c.ID, Kind: model.CorrectionKind(c.Kind), Status: model.CorrectionStatus(c.Status), Reason: c.Reason,
+		RequestedAt: c.RequestedAt, Progress: c.Progress, Failure: orNull(c.Failure), MoveCount: int32(c.MoveCount),
+	}
+}

@@ -1,0 +1,41 @@
+package accounts_test
+
+import (
+	"bytes"
+	"strconv"
+	"testing"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/apitest"
+)
+
+func TestNothingStoredTiesADeletedPlayerToTheirRaces(t *testing.T) {
+	t.Parallel()
+	n := apitest.Start(t, apitest.Rules(apitest.SettleAtOnce))
+	p := n.Register("Gone", "Ada", "Bea")
+	first, open := apitest.Race(p...), apitest.Vars{"id": "open", "entries": []apitest.Vars{{"player": p[0]}, {"player": p[1]}}}
+	const openRace = `mutation($input: OpenRaceInput!) { openRace(input: $input) { race { id } } }`
+	n.Record(first)
+	n.Clock.Advance(56 * apitest.Day)
+	n.Record(apitest.Race(p[1], p[0]))
+	n.Must(openRace, apitest.Vars{"input": open})
+	strike := apitest.Vars{"correction": apitest.Vars{"id": "strike", "reason": "player " + p[0] + " cheated"}, "player": p[0], "since": n.Clock.Now()}
+	n.Correct(apitest.StrikePlayer, strike)
+
+	n.Must(`mutation($id: ID!) { erasePlayer(player: $id) { deletedId } }`, apitest.Vars{"id": p[0]})
+	late := apitest.Race(p...)
+	n.Record(first, late, late)
+	n.Must(openRace, apitest.Vars{"input": open})
+
+	id, _ := domain.ParsePlayerID(p[0])
+	apitest.Eventually(t, "only the bare account names the player", func() bool {
+		dump := dumpPostgres(t, n)
+		return bytes.Count(dump, []byte(strconv.FormatInt(int64(id), 10))) == 1 && !bytes.Contains(dump, []byte(p[0]))
+	})
+
+	// Their races still count for their opponents, and can still be corrected.
+	if moves := n.Correct(apitest.RevertCorrection, apitest.Correction("appeal", apitest.Vars{"reverts": "strike"})).Get("moves.nodes"); len(moves.List()) != 2 {
+		t.Errorf("the revert moves %v, want Ada and Bea", moves)
+	}
+	n.WantRatingsToFollow()
+}

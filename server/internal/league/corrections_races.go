@@ -1,0 +1,161 @@
+package league
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/postgres"
+	"github.com/pitboard/pitboard/server/internal/recount"
+)
+
+// A raceRepair recounts the races from the last checkpoint before the first that it revises.
+type raceRepair struct {
+	league *League
+	*recounter
+	// first is the place of that race.
+	first int64
+	// races have their new revisions, and logged their new sheets.
+	races     map[string]domain.Race
+	logged    []postgres.Logged
+	paidRaces []string
+	records   map[string]*recount.Record
+
+	licenses licenseDifference
+}
+
+func (l *League) newRaceRepair(ctx context.Context, from postgres.Reader, p *progress) (*raceRepair, error) {
+	r := &raceRepair{league: l, first: postgres.LogEnd}
+	sheets, err := r.revise(ctx, from, p.correction.Number)
+	if err != nil {
+		return nil, err
+	}
+	if judged, _, err := from.EarlyHistory(ctx); !judged {
+		return nil, cmp.Or(err, errEarlyHistoryPending)
+	}
+	if err := checkReach(ctx, from, r.first); err != nil {
+		return nil, err
+	}
+	if r.recounter, err = recountBefore(ctx, from, r.first); err != nil {
+		return nil, err
+	}
+	total, err := from.CountLogged(ctx, r.place)
+	r.revised, r.records = sheets, recount.Records(r.races, sheets)
+	r.afterPage = func() error { return p.reach(ctx, r.Races, int(total)) }
+	return r, err
+}
+
+// revise loads the races of a correction, and returns their sheets as it leaves them.
+func (r *raceRepair) revise(ctx context.Context, from postgres.Reader, correction int64) (map[string]*recount.Sheet, error) {
+	revisions, err := from.Revisions(ctx, correction)
+	if err != nil {
+		return nil, err
+	}
+	ids := slices.Collect(maps.Keys(revisions))
+	if r.races, err = from.Races(ctx, ids); err != nil {
+		return nil, err
+	}
+	if r.logged, err = from.LoggedRaces(ctx, ids); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(r.logged, postgres.Logged.LacksSheet) {
+		return nil, errEarlyHistoryPending
+	}
+
+	sheets := make(map[string]*recount.Sheet, len(ids))
+	for i := range r.logged {
+		sheet := &r.logged[i].Sheet
+		race, places := r.races[sheet.Race], sheet.Places()
+		race.Revision = revisions[race.ID]
+		sheet.Revise(race)
+		if sheet.Paid && !slices.Equal(places, sheet.Places()) {
+			r.paidRaces = append(r.paidRaces, race.ID)
+		}
+		r.races[race.ID], sheets[race.ID], r.first = race, sheet, min(r.first, r.logged[i].Place)
+	}
+	return sheets, nil
+}
+
+func (r *raceRepair) catchUp(ctx context.Context, from postgres.Reader, through int64) (int, error) {
+	races, err := r.runThrough(ctx, from, through)
+	if err != nil {
+		return 0, err
+	}
+	return races, readRecords(ctx, from, r.records)
+}
+
+// readRecords gives each record what has been added to its two chains since it last read them.
+func readRecords(ctx context.Context, from postgres.Reader, records map[string]*recount.Record) error {
+	const creaturesPerPage = 50
+	for ids := range slices.Chunk(slices.Collect(maps.Keys(records)), creaturesPerPage) {
+		rest := func(read func(*recount.Record) int32) []domain.Page[string, int32] {
+			return each(ids, func(id string) domain.Page[string, int32] {
+				return domain.Page[string, int32]{Of: id, After: read(records[id]), Limit: math.MaxInt32}
+			})
+		}
+		corrections, err := from.RecordCorrections(ctx, rest((*recount.Record).Corrections))
+		if err != nil {
+			return err
+		}
+		entries, err := from.RecordEntries(ctx, rest((*recount.Record).Entries))
+		if err != nil {
+			return err
+		}
+		for i, id := range ids {
+			records[id].Read(corrections[i], entries[i])
+		}
+	}
+	return nil
+}
+
+func (r *raceRepair) compare(ctx context.Context, from postgres.Reader) (_ effects, err error) {
+	r.licenses, err = compareLicenses(ctx, from, r.recounter, &r.league.rules.Racing, r.league.now())
+	moves := each(r.licenses.changes, func(c domain.RatingChange) domain.Move {
+		return domain.Move{Player: c.Player, Before: c.Before, After: c.After}
+	})
+	return effects{moves: moves, paidRaces: r.paidRaces}, err
+}
+
+func (r *raceRepair) store(ctx context.Context, tx *postgres.Tx) error {
+	for id, race := range r.races {
+		if !race.Revision.IsZero() {
+			race.Revision.Deltas = r.revised[id].Deltas(r.gains[id])
+			r.races[id] = race
+		}
+	}
+	tx.SaveRevisions(ctx, slices.Collect(maps.Values(r.races)))
+	tx.SaveSheets(ctx, r.logged)
+	tx.DeleteCheckpointsFrom(ctx, r.first)
+	tx.ReplaceMountAdvantage(ctx, r.Tallies)
+	if err := r.storeCreatures(ctx, tx); err != nil {
+		return err
+	}
+	r.licenses.store(ctx, tx, r.league.rules.Racing.Season)
+	return nil
+}
+
+// storeCreatures concerns only those of the revised races, since no class depends on a rating.
+func (r *raceRepair) storeCreatures(ctx context.Context, tx *postgres.Tx) error {
+	stored, err := tx.Mounts(ctx, slices.Collect(maps.Keys(r.records)))
+	if err != nil {
+		return err
+	}
+	var creatures []domain.Creature
+	var corrections []domain.RecordCorrection
+	for id, record := range r.records {
+		mount := r.Mount(id)
+		mount.Record.Races, mount.Record.Head = stored[id].Record.Races, stored[id].Record.Head
+		signed, err := record.Sign(r.league.recordKey, r.league.now())
+		if err != nil {
+			return err
+		}
+		creatures, corrections = append(creatures, domain.Creature{ID: id, Career: mount.Career, Record: mount.Record}), append(corrections, signed...)
+	}
+	tx.SaveCareers(ctx, creatures)
+	tx.AddRecordCorrections(ctx, corrections)
+	tx.ReplaceBestTimes(ctx, r.records)
+	return nil
+}

@@ -1,0 +1,122 @@
+package league
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/postgres"
+)
+
+// A correction recounts in memory while play goes on, and catches up until little
+// is left. Then comes the swap: it stops the writers, recounts that rest, and
+// stores the difference. All of it is one transaction.
+
+const (
+	// smallRest is how many races or players may be left for the swap to recount.
+	smallRest = 1000
+	// maxCatchUps ends the catching up, should play go on as fast as it is recounted.
+	maxCatchUps = 10
+	// swapPatience is how long writers may queue behind a swap that waits for a slow one.
+	swapPatience = 500 * time.Millisecond
+	// swapIdling frees the writers if the node freezes during the swap.
+	swapIdling = 10 * time.Second
+)
+
+// A repair is the work of one correction, in the races or in the quiz.
+type repair interface {
+	// catchUp recounts what has been played since its last call, with races up to
+	// a place, and returns how many races or players that was.
+	catchUp(ctx context.Context, from postgres.Reader, through int64) (int, error)
+	// compare sets the recount beside what is stored, which must not have changed since catchUp.
+	compare(ctx context.Context, from postgres.Reader) (effects, error)
+	// store writes the difference that compare found.
+	store(ctx context.Context, tx *postgres.Tx) error
+}
+
+// effects is what a correction shows of its work.
+type effects struct {
+	moves     []domain.Move
+	paidRaces []string
+}
+
+func (l *League) run(ctx context.Context, tx *postgres.Tx, c domain.Correction) (err error) {
+	p := &progress{league: l, correction: c}
+	if err := p.reach(ctx, 0, 1); err != nil {
+		return err
+	}
+	var work repair
+	if c.Question != "" {
+		work, err = l.newQuizRepair(ctx, tx.Reader, p)
+	} else {
+		work, err = l.newRaceRepair(ctx, tx.Reader, p)
+	}
+	if err != nil {
+		return err
+	}
+
+	var found effects
+	if c.Preview {
+		c.Status = domain.CorrectionPreviewed
+		err = l.store.Snapshot(ctx, func(ctx context.Context, from postgres.Reader) (err error) {
+			found, err = conclude(ctx, from, work)
+			return err
+		})
+	} else {
+		c.Status = domain.CorrectionApplied
+		found, err = l.apply(ctx, tx, work, p)
+	}
+	if err != nil {
+		return err
+	}
+
+	slices.SortFunc(found.moves, func(a, b domain.Move) int {
+		return cmp.Or(cmp.Compare(math.Abs(b.After-b.Before), math.Abs(a.After-a.Before)), cmp.Compare(a.Player, b.Player))
+	})
+	for i := range found.moves {
+		found.moves[i].Line = int32(i + 1)
+	}
+	c.Progress, c.MoveCount = 1, len(found.moves)
+	tx.SaveEffects(ctx, c.Number, found.moves, found.paidRaces)
+	tx.ReportCorrection(ctx, c)
+	return nil
+}
+
+func (l *League) apply(ctx context.Context, tx *postgres.Tx, work repair, p *progress) (effects, error) {
+	for catchUps, stopped := 1, false; !stopped; catchUps++ {
+		horizon, err := l.store.Horizon(ctx)
+		if err != nil {
+			return effects{}, err
+		}
+		rest, err := work.catchUp(ctx, tx.Reader, horizon)
+		if err == nil && (rest <= smallRest || catchUps >= maxCatchUps) {
+			if stopped, err = tx.StopWriters(ctx, swapPatience); !stopped && err == nil {
+				time.Sleep(4 * swapPatience) // The writers' turn.
+			}
+		}
+		if err != nil {
+			return effects{}, err
+		}
+	}
+	p.muted = true
+	tx.AllowIdling(ctx, swapIdling)
+	found, err := conclude(ctx, tx.Reader, work)
+	if err != nil {
+		return found, err
+	}
+	return found, work.store(ctx, tx)
+}
+
+// conclude needs a database that stands still: a snapshot, or one whose writers are stopped.
+func conclude(ctx context.Context, from postgres.Reader, work repair) (effects, error) {
+	if _, err := work.catchUp(ctx, from, postgres.LogEnd); err != nil {
+		return effects{}, err
+	}
+	return work.compare(ctx, from)
+}
+
+// noticeable reports whether a move is large enough to be listed, and to be added to a history.
+func noticeable(before, after float64) bool { return math.Abs(after-before) >= domain.NoticeableMove }
