@@ -50,6 +50,11 @@ func (r mutationResolver) RecordRaces(ctx context.Context, races []*model.Record
 	if err != nil {
 		return nil, err
 	}
+	entries := 0
+	for _, race := range races {
+		entries += len(race.Entries)
+	}
+	r.boards.Pace(ctx, entries)
 	recorded, err := r.league.RecordRaces(ctx, reports)
 	return &model.RecordRacesPayload{Races: each(recorded, raceModel)}, err
 }
@@ -64,6 +69,7 @@ func (r mutationResolver) OpenRace(ctx context.Context, input model.OpenRaceInpu
 }
 
 func (r mutationResolver) FinishRace(ctx context.Context, input model.FinishRaceInput) (*model.RacePayload, error) {
+	r.boards.Pace(ctx, len(input.Results))
 	race, err := r.league.FinishRace(ctx, input.ID, outcomeInput(input))
 	return &model.RacePayload{Race: raceModel(race)}, domain.Under(err, "input")
 }

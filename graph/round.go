@@ -90,6 +90,7 @@ func (r mutationResolver) RecordRounds(ctx context.Context, rounds []*model.Reco
 	if err != nil {
 		return nil, err
 	}
+	r.boards.Pace(ctx, len(reports))
 	recorded, err := r.league.RecordRounds(ctx, reports)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"cmp"
 	"context"
 	"testing"
 
@@ -65,6 +66,10 @@ func startBehindBacklog(t *testing.T, l *load) {
 	if db.number(`SELECT count(*) FROM outbox WHERE players[1] < 0`) == 0 {
 		t.Error("the new node served boards only when the backlog was gone")
 	}
+	program.Eventually(t, "the new node to hold results back", func() error {
+		held, err := follower.metric(t, "pitboard_projector_slowed_writes_total")
+		return cmp.Or(err, program.Holds(held > 0))
+	})
 	l.hideOne(t)
 	db.exec(`DROP FUNCTION dawdle CASCADE`)
 }
