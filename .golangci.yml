@@ -32,7 +32,7 @@ linters:
     - wastedassign
 
   settings:
-    # Imports run one way: server, graph and league, postgres, leaderboard, domain, domain's sub-packages.
+    # Imports run one way: server, graph and league, postgres, leaderboard and recount, domain, domain's sub-packages.
     depguard:
       rules:
         domain-is-pure:
@@ -59,6 +59,35 @@ linters:
           files: ["${base-path}/graph/**", "!$test"]
           deny:
             - { pkg: github.com/pitboard/pitboard/server, desc: server imports graph }
+        transport-admission:
+          files: ["${base-path}/graph/internal/transport/admission/**"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/graph, desc: admission is the first step of a request }
+            - { pkg: github.com/99designs/gqlgen, desc: admission knows nothing of GraphQL }
+        transport-document:
+          files: ["${base-path}/graph/internal/transport/document/**"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/graph/internal/transport/execution, desc: execution imports document }
+            - { pkg: github.com/pitboard/pitboard/graph/internal/transport/sharing, desc: sharing imports document }
+        transport-execution:
+          files: ["${base-path}/graph/internal/transport/execution/**"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/graph/internal/transport/sharing, desc: sharing imports execution }
+        transport-protocols:
+          files: ["${base-path}/graph/internal/transport/*/**"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/graph/internal/transport$, desc: "transport imports its sub-packages, never the reverse" }
+            - { pkg: github.com/gorilla/websocket, desc: only transport speaks the wire protocols }
+        transport-knows-no-resolver:
+          files: ["${base-path}/graph/internal/transport/**"]
+          deny:
+            - { pkg: github.com/pitboard/pitboard/graph/internal/generated, desc: graph hands the transport its schema }
+            - { pkg: github.com/pitboard/pitboard/graph/internal/model, desc: graph hands the transport its schema }
+            - { pkg: github.com/pitboard/pitboard/leaderboard, desc: only resolvers read the boards }
+        recount-is-pure:
+          files: ["**/server/internal/recount/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/pitboard/pitboard/domain]
         league:
           files: ["**/server/internal/league/**", "!$test"]
           deny:

@@ -10,9 +10,6 @@ import (
 	"github.com/pitboard/pitboard/server/internal/postgres"
 )
 
-// catalogs serves every league of the process. No two different banks have the same edition.
-var catalogs catalogCache
-
 // A catalogCache keeps the catalog that was loaded last. A caller brings the
 // edition that it has just read, and gets a catalog of that one or of a later one.
 type catalogCache struct {

@@ -44,6 +44,7 @@ type League struct {
 	races    *groupCommit[*raceCall]
 	moves    *groupCommit[*move]
 	queue    *postgres.Queue
+	catalogs catalogCache
 	visits   guestVisits
 	archived passes
 }

@@ -28,7 +28,7 @@ func (l *League) UnseenFacts(ctx context.Context, pools []domain.FactPool) ([]in
 	if err != nil {
 		return nil, err
 	}
-	bank, err := catalogs.forReader(ctx, l.store.Reader, edition)
+	bank, err := l.catalogs.forReader(ctx, l.store.Reader, edition)
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ func (l *League) questionsFor(ctx context.Context, tx *postgres.Tx, player domai
 		if err := checkMarque(ctx, tx, request.Marque); err != nil {
 			return nil, err
 		}
-		return draw(ctx, tx, player, l.rules.Pool(request))
+		return l.draw(ctx, tx, player, l.rules.Pool(request))
 	}
 	if err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func (l *League) daily(ctx context.Context, tx *postgres.Tx, day time.Time) ([]s
 	if err != nil {
 		return nil, err
 	}
-	bank, err := catalogs.forWriter(ctx, tx, edition)
+	bank, err := l.catalogs.forWriter(ctx, tx, edition)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func (l *League) daily(ctx context.Context, tx *postgres.Tx, day time.Time) ([]s
 }
 
 // draw picks a round's questions from a pool. A rated round gets the facts that the player has not seen first.
-func draw(ctx context.Context, tx *postgres.Tx, player domain.PlayerID, pool domain.Pool) ([]string, error) {
+func (l *League) draw(ctx context.Context, tx *postgres.Tx, player domain.PlayerID, pool domain.Pool) ([]string, error) {
 	var rated []domain.PlayerID
 	if pool.Mode.Rated() {
 		rated = append(rated, player)
@@ -100,7 +100,7 @@ func draw(ctx context.Context, tx *postgres.Tx, player domain.PlayerID, pool dom
 	if err != nil {
 		return nil, err
 	}
-	bank, err := catalogs.forWriter(ctx, tx, edition)
+	bank, err := l.catalogs.forWriter(ctx, tx, edition)
 	if err != nil {
 		return nil, err
 	}
