@@ -122,7 +122,7 @@ func (p *projector) claim(ctx context.Context) error {
 	// The number is past the one that a former projector may be writing, and
 	// the clock keeps it unused even if both stores were restored from backups.
 	next := state{
-		batch: max(committed, found.batch, time.Now().UnixMicro()) + 2,
+		batch: max(committed, found.batch, p.knownBatch.Load(), time.Now().UnixMicro()) + 2,
 		live:  found.live,
 		rules: rules,
 	}

@@ -49,7 +49,7 @@ type Config struct {
 	Rules *domain.Rules `kong:"-"`
 	// Throwaway makes the private servers fast and not durable.
 	Throwaway bool `kong:"-"`
-	// Now is the league's clock. Default: [time.Now].
+	// Now is the league's clock. Default: PostgreSQL's.
 	Now func() time.Time `kong:"-"`
 	// Log defaults to [slog.Default].
 	Log *slog.Logger `kong:"-"`
@@ -63,9 +63,6 @@ func DataDir(setting string) string {
 // complete fills in the defaults that no tag can state, and checks the rest.
 func (c Config) complete() (Config, error) {
 	c.Addr, c.DataDir, c.Log = cmp.Or(c.Addr, "127.0.0.1:8080"), DataDir(c.DataDir), cmp.Or(c.Log, slog.Default())
-	if c.Now == nil {
-		c.Now = time.Now
-	}
 	c.ServiceKeys, c.TrustedProxies, c.AllowedOrigins = trimmed(c.ServiceKeys), trimmed(c.TrustedProxies), trimmed(c.AllowedOrigins)
 
 	var errs []error

@@ -38,12 +38,10 @@ type Server struct {
 // Start migrates the database and serves until [Server.Shutdown]. The context
 // bounds only the start.
 func Start(ctx context.Context, cfg Config) (*Server, error) {
-	now := cfg.Now
 	cfg, err := cfg.complete()
 	if err != nil {
 		return nil, err
 	}
-	cfg.Now = now // The default is the database's clock, which openLeague supplies.
 	s := &Server{cfg: cfg, metrics: prometheus.NewRegistry()}
 	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	if err := s.start(ctx); err != nil {

@@ -41,6 +41,8 @@ type league struct {
 	pilots    []string
 	creatures int
 	seasonEnd time.Time
+	// cheatedAt is when the strike case's cheaters began.
+	cheatedAt time.Time
 	// rebuild is how long the boards took to build from the database.
 	rebuild time.Duration
 	// races counts the races sent, all of which must be acknowledged and stored.
@@ -163,7 +165,8 @@ func (l *league) check(ctx context.Context) error {
 	if err == nil && stored != l.races.Load() {
 		err = fmt.Errorf("%d races were acknowledged, and %d are stored", l.races.Load(), stored)
 	}
-	boards, checkErr := l.api.CheckBoards(ctx)
+	checked, checkErr := client.CheckBoards(ctx, l.api)
+	boards := checked.CheckBoards
 	if len(boards.Differences) > 0 {
 		checkErr = fmt.Errorf("the boards differ from the database: %v", boards.Differences)
 	}

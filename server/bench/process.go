@@ -88,3 +88,13 @@ func cpuTimes(pids []int) ([]time.Duration, error) {
 	}
 	return used, err
 }
+
+// peakResident returns the most bytes of memory that the process has held.
+func (p *process) peakResident() (int, error) {
+	proc, err := procfs.NewProc(p.pid())
+	if err != nil {
+		return 0, err
+	}
+	status, err := proc.NewStatus()
+	return int(status.VmHWM), err
+}

@@ -84,22 +84,21 @@ func (l *league) quizSpeed(ctx context.Context, players int) error {
 
 // openQuiz stocks the bank, and signs some pilots in.
 func (l *league) openQuiz(ctx context.Context, players int) ([]quizzer, error) {
-	bank := make([]client.Question, bankSize)
+	bank := make([]client.QuestionInput, bankSize)
 	for i := range bank {
-		bank[i] = client.Question{
-			ID: fmt.Sprint("question-", i), Prompt: fmt.Sprintf("Question %d?", i), Options: []string{"A", "B", "C", "D"},
-			Estimate: client.Medium, Marque: fmt.Sprint("Marque ", i%20), Verified: true,
+		bank[i] = client.QuestionInput{
+			Id: fmt.Sprint("question-", i), Prompt: fmt.Sprintf("Question %d?", i), Options: []string{"A", "B", "C", "D"},
+			Estimate: client.DifficultyMedium, Marque: fmt.Sprint("Marque ", i%20), Verified: true,
 		}
 	}
 	for batch := range slices.Chunk(bank, client.MaxBatch) {
-		if err := l.api.UpsertQuestions(ctx, batch); err != nil {
+		if _, err := client.UpsertQuestions(ctx, l.api, batch); err != nil {
 			return nil, err
 		}
 	}
 	quizzers := make([]quizzer, players)
 	return quizzers, each(ctx, connections, players, func(_, i int) error {
-		var data struct{ IssueToken struct{ Token string } }
-		err := l.api.Do(ctx, `mutation ($id: ID!) { issueToken(player: $id) { token } }`, client.Vars{"id": l.pilots[i]}, &data)
+		data, err := client.IssueToken(ctx, l.api, l.pilots[i])
 		quizzers[i].token = data.IssueToken.Token
 		return err
 	})
@@ -110,7 +109,9 @@ func startRound(c *conn, q *quizzer) error {
 		return err
 	}
 	var reply struct {
-		Data struct{ StartRound struct{ Round client.Ref } }
+		Data struct {
+			StartRound struct{ Round struct{ ID string } }
+		}
 	}
 	err := json.Unmarshal(c.reply.Bytes(), &reply)
 	q.round = reply.Data.StartRound.Round.ID

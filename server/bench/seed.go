@@ -50,7 +50,8 @@ func (l *league) seed(ctx context.Context) error {
 	}
 
 	began := time.Now()
-	ranked, err := l.api.RebuildBoards(ctx)
+	rebuilt, err := client.RebuildBoards(ctx, l.api)
+	ranked := rebuilt.RebuildBoards.Players
 	l.rebuild = time.Since(began)
 	if err == nil && ranked != l.Players {
 		err = fmt.Errorf("%d of %d pilots are on the board", ranked, l.Players)
@@ -94,15 +95,15 @@ func (l *league) seedPilots(ctx context.Context) error {
 
 // seedCreatures registers one batch of creatures, and clones it.
 func (l *league) seedCreatures(ctx context.Context) error {
-	originals := make([]client.NewCreature, client.MaxBatch)
+	originals := make([]client.RegisterCreatureInput, client.MaxBatch)
 	for i := range originals {
 		gene := rand.Float64
-		originals[i] = client.NewCreature{ID: creatureID(i), Genome: &client.Genome{
+		originals[i] = client.RegisterCreatureInput{Id: creatureID(i), Genome: &client.GenomeInput{
 			Len: gene(), Fib: gene(), Met: gene(), Sta: gene(), Tor: gene(), Jnt: gene(), Gir: gene(), Ten: gene(), Mas: gene(),
 			Legs: 2 + i%5, Foot: "PAD",
 		}}
 	}
-	if err := l.api.RegisterCreatures(ctx, originals); err != nil {
+	if _, err := client.RegisterCreatures(ctx, l.api, originals); err != nil {
 		return err
 	}
 	l.creatures = max(len(originals), l.Players/pilotsPerCreature)

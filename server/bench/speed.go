@@ -6,7 +6,7 @@ import (
 	"runtime"
 )
 
-const speedCases = "top,around,player,race,creatures,batch,fanout,latency,ranks,stalled,quiz"
+const speedCases = "top,around,player,race,creatures,batch,fanout,latency,ranks,stalled,quiz,strike"
 
 type speedCommand struct {
 	settings
@@ -14,6 +14,7 @@ type speedCommand struct {
 	Cases       []string `default:"${speedCases}" enum:"${speedCases}" help:"Cases to run: ${enum}."`
 	Subscribers int      `default:"10000" help:"Size of the crowd in the fanout case."`
 	Updates     int      `default:"40" help:"Updates that the crowd is sent."`
+	History     int      `default:"1000000" help:"Races that follow the checkpoint in the strike case."`
 	Quizzers    int      `default:"1000" help:"Players in the quiz case."`
 }
 
@@ -21,7 +22,7 @@ func (c speedCommand) Run(ctx context.Context) error {
 	fmt.Printf("%d players, %d connections, %d processors, fsync on\n", c.Players, connections, runtime.NumCPU())
 	return withLeague(ctx, c.settings, func(l *league) error {
 		for _, name := range c.Cases {
-			if err := l.serving(ctx, name, func() error { return c.run(ctx, l, name) }); err != nil {
+			if err := c.run(ctx, l, name); err != nil {
 				return err
 			}
 		}
@@ -30,6 +31,13 @@ func (c speedCommand) Run(ctx context.Context) error {
 }
 
 func (c speedCommand) run(ctx context.Context, l *league, name string) error {
+	if name == "strike" { // It starts nodes of its own.
+		return l.strikeSpeed(ctx, c.History)
+	}
+	return l.serving(ctx, name, func() error { return c.runOnNode(ctx, l, name) })
+}
+
+func (c speedCommand) runOnNode(ctx context.Context, l *league, name string) error {
 	switch name {
 	case "fanout":
 		return l.fanOutSpeed(ctx, c.Subscribers, c.Updates)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -32,7 +33,7 @@ func (l *load) startAudience(t *testing.T) {
 				l.audience.repeat(func() { report(t, "a subscriber", v.subscribe(l.audience.ctx)) })
 			}
 		}
-		f := &follower{node: n, pilot: l.regulars[i]}
+		f := &follower{league: l.league, node: n, pilot: l.regulars[i]}
 		l.followers = append(l.followers, f)
 		l.audience.repeat(func() { report(t, "a follower", f.subscribe(l.audience.ctx)) })
 	}
@@ -96,8 +97,9 @@ func (v *viewer) subscribe(ctx context.Context) error {
 
 // A follower reads one pilot's rating changes from the first on, and resumes where it was after a break.
 type follower struct {
-	node  *node
-	pilot string
+	league *league
+	node   *node
+	pilot  string
 
 	mu       sync.Mutex
 	count    int
@@ -106,12 +108,13 @@ type follower struct {
 }
 
 func (f *follower) subscribe(ctx context.Context) error {
-	query := fmt.Sprintf(`subscription { ratingChanged(player: %q, after: %d, discipline: RACING) { sequence before after } }`, f.pilot, f.sequence)
+	query := fmt.Sprintf(`subscription { ratingChanged(player: %q, after: %d, discipline: RACING) { sequence before after correction } }`, f.pilot, f.sequence)
 	return unlessUnavailable(f.node.subscribe(ctx, query, func(r reply) error {
 		var data struct {
 			RatingChanged struct {
 				Sequence      int
 				Before, After float64
+				Correction    bool
 			}
 		}
 		if err := r.decode(&data); err != nil {
@@ -120,10 +123,13 @@ func (f *follower) subscribe(ctx context.Context) error {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		change := data.RatingChanged
-		if f.count > 0 && (change.Sequence <= f.sequence || change.Before != f.rating) {
+		// A correction may have moved the rating a little without a change.
+		if f.count > 0 && (change.Sequence <= f.sequence || math.Abs(change.Before-f.rating) > float64(f.league.corrections.Load())*domain.NoticeableMove) {
 			return fmt.Errorf("change %+v does not follow %d, which ended at %v", change, f.sequence, f.rating)
 		}
-		f.count, f.sequence, f.rating = f.count+1, change.Sequence, change.After
+		if f.sequence, f.rating = change.Sequence, change.After; !change.Correction {
+			f.count++
+		}
 		return nil
 	}))
 }

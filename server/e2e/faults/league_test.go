@@ -35,6 +35,8 @@ type league struct {
 	leavers []string
 	ledger  *ledger
 	serial  atomic.Int64
+	// corrections counts those that have been sent.
+	corrections atomic.Int64
 }
 
 func newLeague(t *testing.T, redis program.Env) *league {
@@ -95,66 +97,65 @@ func (l *league) seed(t *testing.T) {
 	check(t, err)
 	defer api.Close()
 
-	players := make([]client.NewPlayer, regularCount+leaverCount)
+	players := make([]client.RegisterPlayerInput, regularCount+leaverCount)
 	for i := range players {
-		players[i].ExternalID = l.newID()
+		players[i].ExternalId = l.newID()
 	}
-	accounts, err := api.RegisterPlayers(t.Context(), players)
+	registered, err := client.RegisterPlayers(t.Context(), api, players)
 	check(t, err)
 	var ids []string
-	for _, account := range accounts {
-		ids = append(ids, account.ID)
+	for _, account := range registered.RegisterPlayers.Accounts {
+		ids = append(ids, account.Id)
 	}
 	l.regulars, l.leavers = ids[:regularCount], ids[regularCount:]
 
-	var races []client.RecordedRace
+	var races []client.RecordRaceInput
 	for turn := range 20 {
 		for field := range slices.Chunk(ids, fieldSize) {
 			// Taking turns to win keeps the races close, which is what settles a pilot.
 			races = append(races, l.newRace(slices.Concat(field[turn%fieldSize:], field[:turn%fieldSize])))
 		}
 	}
-	check(t, api.RecordRaces(t.Context(), races))
+	_, err = client.RecordRaces(t.Context(), api, races)
+	check(t, err)
 	l.ledger.addRaces(races...)
 
 	questions := l.newQuestions(150)
 	for i := range questions {
 		questions[i].Marque = seededMarque
 	}
-	check(t, api.UpsertQuestions(t.Context(), questions))
+	_, err = client.UpsertQuestions(t.Context(), api, questions)
+	check(t, err)
 	for _, player := range l.quizzers() {
 		round := l.newRound(player, questions[:100])
-		_, err := api.RecordRounds(t.Context(), []client.RecordedRound{round})
+		_, err := client.RecordRounds(t.Context(), api, []client.RecordRoundInput{round})
 		check(t, err)
 		l.ledger.addRound(round)
 	}
 }
 
-func (l *league) newRace(finishers []string) client.RecordedRace {
-	race := client.RecordedRace{ID: l.newID()}
+func (l *league) newRace(finishers []string) client.RecordRaceInput {
+	race := client.RecordRaceInput{Id: l.newID()}
 	for i, player := range finishers {
-		race.Entries = append(race.Entries, client.RecordedEntry{
-			Entry:  client.Entry{Player: player},
-			Result: client.Result{Status: client.Finished, Position: i + 1},
-		})
+		race.Entries = append(race.Entries, client.RecordedEntryInput{Player: player, Position: i + 1})
 	}
 	return race
 }
 
-func (l *league) newQuestions(count int) []client.Question {
-	questions := make([]client.Question, count)
+func (l *league) newQuestions(count int) []client.QuestionInput {
+	questions := make([]client.QuestionInput, count)
 	for i := range questions {
 		id := l.newID()
-		questions[i] = client.Question{ID: id, Prompt: id + "?", Options: []string{"yes", "no"}, Estimate: client.Medium, Verified: true}
+		questions[i] = client.QuestionInput{Id: id, Prompt: id + "?", Options: []string{"yes", "no"}, Estimate: client.DifficultyMedium, Verified: true}
 	}
 	return questions
 }
 
 // newRound answers every question rightly, so that quiz ratings only rise and an older board stands out.
-func (l *league) newRound(player string, questions []client.Question) client.RecordedRound {
-	round := client.RecordedRound{ID: l.newID(), Player: player, Mode: client.Practice}
+func (l *league) newRound(player string, questions []client.QuestionInput) client.RecordRoundInput {
+	round := client.RecordRoundInput{Id: l.newID(), Player: player, Mode: client.RoundModePractice}
 	for _, q := range questions {
-		round.Answers = append(round.Answers, client.RecordedAnswer{Question: q.ID, Correct: true})
+		round.Answers = append(round.Answers, client.RecordedAnswerInput{Question: q.Id, Correct: true})
 	}
 	return round
 }

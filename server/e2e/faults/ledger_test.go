@@ -21,7 +21,7 @@ func newLedger() *ledger {
 	return &ledger{tallies: map[string]tally{}, hidden: map[string]time.Time{}}
 }
 
-func (l *ledger) addRaces(races ...client.RecordedRace) {
+func (l *ledger) addRaces(races ...client.RecordRaceInput) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, race := range races {
@@ -33,7 +33,7 @@ func (l *ledger) addRaces(races ...client.RecordedRace) {
 	}
 }
 
-func (l *ledger) addRound(round client.RecordedRound) {
+func (l *ledger) addRound(round client.RecordRoundInput) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	t := l.tallies[round.Player]

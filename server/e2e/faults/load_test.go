@@ -121,7 +121,7 @@ func (l *load) playQuiz(t *testing.T) {
 	questions := l.newQuestions(3)
 	round := l.newRound(l.quizzers()[rand.IntN(quizzerCount)], questions)
 	if l.write(t, serviceKey, `mutation($q: [QuestionInput!]!) { upsertQuestions(questions: $q) { __typename } }`, vars{"q": questions}, nil) &&
-		l.write(t, serviceKey, `mutation($r: [RecordRoundInput!]!) { recordRounds(rounds: $r) { __typename } }`, vars{"r": []client.RecordedRound{round}}, nil) {
+		l.write(t, serviceKey, `mutation($r: [RecordRoundInput!]!) { recordRounds(rounds: $r) { __typename } }`, vars{"r": []client.RecordRoundInput{round}}, nil) {
 		l.ledger.addRound(round)
 		l.rounds.Add(1)
 	}

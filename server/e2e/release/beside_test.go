@@ -71,6 +71,22 @@ func TestANodeOfTheReleaseTakesResultsBesideANewOne(t *testing.T) {
 	old = apitest.Connect(t, env.StartReleased(t, "serve").URL)
 	playOnBoth()
 	env.Run(t, "verify", "comet", "--url", upgraded.URL).Want(t, 0, fmt.Sprintf("Entries: %d.", g.races))
+
+	// The old node stores a batch in the order of its ids, which is not the order of rating.
+	var batch []vars
+	for i, id := range []string{"c", "a", "d", "b"} {
+		race := apitest.Race(g.players[i%3], g.players[(i+1)%3])
+		race["id"], batch = id, append(batch, race)
+	}
+	old.Record(batch...)
+	check(t, g.race(upgraded))
+	old.Must(erasePlayer, vars{"player": g.players[1]})
+	upgraded.WantRatingsToFollow()
+	if moves := upgraded.Correct(apitest.VoidRaces, apitest.Correction("void", vars{"races": []string{"a", "turn-1"}})).Get("moveCount").Int(); moves != 2 {
+		t.Errorf("voiding the old node's races moves %d players, want the two who are left", moves)
+	}
+	check(t, g.race(old))
+	upgraded.WantRatingsToFollow()
 }
 
 // game is three players who all take part in every race and every turn of the quiz, and counts what was acknowledged.

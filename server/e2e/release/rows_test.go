@@ -12,7 +12,8 @@ import (
 
 // mayChange names the tables and columns that a node is meant to change when it starts or is read.
 // The rows of stale_seasons move to season_marks, where they bring about the trophies that the answers hold.
-var mayChange = []string{"stale_seasons", "outbox", "projector", "players.guest_seen_at"}
+// A league that is upgraded with no node running takes a new id, and a deleted player's races get a stand-in.
+var mayChange = []string{"league.id", "races.race", "stale_seasons", "outbox", "projector", "players.guest_seen_at"}
 
 // Some stored values show in no answer until a later write depends on them, so this compares the rows themselves.
 func TestMigratingAndReadingLeaveAReleasesRowsAsTheyWere(t *testing.T) {

@@ -130,6 +130,16 @@ func TestAPhysicalCopyThatStartsFirstLeavesItsOriginalAlone(t *testing.T) {
 	}
 }
 
+func TestACopyWithNoAddressThatStartsFirstLeavesItsOriginalAlone(t *testing.T) {
+	t.Parallel()
+	p := startProduction(t)
+	p.Stop()
+	run(t, p.SQL(), `UPDATE league SET address = DEFAULT`) // as the first release has it
+	staging := p.Another(onDatabase(p.restoreDump()))
+	p.Node = p.Restart()
+	p.wantApart(staging)
+}
+
 func TestACopyAtItsOriginalsAddressTakesKeysOfItsOwn(t *testing.T) {
 	t.Parallel()
 	p := startProduction(t)

@@ -224,6 +224,24 @@ func (v *GenomeInput) GetLegs() int { return v.Legs }
 // GetFoot returns GenomeInput.Foot, and is useful for accessing the field via an interface.
 func (v *GenomeInput) GetFoot() Foot { return v.Foot }
 
+// IssueTokenIssueTokenSessionPayload includes the requested fields of the GraphQL type SessionPayload.
+type IssueTokenIssueTokenSessionPayload struct {
+	// Send as `Authorization: Bearer <token>`. It cannot be read again.
+	Token string `json:"token"`
+}
+
+// GetToken returns IssueTokenIssueTokenSessionPayload.Token, and is useful for accessing the field via an interface.
+func (v *IssueTokenIssueTokenSessionPayload) GetToken() string { return v.Token }
+
+// IssueTokenResponse is returned by IssueToken on success.
+type IssueTokenResponse struct {
+	// A token for a player whom the studio has signed in itself.
+	IssueToken IssueTokenIssueTokenSessionPayload `json:"issueToken"`
+}
+
+// GetIssueToken returns IssueTokenResponse.IssueToken, and is useful for accessing the field via an interface.
+func (v *IssueTokenResponse) GetIssueToken() IssueTokenIssueTokenSessionPayload { return v.IssueToken }
+
 type MatchmakeInput struct {
 	Entries       []EntryInput `json:"entries"`
 	HeatSize      int          `json:"heatSize,omitempty"`
@@ -981,6 +999,14 @@ type __FinishRaceInput struct {
 // GetInput returns __FinishRaceInput.Input, and is useful for accessing the field via an interface.
 func (v *__FinishRaceInput) GetInput() FinishRaceInput { return v.Input }
 
+// __IssueTokenInput is used internally by genqlient
+type __IssueTokenInput struct {
+	Player string `json:"player"`
+}
+
+// GetPlayer returns __IssueTokenInput.Player, and is useful for accessing the field via an interface.
+func (v *__IssueTokenInput) GetPlayer() string { return v.Player }
+
 // __MatchmakeInput is used internally by genqlient
 type __MatchmakeInput struct {
 	Input MatchmakeInput `json:"input"`
@@ -1358,6 +1384,41 @@ func FinishRace(
 	}
 
 	data_ = &FinishRaceResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by IssueToken.
+const IssueToken_Operation = `
+mutation IssueToken ($player: ID!) {
+	issueToken(player: $player) {
+		token
+	}
+}
+`
+
+// IssueToken signs a player in.
+func IssueToken(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	player string,
+) (data_ *IssueTokenResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "IssueToken",
+		Query:  IssueToken_Operation,
+		Variables: &__IssueTokenInput{
+			Player: player,
+		},
+	}
+
+	data_ = &IssueTokenResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

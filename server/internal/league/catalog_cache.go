@@ -39,7 +39,8 @@ func (c *catalogCache) get(ctx context.Context, r postgres.Reader, edition postg
 		})
 		// Another caller's load may have failed only because that caller left.
 		if err == nil || own {
-			return loaded.(*catalog), err
+			bank, _ := loaded.(*catalog)
+			return bank, err
 		}
 	}
 }

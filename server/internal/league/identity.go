@@ -94,7 +94,7 @@ func (l *League) mayKeep(ctx context.Context, tx *postgres.Tx, keys Keys, stored
 	case served && unknown:
 		return false, errCopy
 	default: // Without Redis, the address alone decides.
-		return !served && (unknown || stored.Address == l.store.Address()), nil
+		return !served && stored.Address == l.store.Address(), nil
 	}
 }
 

@@ -1,0 +1,51 @@
+package programs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pitboard/pitboard/server"
+	"github.com/pitboard/pitboard/server/internal/apitest"
+	"github.com/pitboard/pitboard/server/internal/importer"
+)
+
+func TestStrikingADriverFromFormula1HistoryEqualsImportingItWithoutHim(t *testing.T) {
+	t.Parallel()
+	const driver = "Michael Schumacher"
+	file := dataFile(t, "f1.csv")
+	var without strings.Builder
+	drivers := map[string]bool{}
+	for line := range strings.Lines(file) {
+		id := strings.Split(line, ",")[2]
+		if drivers[id] = true; id != driver {
+			without.WriteString(line)
+		}
+	}
+	league := func(file string) *apitest.Node {
+		node := apitest.Start(t, func(cfg *server.Config) { cfg.RulesFile = apitest.DataFile(t, "f1-rules.toml") })
+		node.Clock.Set(time.Date(2026, time.August, 1, 0, 0, 0, 0, time.UTC))
+		imported(t, node, importer.Races, file, importer.Options{}, "imported 1160 races")
+		return node
+	}
+	struck, right := league(file), league(without.String())
+	id := struck.Must(`query($id: String) { account(externalId: $id) { id } }`, apitest.Vars{"id": driver}).Get("account.id").String()
+	t.Log("drivers moved:", struck.Correct(apitest.StrikePlayer, apitest.Correction("strike", apitest.Vars{"player": id})).Get("moveCount"))
+
+	delete(drivers, driver)
+	delete(drivers, "pilot") // The header.
+	for ids := range slices.Chunk(slices.Sorted(maps.Keys(drivers)), 100) {
+		query := "{"
+		for i, id := range ids {
+			query += fmt.Sprintf(`d%d: account(externalId: %q) { license { volatility highWater }
+				pilot { rating deviation raceCount earnedGrade trophies { nodes { seasonNumber rank rating grade } } } }`, i, id)
+		}
+		apitest.Eventually(t, "the licenses and trophies from "+ids[0]+" on are equal", func() bool {
+			return struck.Must(query+"}", nil).String() == right.Must(query+"}", nil).String()
+		})
+	}
+	struck.WantRatingsToFollow()
+}

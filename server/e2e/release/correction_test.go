@@ -1,0 +1,191 @@
+package release_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/internal/apitest"
+)
+
+// storedRace is a race as the database holds it.
+type storedRace struct {
+	Division, Track string
+	FinishedAt      time.Time
+	Terms           vars
+	Entries         []struct {
+		Player   int64
+		Creature string
+		Status   string
+		Position *int
+		TimeMs   *int
+	}
+}
+
+// firstOrder returns the finished races of the first release's dump, as its league ran them.
+func firstOrder() (ids []string) {
+	for number := range 26 {
+		ids = append(ids, fmt.Sprintf("s1-%02d", number+1))
+	}
+	ids = append(ids, "dead-heat", "unrated", "division-1", "division-2", "division-3", "paid", "late")
+	for number := range 20 {
+		ids = append(ids, fmt.Sprintf("s2-%02d", number+1))
+	}
+	return append(ids, "last")
+}
+
+func TestAStrikeOnTheFirstReleasesDumpEqualsALeagueWithoutThePlayer(t *testing.T) {
+	t.Parallel()
+	node := apitest.StartRestored(t, apitest.Dump(t, "first"))
+	if checked := node.WantRatingsToFollow(); checked.Get("sinceUpgrade").Bool() || checked.Get("races").Int() != len(firstOrder()) {
+		t.Fatalf("the check gives %v, want all %d races", checked, len(firstOrder()))
+	}
+	eli := node.Must(`{ account(externalId: "studio-eli") { id } }`, nil).Get("account.id").String()
+	before := describe(node)
+	node.Correct(apitest.StrikePlayer, apitest.Correction("strike", vars{"player": eli}))
+
+	second := retell(t, node, eli)
+	for _, n := range []*apitest.Node{node, second} {
+		n.Clock.Set(apitest.DumpedAt.Add(apitest.Day)) // Season 2 ends.
+	}
+	var got, want any
+	for deadline := time.Now().Add(apitest.Patience); ; {
+		check(t, errors.Join(json.Unmarshal([]byte(describe(node)), &got), json.Unmarshal([]byte(describe(second)), &want)))
+		if d := difference("league", got, want); d == "" {
+			break
+		} else if time.Now().After(deadline) {
+			t.Fatal(d)
+		}
+	}
+	if describe(node) == before {
+		t.Error("the strike changed nothing")
+	}
+}
+
+func describe(n *apitest.Node) string {
+	query := "{ one: mountAdvantage(season: 1) { duels winRate } two: mountAdvantage(season: 2) { duels winRate }"
+	for _, name := range []string{"ada", "bo", "cy", "eli", "fay", "gus", "hal", "ivy"} {
+		query += fmt.Sprintf(` %s: account(externalId: "studio-%[1]s") { license { volatility highWater promotedTo }
+			pilot { rating deviation raceCount earnedGrade trophies { nodes { seasonNumber rank rating grade } } } }`, name)
+	}
+	for _, creature := range mounts {
+		query += fmt.Sprintf(` %s: creature(id: %[1]q) { class highestClass record { winCount podiumCount divisionsRaced bestTimes { nodes { track timeMs } } } }`, creature)
+	}
+	return n.Must(query+"}", nil).String()
+}
+
+// retell sends a new league the races of the first release's dump, without one player's entries.
+func retell(t *testing.T, from *apitest.Node, struck string) *apitest.Node {
+	l := &league{Node: apitest.Start(t), t: t, ids: map[string]string{}, tokens: map[string]string{}}
+	l.join("", "", "Ada", "Bo", "Cy", "Dee")
+	l.hatch()
+
+	conn, players := from.SQL(), map[int64]string{}
+	var afterwards []func()
+	rows, _ := conn.Query(t.Context(), `SELECT id, external_id, hidden, excluded, deleted FROM players`)
+	var (
+		id                        int64
+		externalID                string
+		hidden, excluded, deleted bool
+	)
+	_, err := pgx.ForEachRow(rows, []any{&id, &externalID, &hidden, &excluded, &deleted}, func() error {
+		player := l.Must(registerPlayers, vars{"players": vars{"externalId": cmp.Or(externalID, fmt.Sprint(id))}}).Get("registerPlayers.accounts.0.id").String()
+		if players[id] = player; hidden || excluded || deleted {
+			afterwards = append(afterwards, func() { l.SignIn(player).Must(setHidden, vars{"hidden": true}) })
+		}
+		return nil
+	})
+	check(t, err)
+
+	for _, id := range firstOrder() {
+		var race storedRace
+		check(t, conn.QueryRow(t.Context(), `SELECT race FROM races WHERE id = $1`, id).Scan(&race))
+		var entries []vars
+		for _, e := range race.Entries {
+			entry := vars{"status": e.Status, "position": e.Position, "timeMs": e.TimeMs, "player": players[e.Player], "creature": e.Creature}
+			maps.DeleteFunc(entry, func(_ string, value any) bool { return value == "" })
+			if domain.PlayerID(e.Player).String() != struck {
+				entries = append(entries, entry)
+			}
+		}
+		if race.FinishedAt.After(l.Clock.Now()) {
+			l.Clock.Set(race.FinishedAt)
+		}
+		l.Record(vars{"id": id, "division": race.Division, "paid": race.Terms["paid"] == true, "track": race.Track, "finishedAt": race.FinishedAt, "entries": entries})
+	}
+	// All who are not public at the end of season 2 left after season 1 was archived.
+	l.awaitTrophies()
+	for _, leave := range afterwards {
+		leave()
+	}
+	return l.Node
+}
+
+func TestRacesThatOtherRulesRatedCannotBeCorrectedAndLaterOnesCan(t *testing.T) {
+	t.Parallel()
+	node := apitest.StartRestored(t, apitest.Dump(t, "first"), apitest.Rules(func(r *domain.Rules) { r.Racing.License.StartRating = 1400 }))
+	if checked := node.WantRatingsToFollow(); !checked.Get("sinceUpgrade").Bool() {
+		t.Fatalf("the check gives %v, want it to begin at the upgrade", checked)
+	}
+	refusal := node.Refused("CONFLICT", "races", apitest.VoidRaces, apitest.Correction("early", vars{"races": "last"}))
+	if !strings.Contains(refusal.Message, "rules found at the upgrade") {
+		t.Errorf("the refusal says %q", refusal.Message)
+	}
+
+	before := describe(node)
+	accounts := node.Must(`{ ada: account(externalId: "studio-ada") { id } bo: account(externalId: "studio-bo") { id } }`, nil)
+	race := apitest.Race(accounts.Get("bo.id").String(), accounts.Get("ada.id").String())
+	race["entries"].([]vars)[0]["creature"] = "dart"
+	node.Record(race)
+	node.Correct(apitest.VoidRaces, apitest.Correction("later", vars{"races": race["id"]}))
+	if got := describe(node); got != before {
+		t.Errorf("got  %s\nwant %s", got, before)
+	}
+}
+
+func TestThePlayersWhomTheFirstReleaseDeletedAreForgotten(t *testing.T) {
+	t.Parallel()
+	node := apitest.StartRestored(t, apitest.Dump(t, "first"))
+	node.WantRatingsToFollow()
+	dump := output(t, apitest.PostgresTool("pg_dump"), "--data-only", node.Config.DatabaseURL)
+	deleted := texts(t, node.SQL(), `SELECT id::text FROM players WHERE deleted AND id > 0`)
+	for _, id := range deleted {
+		if n := strings.Count(dump, id); n != 1 || strings.Count(apitest.Dump(t, "first"), id) == 1 {
+			t.Errorf("a deleted player's id is stored %d times, want only their bare account", n)
+		}
+	}
+	if len(deleted) != 2 {
+		t.Errorf("%d players are deleted, want 2", len(deleted))
+	}
+}
+
+func TestAQuestionThatTheFirstReleaseRatedCanBeVoidedAndBroughtBack(t *testing.T) {
+	t.Parallel()
+	node := apitest.StartRestored(t, apitest.Dump(t, "first"))
+	ada := func() apitest.Value {
+		return node.Must(`{ account(externalId: "studio-ada") { quiz { rating answerCount peak monthlyGain } } }`, nil).Get("account.quiz")
+	}
+	before := ada()
+	wrong := texts(t, node.SQL(), `
+		SELECT answer ->> 'question' FROM rounds JOIN players ON players.id = player, jsonb_array_elements(round -> 'answers') AS answer
+		WHERE external_id = 'studio-ada' AND NOT answer ? 'notCounted' AND NOT (answer -> 'correct')::boolean ORDER BY 1 LIMIT 1`)[0]
+
+	node.Correct(apitest.VoidQuestion, apitest.Correction("void", vars{"question": wrong}))
+	if voided := ada(); voided.Get("answerCount").Int() != before.Get("answerCount").Int()-1 || voided.Get("rating").Float() <= before.Get("rating").Float() {
+		t.Errorf("without a wrong answer Ada has %v, and she had %v", voided, before)
+	}
+	node.Correct(apitest.RevertCorrection, apitest.Correction("appeal", vars{"reverts": "void"}))
+	var got, want any
+	check(t, errors.Join(json.Unmarshal([]byte(ada().String()), &got), json.Unmarshal([]byte(before.String()), &want)))
+	if d := difference("quiz", got, want); d != "" {
+		t.Error(d)
+	}
+}
