@@ -169,7 +169,7 @@ func BenchmarkCatalogLoad(b *testing.B) {
 		b.Run(fmt.Sprint("questions=", size), func(b *testing.B) {
 			l := openSizedLeague(b, size, bankShapes[0].sql)
 			for b.Loop() {
-				must(new(catalogCache).load(b.Context(), l.Reader, postgres.Edition{}))
+				must(new(catalogCache).forReader(b.Context(), l.Reader, postgres.Edition{}))
 			}
 		})
 	}
