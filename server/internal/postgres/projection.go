@@ -26,25 +26,40 @@ const outboxRowsPerBatch = 250
 // polls, and are left out of the count of statements.
 type Projection struct {
 	roster
-	pool *pgxpool.Pool
-	// polls is one connection apart from the pool. The boards stop when their polls
-	// go unanswered, so those must not queue behind requests.
-	polls *pgxpool.Pool
+	// polls and leases are apart from the store's pool. The boards stop when their polls
+	// go unanswered or nobody projects, so neither may queue behind requests.
+	polls, leases *pgxpool.Pool
 }
 
 // OpenProjection returns the boards' view of the store. Close it before the store.
 func (s *Store) OpenProjection(ctx context.Context) (*Projection, error) {
-	cfg := s.pool.Config()
-	cfg.MaxConns, cfg.MinConns, cfg.MinIdleConns = 1, 0, 0
-	polls, err := pgxpool.NewWithConfig(ctx, cfg)
+	polls, err := pgxpool.NewWithConfig(ctx, s.sidePool(1))
 	if err != nil {
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
 	}
-	return &Projection{roster{queries.New(s.pool)}, s.pool, polls}, nil
+	cfg := s.sidePool(2)
+	// One of the two runs nothing until a lease is won, and may have been lost long before.
+	cfg.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return true }
+	leases, err := pgxpool.NewWithConfig(ctx, cfg)
+	if err != nil {
+		polls.Close()
+		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	}
+	return &Projection{roster{queries.New(s.pool)}, polls, leases}, nil
 }
 
-// Close closes the connection for polls.
-func (p *Projection) Close() { p.polls.Close() }
+// sidePool returns the settings for a small pool of connections like the store's own.
+func (s *Store) sidePool(size int32) *pgxpool.Config {
+	cfg := s.pool.Config()
+	cfg.MaxConns, cfg.MinConns, cfg.MinIdleConns = size, 0, 0
+	return cfg
+}
+
+// Close closes the projection's own connections.
+func (p *Projection) Close() {
+	p.polls.Close()
+	p.leases.Close()
+}
 
 // Progress implements [leaderboard.Record].
 func (p *Projection) Progress(ctx context.Context) (leaderboard.Progress, error) {
@@ -82,23 +97,23 @@ func translatePoll(err error) error {
 
 // Lead implements [leaderboard.Record].
 func (p *Projection) Lead(ctx context.Context) (leaderboard.Lease, bool, error) {
-	locking, err := p.pool.Acquire(ctx)
+	// Both connections come first, since the lock would lapse during a wait for the second.
+	loading, err := p.leases.Acquire(ctx)
 	if err != nil {
 		return nil, false, translate(err)
 	}
+	defer loading.Release()
+	locking, err := p.leases.Acquire(ctx)
+	if err != nil {
+		return nil, false, translate(err)
+	}
+	defer locking.Release()
+
 	if leads, err := queries.New(locking).TryToLead(ctx); !leads {
-		locking.Release()
 		return nil, false, translate(err)
 	}
 	l := &lease{}
-	l.locked = l.keep(locking)
-
-	loading, err := p.pool.Acquire(ctx)
-	if err != nil {
-		l.Release()
-		return nil, false, translate(err)
-	}
-	l.read = l.keep(loading)
+	l.locked, l.read = l.keep(locking), l.keep(loading)
 	return l, true, nil
 }
 
@@ -113,7 +128,7 @@ type lease struct {
 	start  startMover
 }
 
-// keep takes a connection out of the pool until the lease is released.
+// keep takes a connection out of its pool for good, so releasing it there does nothing.
 func (l *lease) keep(pooled *pgxpool.Conn) *queries.Queries {
 	conn := pooled.Hijack()
 	l.conns = append(l.conns, conn)
