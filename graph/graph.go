@@ -34,6 +34,7 @@ type Record interface {
 	Rounds
 	Reviews
 	Corrections
+	Tuning
 }
 
 // Config is what an [API] serves, and to whom.

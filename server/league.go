@@ -23,7 +23,14 @@ func (s *Server) openLeague(ctx context.Context, rules domain.Rules, recordKey e
 		s.cfg.Now = s.store.Now
 	}
 
-	if s.league, err = league.Open(ctx, league.Config{Store: s.store, Rules: rules, RecordKey: recordKey, Now: s.cfg.Now, Log: cfg.Log}); err != nil {
+	s.league, err = league.Open(ctx, league.Config{
+		Store: s.store, Rules: rules, RecordKey: recordKey, Now: s.cfg.Now, Log: cfg.Log,
+		ParseRules: func(text string) (domain.Rules, error) {
+			parsed, _, err := parseRules([]byte(text))
+			return parsed, err
+		},
+	})
+	if err != nil {
 		return err
 	}
 	s.onShutdown(func() error { s.league.Close(); return nil })

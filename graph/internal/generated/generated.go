@@ -184,6 +184,7 @@ type QueryResolver interface {
 	Correction(ctx context.Context, id string) (*model.Correction, error)
 	Corrections(ctx context.Context, first *int32, after *string) (*model.Connection[model.Correction], error)
 	CheckRatings(ctx context.Context) (*model.RatingCheck, error)
+	SimulateLeague(ctx context.Context, rules *string, suggest bool) (*model.LeagueSimulation, error)
 	CheckBoards(ctx context.Context) (*model.BoardCheck, error)
 }
 type QuestionResolver interface {
@@ -459,6 +460,13 @@ type Query {
 
   "Rates every race again, and compares the result with every license and class. It takes a while."
   checkRatings: RatingCheck! @auth(role: SERVICE)
+  "Rates every race again under other rules, and counts the grades and classes that they give. It stores nothing, and takes a while."
+  simulateLeague(
+    "The text of a rules file, up to 16,000 characters. Its calendar is ignored. Without it, the rules in force are used."
+    rules: String
+    "Also looks for the thresholds that meet the target shares."
+    suggest: Boolean! = false
+  ): LeagueSimulation! @auth(role: SERVICE)
   "Compares every board with the database. It reads every player, so it takes a while."
   checkBoards: BoardCheck! @auth(role: SERVICE)
 }
@@ -1705,6 +1713,54 @@ type RatingCheck {
   "What does not follow from the results, up to 100 licenses and creatures. Empty when all does."
   differences: [String!]!
 }
+
+"The same races, with the fields that really met, under other rules."
+type LeagueSimulation {
+  races: Int!
+  "The licenses and classes as they are stored."
+  today: Census!
+  simulated: Census!
+  "Null unless ` + "`" + `suggest` + "`" + ` is set."
+  suggestion: RulesSuggestion
+}
+
+"How many hold each grade and class."
+type Census {
+  "The pilots whose last race left them settled. Hidden players count, and deleted ones do not."
+  pilots: Int!
+  "The homologated creatures."
+  creatures: Int!
+  "Earned grades, from C1 to C6."
+  grades: [GradeShare!]!
+  "From I to V."
+  classes: [ClassShare!]!
+}
+
+type GradeShare {
+  grade: Grade!
+  count: Int!
+  "From 0 to 1, and 0 if no pilot is counted."
+  share: Float!
+  targetShare: Float!
+}
+
+type ClassShare {
+  class: CreatureClass!
+  count: Int!
+  "From 0 to 1, and 0 if no creature is counted."
+  share: Float!
+  "That of the grades that open the same division."
+  targetShare: Float!
+}
+
+type RulesSuggestion {
+  "The keys to set in the rules that were simulated, as TOML."
+  toml: String!
+  "What the races give with those keys set."
+  census: Census!
+  "Which targets cannot be met, and why."
+  shortfalls: [String!]!
+}
 `, BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
@@ -1891,6 +1947,34 @@ func (ec *executionContext) childFields_BoardEntryEdge(ctx context.Context, fiel
 		return ec.fieldContext_BoardEntryEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type BoardEntryEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Census(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "pilots":
+		return ec.fieldContext_Census_pilots(ctx, field)
+	case "creatures":
+		return ec.fieldContext_Census_creatures(ctx, field)
+	case "grades":
+		return ec.fieldContext_Census_grades(ctx, field)
+	case "classes":
+		return ec.fieldContext_Census_classes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Census", field.Name)
+}
+
+func (ec *executionContext) childFields_ClassShare(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "class":
+		return ec.fieldContext_ClassShare_class(ctx, field)
+	case "count":
+		return ec.fieldContext_ClassShare_count(ctx, field)
+	case "share":
+		return ec.fieldContext_ClassShare_share(ctx, field)
+	case "targetShare":
+		return ec.fieldContext_ClassShare_targetShare(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ClassShare", field.Name)
 }
 
 func (ec *executionContext) childFields_Correction(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2117,6 +2201,20 @@ func (ec *executionContext) childFields_GradeInfo(ctx context.Context, field gra
 	return nil, fmt.Errorf("no field named %q was found under type GradeInfo", field.Name)
 }
 
+func (ec *executionContext) childFields_GradeShare(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "grade":
+		return ec.fieldContext_GradeShare_grade(ctx, field)
+	case "count":
+		return ec.fieldContext_GradeShare_count(ctx, field)
+	case "share":
+		return ec.fieldContext_GradeShare_share(ctx, field)
+	case "targetShare":
+		return ec.fieldContext_GradeShare_targetShare(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type GradeShare", field.Name)
+}
+
 func (ec *executionContext) childFields_Heat(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "division":
@@ -2125,6 +2223,20 @@ func (ec *executionContext) childFields_Heat(ctx context.Context, field graphql.
 		return ec.fieldContext_Heat_entries(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Heat", field.Name)
+}
+
+func (ec *executionContext) childFields_LeagueSimulation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "races":
+		return ec.fieldContext_LeagueSimulation_races(ctx, field)
+	case "today":
+		return ec.fieldContext_LeagueSimulation_today(ctx, field)
+	case "simulated":
+		return ec.fieldContext_LeagueSimulation_simulated(ctx, field)
+	case "suggestion":
+		return ec.fieldContext_LeagueSimulation_suggestion(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LeagueSimulation", field.Name)
 }
 
 func (ec *executionContext) childFields_License(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2879,6 +2991,18 @@ func (ec *executionContext) childFields_RoundPayload(ctx context.Context, field 
 		return ec.fieldContext_RoundPayload_round(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RoundPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesSuggestion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "toml":
+		return ec.fieldContext_RulesSuggestion_toml(ctx, field)
+	case "census":
+		return ec.fieldContext_RulesSuggestion_census(ctx, field)
+	case "shortfalls":
+		return ec.fieldContext_RulesSuggestion_shortfalls(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesSuggestion", field.Name)
 }
 
 func (ec *executionContext) childFields_ScoreBand(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4252,6 +4376,28 @@ func (ec *executionContext) field_Query_season_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["number"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_simulateLeague_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "rules",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["rules"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "suggest",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["suggest"] = arg1
 	return args, nil
 }
 
@@ -6134,6 +6280,208 @@ func (ec *executionContext) fieldContext_BoardEntryEdge_node(_ context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Census_pilots(ctx context.Context, field graphql.CollectedField, obj *model.Census) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Census_pilots(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Pilots, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Census_pilots(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Census", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Census_creatures(ctx context.Context, field graphql.CollectedField, obj *model.Census) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Census_creatures(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Creatures, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Census_creatures(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Census", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Census_grades(ctx context.Context, field graphql.CollectedField, obj *model.Census) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Census_grades(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Grades, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.GradeShare) graphql.Marshaler {
+			return ec.marshalNGradeShare2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐGradeShareᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Census_grades(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Census",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_GradeShare(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Census_classes(ctx context.Context, field graphql.CollectedField, obj *model.Census) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Census_classes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Classes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ClassShare) graphql.Marshaler {
+			return ec.marshalNClassShare2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐClassShareᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Census_classes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Census",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ClassShare(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ClassShare_class(ctx context.Context, field graphql.CollectedField, obj *model.ClassShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClassShare_class(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Class, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.CreatureClass) graphql.Marshaler {
+			return ec.marshalNCreatureClass2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐCreatureClass(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClassShare_class(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClassShare", field, false, false, "CreatureClass")
+}
+
+func (ec *executionContext) _ClassShare_count(ctx context.Context, field graphql.CollectedField, obj *model.ClassShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClassShare_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClassShare_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClassShare", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ClassShare_share(ctx context.Context, field graphql.CollectedField, obj *model.ClassShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClassShare_share(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Share, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClassShare_share(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClassShare", field, false, false, "Float")
+}
+
+func (ec *executionContext) _ClassShare_targetShare(ctx context.Context, field graphql.CollectedField, obj *model.ClassShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClassShare_targetShare(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TargetShare, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClassShare_targetShare(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClassShare", field, false, false, "Float")
+}
+
 func (ec *executionContext) _Correction_id(ctx context.Context, field graphql.CollectedField, obj *model.Correction) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7837,6 +8185,98 @@ func (ec *executionContext) fieldContext_GradeInfo_share(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("GradeInfo", field, true, true, "Float")
 }
 
+func (ec *executionContext) _GradeShare_grade(ctx context.Context, field graphql.CollectedField, obj *model.GradeShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GradeShare_grade(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Grade, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.Grade) graphql.Marshaler {
+			return ec.marshalNGrade2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐGrade(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GradeShare_grade(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GradeShare", field, false, false, "Grade")
+}
+
+func (ec *executionContext) _GradeShare_count(ctx context.Context, field graphql.CollectedField, obj *model.GradeShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GradeShare_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GradeShare_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GradeShare", field, false, false, "Int")
+}
+
+func (ec *executionContext) _GradeShare_share(ctx context.Context, field graphql.CollectedField, obj *model.GradeShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GradeShare_share(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Share, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GradeShare_share(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GradeShare", field, false, false, "Float")
+}
+
+func (ec *executionContext) _GradeShare_targetShare(ctx context.Context, field graphql.CollectedField, obj *model.GradeShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GradeShare_targetShare(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TargetShare, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GradeShare_targetShare(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GradeShare", field, false, false, "Float")
+}
+
 func (ec *executionContext) _Heat_division(ctx context.Context, field graphql.CollectedField, obj *model.Heat) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7881,6 +8321,125 @@ func (ec *executionContext) _Heat_entries(ctx context.Context, field graphql.Col
 }
 func (ec *executionContext) fieldContext_Heat_entries(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Heat", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeagueSimulation_races(ctx context.Context, field graphql.CollectedField, obj *model.LeagueSimulation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeagueSimulation_races(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Races, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeagueSimulation_races(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeagueSimulation", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeagueSimulation_today(ctx context.Context, field graphql.CollectedField, obj *model.LeagueSimulation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeagueSimulation_today(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Today, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Census) graphql.Marshaler {
+			return ec.marshalNCensus2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐCensus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeagueSimulation_today(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeagueSimulation",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Census(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LeagueSimulation_simulated(ctx context.Context, field graphql.CollectedField, obj *model.LeagueSimulation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeagueSimulation_simulated(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Simulated, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Census) graphql.Marshaler {
+			return ec.marshalNCensus2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐCensus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeagueSimulation_simulated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeagueSimulation",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Census(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LeagueSimulation_suggestion(ctx context.Context, field graphql.CollectedField, obj *model.LeagueSimulation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeagueSimulation_suggestion(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Suggestion, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RulesSuggestion) graphql.Marshaler {
+			return ec.marshalORulesSuggestion2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐRulesSuggestion(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeagueSimulation_suggestion(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeagueSimulation",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RulesSuggestion(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _License_id(ctx context.Context, field graphql.CollectedField, obj *model.License) (ret graphql.Marshaler) {
@@ -12863,6 +13422,68 @@ func (ec *executionContext) fieldContext_Query_checkRatings(_ context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_simulateLeague(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_simulateLeague(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().SimulateLeague(ctx, fc.Args["rules"].(*string), fc.Args["suggest"].(bool))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				role, err := ec.unmarshalNRole2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐRole(ctx, "SERVICE")
+				if err != nil {
+					var zeroVal *model.LeagueSimulation
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal *model.LeagueSimulation
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, role)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.LeagueSimulation) graphql.Marshaler {
+			return ec.marshalNLeagueSimulation2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐLeagueSimulation(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_simulateLeague(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LeagueSimulation(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_simulateLeague_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_checkBoards(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -17167,6 +17788,84 @@ func (ec *executionContext) fieldContext_RoundPayload_round(_ context.Context, f
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _RulesSuggestion_toml(ctx context.Context, field graphql.CollectedField, obj *model.RulesSuggestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesSuggestion_toml(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Toml, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesSuggestion_toml(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RulesSuggestion", field, false, false, "String")
+}
+
+func (ec *executionContext) _RulesSuggestion_census(ctx context.Context, field graphql.CollectedField, obj *model.RulesSuggestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesSuggestion_census(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Census, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Census) graphql.Marshaler {
+			return ec.marshalNCensus2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐCensus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesSuggestion_census(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesSuggestion",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Census(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RulesSuggestion_shortfalls(ctx context.Context, field graphql.CollectedField, obj *model.RulesSuggestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesSuggestion_shortfalls(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Shortfalls, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesSuggestion_shortfalls(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RulesSuggestion", field, false, false, "String")
 }
 
 func (ec *executionContext) _ScoreBand_from(ctx context.Context, field graphql.CollectedField, obj *model.ScoreBand) (ret graphql.Marshaler) {
@@ -21524,6 +22223,102 @@ func (ec *executionContext) _BoardEntryEdge(ctx context.Context, sel ast.Selecti
 	return out
 }
 
+var censusImplementors = []string{"Census"}
+
+func (ec *executionContext) _Census(ctx context.Context, sel ast.SelectionSet, obj *model.Census) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, censusImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Census")
+		case "pilots":
+			out.Values[i] = ec._Census_pilots(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "creatures":
+			out.Values[i] = ec._Census_creatures(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "grades":
+			out.Values[i] = ec._Census_grades(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "classes":
+			out.Values[i] = ec._Census_classes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var classShareImplementors = []string{"ClassShare"}
+
+func (ec *executionContext) _ClassShare(ctx context.Context, sel ast.SelectionSet, obj *model.ClassShare) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, classShareImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ClassShare")
+		case "class":
+			out.Values[i] = ec._ClassShare_class(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._ClassShare_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "share":
+			out.Values[i] = ec._ClassShare_share(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "targetShare":
+			out.Values[i] = ec._ClassShare_targetShare(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var correctionImplementors = []string{"Correction"}
 
 func (ec *executionContext) _Correction(ctx context.Context, sel ast.SelectionSet, obj *model.Correction) graphql.Marshaler {
@@ -22299,6 +23094,54 @@ func (ec *executionContext) _GradeInfo(ctx context.Context, sel ast.SelectionSet
 	return out
 }
 
+var gradeShareImplementors = []string{"GradeShare"}
+
+func (ec *executionContext) _GradeShare(ctx context.Context, sel ast.SelectionSet, obj *model.GradeShare) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, gradeShareImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("GradeShare")
+		case "grade":
+			out.Values[i] = ec._GradeShare_grade(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._GradeShare_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "share":
+			out.Values[i] = ec._GradeShare_share(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "targetShare":
+			out.Values[i] = ec._GradeShare_targetShare(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var heatImplementors = []string{"Heat"}
 
 func (ec *executionContext) _Heat(ctx context.Context, sel ast.SelectionSet, obj *model.Heat) graphql.Marshaler {
@@ -22318,6 +23161,54 @@ func (ec *executionContext) _Heat(ctx context.Context, sel ast.SelectionSet, obj
 		case "entries":
 			out.Values[i] = ec._Heat_entries(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var leagueSimulationImplementors = []string{"LeagueSimulation"}
+
+func (ec *executionContext) _LeagueSimulation(ctx context.Context, sel ast.SelectionSet, obj *model.LeagueSimulation) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, leagueSimulationImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LeagueSimulation")
+		case "races":
+			out.Values[i] = ec._LeagueSimulation_races(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "today":
+			out.Values[i] = ec._LeagueSimulation_today(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "simulated":
+			out.Values[i] = ec._LeagueSimulation_simulated(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "suggestion":
+			out.Values[i] = ec._LeagueSimulation_suggestion(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -23525,6 +24416,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_checkRatings(ctx, field)
+				})
+		case "simulateLeague":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_simulateLeague(ctx, field)
 				})
 		case "checkBoards":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -25337,6 +26234,49 @@ func (ec *executionContext) _RoundPayload(ctx context.Context, sel ast.Selection
 	return out
 }
 
+var rulesSuggestionImplementors = []string{"RulesSuggestion"}
+
+func (ec *executionContext) _RulesSuggestion(ctx context.Context, sel ast.SelectionSet, obj *model.RulesSuggestion) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rulesSuggestionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RulesSuggestion")
+		case "toml":
+			out.Values[i] = ec._RulesSuggestion_toml(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "census":
+			out.Values[i] = ec._RulesSuggestion_census(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "shortfalls":
+			out.Values[i] = ec._RulesSuggestion_shortfalls(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var scoreBandImplementors = []string{"ScoreBand"}
 
 func (ec *executionContext) _ScoreBand(ctx context.Context, sel ast.SelectionSet, obj *model.ScoreBand) graphql.Marshaler {
@@ -26375,9 +27315,41 @@ func (ec *executionContext) marshalNBoolean2bool(ctx context.Context, sel ast.Se
 	return res
 }
 
+func (ec *executionContext) marshalNCensus2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐCensus(ctx context.Context, sel ast.SelectionSet, v *model.Census) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Census!")
+		return graphql.Null
+	}
+	return ec._Census(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNCheckEntryInput2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐCheckEntryInput(ctx context.Context, v any) (model.CheckEntryInput, error) {
 	res, err := ec.unmarshalInputCheckEntryInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNClassShare2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐClassShareᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ClassShare) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 100, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNClassShare2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐClassShare(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNClassShare2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐClassShare(ctx context.Context, sel ast.SelectionSet, v *model.ClassShare) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ClassShare!")
+		return graphql.Null
+	}
+	return ec._ClassShare(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNCorrection2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐCorrectionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Correction) graphql.Marshaler {
@@ -26547,6 +27519,16 @@ func (ec *executionContext) marshalNCreature2ᚖgithubᚗcomᚋpitboardᚋpitboa
 		return graphql.Null
 	}
 	return ec._Creature(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNCreatureClass2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐCreatureClass(ctx context.Context, v any) (model.CreatureClass, error) {
+	var res model.CreatureClass
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNCreatureClass2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐCreatureClass(ctx context.Context, sel ast.SelectionSet, v model.CreatureClass) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) marshalNCreatureConnection2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[model.Creature]) graphql.Marshaler {
@@ -26841,6 +27823,30 @@ func (ec *executionContext) marshalNGradeInfo2ᚖgithubᚗcomᚋpitboardᚋpitbo
 	return ec._GradeInfo(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNGradeShare2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐGradeShareᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.GradeShare) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 100, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNGradeShare2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐGradeShare(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNGradeShare2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐGradeShare(ctx context.Context, sel ast.SelectionSet, v *model.GradeShare) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "GradeShare!")
+		return graphql.Null
+	}
+	return ec._GradeShare(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNHeat2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐHeatᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Heat) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 100, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -26949,6 +27955,14 @@ func (ec *executionContext) marshalNInt2ᚕint32ᚄ(ctx context.Context, sel ast
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalNLeagueSimulation2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐLeagueSimulation(ctx context.Context, sel ast.SelectionSet, v *model.LeagueSimulation) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "LeagueSimulation!")
+		return graphql.Null
+	}
+	return ec._LeagueSimulation(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNLicense2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐLicense(ctx context.Context, sel ast.SelectionSet, v *model.License) graphql.Marshaler {
@@ -28554,6 +29568,13 @@ func (ec *executionContext) marshalORound2ᚖgithubᚗcomᚋpitboardᚋpitboard�
 		return graphql.Null
 	}
 	return ec._Round(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalORulesSuggestion2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐRulesSuggestion(ctx context.Context, sel ast.SelectionSet, v *model.RulesSuggestion) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._RulesSuggestion(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOSeason2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐSeason(ctx context.Context, sel ast.SelectionSet, v *model.Season) graphql.Marshaler {

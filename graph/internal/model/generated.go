@@ -118,6 +118,18 @@ type BoardInput struct {
 	Club     *string   `json:"club,omitempty"`
 }
 
+// How many hold each grade and class.
+type Census struct {
+	// The pilots whose last race left them settled. Hidden players count, and deleted ones do not.
+	Pilots int32 `json:"pilots"`
+	// The homologated creatures.
+	Creatures int32 `json:"creatures"`
+	// Earned grades, from C1 to C6.
+	Grades []*GradeShare `json:"grades"`
+	// From I to V.
+	Classes []*ClassShare `json:"classes"`
+}
+
 type CheckEntryInput struct {
 	Player   string  `json:"player"`
 	Creature *string `json:"creature,omitempty"`
@@ -125,6 +137,15 @@ type CheckEntryInput struct {
 	Division      *Division `json:"division,omitempty"`
 	Paid          bool      `json:"paid"`
 	BeginnersOnly bool      `json:"beginnersOnly"`
+}
+
+type ClassShare struct {
+	Class CreatureClass `json:"class"`
+	Count int32         `json:"count"`
+	// From 0 to 1, and 0 if no creature is counted.
+	Share float64 `json:"share"`
+	// That of the grades that open the same division.
+	TargetShare float64 `json:"targetShare"`
 }
 
 type Correction struct {
@@ -253,10 +274,28 @@ type GradeInfo struct {
 	TargetShare float64 `json:"targetShare"`
 }
 
+type GradeShare struct {
+	Grade Grade `json:"grade"`
+	Count int32 `json:"count"`
+	// From 0 to 1, and 0 if no pilot is counted.
+	Share       float64 `json:"share"`
+	TargetShare float64 `json:"targetShare"`
+}
+
 type Heat struct {
 	Division Division `json:"division"`
 	// Indexes into the input.
 	Entries []int32 `json:"entries"`
+}
+
+// The same races, with the fields that really met, under other rules.
+type LeagueSimulation struct {
+	Races int32 `json:"races"`
+	// The licenses and classes as they are stored.
+	Today     *Census `json:"today"`
+	Simulated *Census `json:"simulated"`
+	// Null unless `suggest` is set.
+	Suggestion *RulesSuggestion `json:"suggestion,omitempty"`
 }
 
 // The private side of a piloting license, as of now.
@@ -690,6 +729,15 @@ type Round struct {
 
 type RoundPayload struct {
 	Round *Round `json:"round"`
+}
+
+type RulesSuggestion struct {
+	// The keys to set in the rules that were simulated, as TOML.
+	Toml string `json:"toml"`
+	// What the races give with those keys set.
+	Census *Census `json:"census"`
+	// Which targets cannot be met, and why.
+	Shortfalls []string `json:"shortfalls"`
 }
 
 type ScoreBand struct {

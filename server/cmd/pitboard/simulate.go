@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/simulation"
 	"github.com/pitboard/pitboard/server"
@@ -22,10 +24,18 @@ type simulateCommand struct {
 	MountAdvantage float64 `placeholder:"SHARE" help:"Racing: the share of even duels that the better creature wins. Default: the middle of the target."`
 
 	Players int `default:"2000" help:"Quiz: how many players are measured."`
+
+	League  bool `help:"Replay a running server's own races instead, under --rules if given. It changes nothing."`
+	Suggest bool `help:"With --league: print the thresholds that meet the target shares."`
+	serviceFlags
 }
 
-func (c simulateCommand) Validate() error {
+func (c simulateCommand) Validate(line *kong.Context) error {
 	switch {
+	case c.League:
+		return c.validateLeague(line)
+	case c.Suggest:
+		return errors.New("--suggest needs --league")
 	case min(c.Pilots, c.Players) < 10 || max(c.Pilots, c.Players) > 1_000_000:
 		return errors.New("--pilots and --players must be from 10 to 1000000")
 	case c.Days < 1 || c.RacesPerDay < 1:
@@ -38,6 +48,9 @@ func (c simulateCommand) Validate() error {
 }
 
 func (c simulateCommand) Run(ctx context.Context) error {
+	if c.League {
+		return c.simulateLeague(ctx)
+	}
 	rules, err := server.LoadRules(c.Rules)
 	if err != nil {
 		return err

@@ -37,6 +37,68 @@ type AccountPilot struct {
 // GetLastRaceAt returns AccountPilot.LastRaceAt, and is useful for accessing the field via an interface.
 func (v *AccountPilot) GetLastRaceAt() time.Time { return v.LastRaceAt }
 
+// Census includes the GraphQL fields of Census requested by the fragment Census.
+// The GraphQL type's documentation follows.
+//
+// How many hold each grade and class.
+type Census struct {
+	// The pilots whose last race left them settled. Hidden players count, and deleted ones do not.
+	Pilots int `json:"pilots"`
+	// The homologated creatures.
+	Creatures int `json:"creatures"`
+	// Earned grades, from C1 to C6.
+	Grades []CensusGradesGradeShare `json:"grades"`
+	// From I to V.
+	Classes []CensusClassesClassShare `json:"classes"`
+}
+
+// GetPilots returns Census.Pilots, and is useful for accessing the field via an interface.
+func (v *Census) GetPilots() int { return v.Pilots }
+
+// GetCreatures returns Census.Creatures, and is useful for accessing the field via an interface.
+func (v *Census) GetCreatures() int { return v.Creatures }
+
+// GetGrades returns Census.Grades, and is useful for accessing the field via an interface.
+func (v *Census) GetGrades() []CensusGradesGradeShare { return v.Grades }
+
+// GetClasses returns Census.Classes, and is useful for accessing the field via an interface.
+func (v *Census) GetClasses() []CensusClassesClassShare { return v.Classes }
+
+// CensusClassesClassShare includes the requested fields of the GraphQL type ClassShare.
+type CensusClassesClassShare struct {
+	Class CreatureClass `json:"class"`
+	// From 0 to 1, and 0 if no creature is counted.
+	Share float64 `json:"share"`
+	// That of the grades that open the same division.
+	TargetShare float64 `json:"targetShare"`
+}
+
+// GetClass returns CensusClassesClassShare.Class, and is useful for accessing the field via an interface.
+func (v *CensusClassesClassShare) GetClass() CreatureClass { return v.Class }
+
+// GetShare returns CensusClassesClassShare.Share, and is useful for accessing the field via an interface.
+func (v *CensusClassesClassShare) GetShare() float64 { return v.Share }
+
+// GetTargetShare returns CensusClassesClassShare.TargetShare, and is useful for accessing the field via an interface.
+func (v *CensusClassesClassShare) GetTargetShare() float64 { return v.TargetShare }
+
+// CensusGradesGradeShare includes the requested fields of the GraphQL type GradeShare.
+type CensusGradesGradeShare struct {
+	Grade Grade `json:"grade"`
+	// From 0 to 1, and 0 if no pilot is counted.
+	Share       float64 `json:"share"`
+	TargetShare float64 `json:"targetShare"`
+}
+
+// GetGrade returns CensusGradesGradeShare.Grade, and is useful for accessing the field via an interface.
+func (v *CensusGradesGradeShare) GetGrade() Grade { return v.Grade }
+
+// GetShare returns CensusGradesGradeShare.Share, and is useful for accessing the field via an interface.
+func (v *CensusGradesGradeShare) GetShare() float64 { return v.Share }
+
+// GetTargetShare returns CensusGradesGradeShare.TargetShare, and is useful for accessing the field via an interface.
+func (v *CensusGradesGradeShare) GetTargetShare() float64 { return v.TargetShare }
+
 // CheckBoardsCheckBoardsBoardCheck includes the requested fields of the GraphQL type BoardCheck.
 type CheckBoardsCheckBoardsBoardCheck struct {
 	// How many players belong on a board.
@@ -59,6 +121,24 @@ type CheckBoardsResponse struct {
 
 // GetCheckBoards returns CheckBoardsResponse.CheckBoards, and is useful for accessing the field via an interface.
 func (v *CheckBoardsResponse) GetCheckBoards() CheckBoardsCheckBoardsBoardCheck { return v.CheckBoards }
+
+type CreatureClass string
+
+const (
+	CreatureClassI   CreatureClass = "I"
+	CreatureClassIi  CreatureClass = "II"
+	CreatureClassIii CreatureClass = "III"
+	CreatureClassIv  CreatureClass = "IV"
+	CreatureClassV   CreatureClass = "V"
+)
+
+var AllCreatureClass = []CreatureClass{
+	CreatureClassI,
+	CreatureClassIi,
+	CreatureClassIii,
+	CreatureClassIv,
+	CreatureClassV,
+}
 
 type Difficulty string
 
@@ -223,6 +303,26 @@ func (v *GenomeInput) GetLegs() int { return v.Legs }
 
 // GetFoot returns GenomeInput.Foot, and is useful for accessing the field via an interface.
 func (v *GenomeInput) GetFoot() Foot { return v.Foot }
+
+type Grade string
+
+const (
+	GradeC1 Grade = "C1"
+	GradeC2 Grade = "C2"
+	GradeC3 Grade = "C3"
+	GradeC4 Grade = "C4"
+	GradeC5 Grade = "C5"
+	GradeC6 Grade = "C6"
+)
+
+var AllGrade = []Grade{
+	GradeC1,
+	GradeC2,
+	GradeC3,
+	GradeC4,
+	GradeC5,
+	GradeC6,
+}
 
 // IssueTokenIssueTokenSessionPayload includes the requested fields of the GraphQL type SessionPayload.
 type IssueTokenIssueTokenSessionPayload struct {
@@ -826,6 +926,69 @@ type SeasonStartSeason struct {
 // GetStartsAt returns SeasonStartSeason.StartsAt, and is useful for accessing the field via an interface.
 func (v *SeasonStartSeason) GetStartsAt() time.Time { return v.StartsAt }
 
+// SimulateLeagueResponse is returned by SimulateLeague on success.
+type SimulateLeagueResponse struct {
+	// Rates every race again under other rules, and counts the grades and classes that they give. It stores nothing, and takes a while.
+	SimulateLeague SimulateLeagueSimulateLeagueLeagueSimulation `json:"simulateLeague"`
+}
+
+// GetSimulateLeague returns SimulateLeagueResponse.SimulateLeague, and is useful for accessing the field via an interface.
+func (v *SimulateLeagueResponse) GetSimulateLeague() SimulateLeagueSimulateLeagueLeagueSimulation {
+	return v.SimulateLeague
+}
+
+// SimulateLeagueSimulateLeagueLeagueSimulation includes the requested fields of the GraphQL type LeagueSimulation.
+// The GraphQL type's documentation follows.
+//
+// The same races, with the fields that really met, under other rules.
+type SimulateLeagueSimulateLeagueLeagueSimulation struct {
+	Races int `json:"races"`
+	// The licenses and classes as they are stored.
+	Today     Census `json:"today"`
+	Simulated Census `json:"simulated"`
+	// Null unless `suggest` is set.
+	Suggestion *SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion `json:"suggestion"`
+}
+
+// GetRaces returns SimulateLeagueSimulateLeagueLeagueSimulation.Races, and is useful for accessing the field via an interface.
+func (v *SimulateLeagueSimulateLeagueLeagueSimulation) GetRaces() int { return v.Races }
+
+// GetToday returns SimulateLeagueSimulateLeagueLeagueSimulation.Today, and is useful for accessing the field via an interface.
+func (v *SimulateLeagueSimulateLeagueLeagueSimulation) GetToday() Census { return v.Today }
+
+// GetSimulated returns SimulateLeagueSimulateLeagueLeagueSimulation.Simulated, and is useful for accessing the field via an interface.
+func (v *SimulateLeagueSimulateLeagueLeagueSimulation) GetSimulated() Census { return v.Simulated }
+
+// GetSuggestion returns SimulateLeagueSimulateLeagueLeagueSimulation.Suggestion, and is useful for accessing the field via an interface.
+func (v *SimulateLeagueSimulateLeagueLeagueSimulation) GetSuggestion() *SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion {
+	return v.Suggestion
+}
+
+// SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion includes the requested fields of the GraphQL type RulesSuggestion.
+type SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion struct {
+	// The keys to set in the rules that were simulated, as TOML.
+	Toml string `json:"toml"`
+	// Which targets cannot be met, and why.
+	Shortfalls []string `json:"shortfalls"`
+	// What the races give with those keys set.
+	Census Census `json:"census"`
+}
+
+// GetToml returns SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion.Toml, and is useful for accessing the field via an interface.
+func (v *SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion) GetToml() string {
+	return v.Toml
+}
+
+// GetShortfalls returns SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion.Shortfalls, and is useful for accessing the field via an interface.
+func (v *SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion) GetShortfalls() []string {
+	return v.Shortfalls
+}
+
+// GetCensus returns SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion.Census, and is useful for accessing the field via an interface.
+func (v *SimulateLeagueSimulateLeagueLeagueSimulationSuggestionRulesSuggestion) GetCensus() Census {
+	return v.Census
+}
+
 // StoredCreature includes the GraphQL fields of Creature requested by the fragment StoredCreature.
 type StoredCreature struct {
 	// Null for a creature registered without a genome.
@@ -1054,6 +1217,18 @@ type __RegisterPlayersInput struct {
 
 // GetPlayers returns __RegisterPlayersInput.Players, and is useful for accessing the field via an interface.
 func (v *__RegisterPlayersInput) GetPlayers() []RegisterPlayerInput { return v.Players }
+
+// __SimulateLeagueInput is used internally by genqlient
+type __SimulateLeagueInput struct {
+	Rules   *string `json:"rules"`
+	Suggest bool    `json:"suggest"`
+}
+
+// GetRules returns __SimulateLeagueInput.Rules, and is useful for accessing the field via an interface.
+func (v *__SimulateLeagueInput) GetRules() *string { return v.Rules }
+
+// GetSuggest returns __SimulateLeagueInput.Suggest, and is useful for accessing the field via an interface.
+func (v *__SimulateLeagueInput) GetSuggest() bool { return v.Suggest }
 
 // __TopPilotsInput is used internally by genqlient
 type __TopPilotsInput struct {
@@ -1704,6 +1879,70 @@ func SeasonStart(
 	}
 
 	data_ = &SeasonStartResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by SimulateLeague.
+const SimulateLeague_Operation = `
+query SimulateLeague ($rules: String, $suggest: Boolean!) {
+	simulateLeague(rules: $rules, suggest: $suggest) {
+		races
+		today {
+			... Census
+		}
+		simulated {
+			... Census
+		}
+		suggestion {
+			toml
+			shortfalls
+			census {
+				... Census
+			}
+		}
+	}
+}
+fragment Census on Census {
+	pilots
+	creatures
+	grades {
+		grade
+		share
+		targetShare
+	}
+	classes {
+		class
+		share
+		targetShare
+	}
+}
+`
+
+// SimulateLeague replays the league's races under the text of a rules file, or under its own rules if that is nil.
+func SimulateLeague(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	rules *string,
+	suggest bool,
+) (data_ *SimulateLeagueResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "SimulateLeague",
+		Query:  SimulateLeague_Operation,
+		Variables: &__SimulateLeagueInput{
+			Rules:   rules,
+			Suggest: suggest,
+		},
+	}
+
+	data_ = &SimulateLeagueResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

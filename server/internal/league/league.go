@@ -22,6 +22,8 @@ type Config struct {
 	Store *postgres.Store
 	// Rules may leave the season's start and length zero, to take those stored.
 	Rules domain.Rules
+	// ParseRules reads the text of a rules file, for [League.SimulateLeague].
+	ParseRules func(text string) (domain.Rules, error)
 	// RecordKey signs the Race Record. If it is nil, a key is kept in the database.
 	RecordKey ed25519.PrivateKey
 	Now       func() time.Time
@@ -41,6 +43,8 @@ type League struct {
 	ruleSet   postgres.RuleSet
 	recordKey ed25519.PrivateKey
 
+	parseRules func(text string) (domain.Rules, error)
+
 	races    *groupCommit[*raceCall]
 	moves    *groupCommit[*move]
 	queue    *postgres.Queue
@@ -51,7 +55,7 @@ type League struct {
 
 // Open returns the league in a database, and creates it if the database is new.
 func Open(ctx context.Context, cfg Config) (*League, error) {
-	l := &League{Reader: cfg.Store.Reader, store: cfg.Store, clock: cfg.Now, log: cfg.Log, rules: cfg.Rules, recordKey: cfg.RecordKey}
+	l := &League{Reader: cfg.Store.Reader, store: cfg.Store, clock: cfg.Now, log: cfg.Log, rules: cfg.Rules, recordKey: cfg.RecordKey, parseRules: cfg.ParseRules}
 	if err := l.adoptCharter(ctx); err != nil {
 		return nil, err
 	}

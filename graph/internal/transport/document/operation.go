@@ -19,7 +19,7 @@ const (
 )
 
 // leagueScans are the root fields that read a whole league.
-var leagueScans = map[string]bool{"checkBoards": true, "rebuildBoards": true, "checkRatings": true}
+var leagueScans = map[string]bool{"checkBoards": true, "rebuildBoards": true, "checkRatings": true, "simulateLeague": true}
 
 // plan is what holds for an operation whatever its variables.
 type plan struct {
