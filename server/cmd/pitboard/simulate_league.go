@@ -82,11 +82,11 @@ func readRules(path string) (string, error) {
 // printShares takes today's census, the simulated one, and perhaps the suggested one.
 func printShares(columns ...client.Census) {
 	row := func(label string, cell func(column int) string, last string) {
-		line := fmt.Sprintf("%-10s", label)
+		fmt.Printf("%-10s", label)
 		for i := range columns {
-			line += fmt.Sprintf("%11s", cell(i))
+			fmt.Printf("%11s", cell(i))
 		}
-		fmt.Println(strings.TrimRight(fmt.Sprintf("%s%11s", line, last), " "))
+		fmt.Println(strings.TrimRight(fmt.Sprintf("%11s", last), " "))
 	}
 	title := func(i int) string { return []string{"today", "simulated", "suggested"}[i] }
 	percent := func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }

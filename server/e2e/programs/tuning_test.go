@@ -105,8 +105,8 @@ func TestSuggestedRulesBringAnOverfilledLeagueNearItsTargets(t *testing.T) {
 
 	printed := commandsFor(node).Run(t, "simulate", "--league", "--suggest", "--rules", saveText(t, fewerRaces))
 	printed.Want(t, 0, "fields are those that really met", "suggested", first.Get("suggestion.toml").String())
-	tuned := strings.NewReplacer("c3]\n", "c3]\nmin_races = 30\n", "c4]\n", "c4]\nmin_races = 40\n", "c5]\n", "c5]\nmin_races = 50\n").
-		Replace(printed.Output[strings.Index(printed.Output, "# "):])
+	_, keys, _ := strings.Cut(printed.Output, "set these keys in the rules file.")
+	tuned := strings.NewReplacer("c3]\n", "c3]\nmin_races = 30\n", "c4]\n", "c4]\nmin_races = 40\n", "c5]\n", "c5]\nmin_races = 50\n").Replace(keys)
 	got := simulate(node, apitest.Vars{"rules": tuned}).Get("simulated")
 	if promised := first.Get("suggestion.census"); got.String() != promised.String() {
 		t.Errorf("the suggested rules give\n%v\nand the suggestion promised\n%v", got, promised)
