@@ -73,7 +73,7 @@ type Correction struct {
 	Reason      string
 	Preview     bool
 	RequestedAt time.Time
-	// Digest is that of the request.
+	// Digest is that of the request. It is empty, like Reason, once the player of a strike is deleted.
 	Digest []byte
 	// Player is whom a strike concerns, and zero once they are deleted.
 	Player   PlayerID
@@ -174,7 +174,8 @@ func (r CorrectionRequest) Digest() []byte {
 
 // Repeats refuses a request that differs from the correction stored under its id.
 func (r CorrectionRequest) Repeats(c Correction) error {
-	if !bytes.Equal(r.Digest(), c.Digest) || c.Player != 0 && c.Player != r.Player {
+	erased := len(c.Digest) == 0 && c.Kind == r.Kind
+	if !erased && (!bytes.Equal(r.Digest(), c.Digest) || c.Player != r.Player) {
 		return Errorf(CodeConflict, "correction.id", "correction %q was sent before with other content; give a new correction a new id", r.ID)
 	}
 	return nil

@@ -27,7 +27,7 @@ type RatingChange struct {
 
 	Race                    string
 	GradeBefore, GradeAfter racing.Grade
-	// LicenseBefore is the license that a race replaced, without its form. It is
+	// LicenseBefore is the license that the change replaced, without its form. It is
 	// set only on a change that is about to be stored.
 	LicenseBefore *racing.License
 

@@ -51,7 +51,7 @@ func repeatsOutcome(stored Race, sent Outcome) error {
 }
 
 func contradiction(id, difference string) error {
-	return Errorf(CodeConflict, "id", "race %q was sent before with %s; a race cannot be changed, so give a new race a new id", id, difference)
+	return Errorf(CodeConflict, "id", "race %q was sent before with %s; give a new race a new id, or correct this one with amendRace", id, difference)
 }
 
 func sameResult(a, b racing.Result) bool {

@@ -17,7 +17,7 @@ func FuzzCursor(f *testing.F) {
 
 	f.Fuzz(func(t *testing.T, text string) {
 		if position, ok := mine.parseCursor(text); ok && !storable(position) {
-			t.Fatalf("%q gave the position %q, which the record would refuse", text, position)
+			t.Fatalf("%q gave the position %q, which the database would refuse", text, position)
 		}
 		if !storable(text) {
 			return

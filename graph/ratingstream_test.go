@@ -31,7 +31,7 @@ func TestACrowdOfStreamsTakesTurnsAtTheDatabaseAndAStalledOneHoldsNone(t *testin
 	synctest.Test(t, func(t *testing.T) {
 		const crowd = 100
 		record := &slowRecord{letGo: make(chan struct{})}
-		r := &resolver{record: record, streamTurns: make(chan struct{}, streamReaders)}
+		r := &resolver{league: record, streamTurns: make(chan struct{}, streamReaders)}
 		for range crowd {
 			// Nobody receives from these streams, so each stalls on its first change.
 			s := &ratingStream{resolver: r, feed: domain.Feed{Player: 1, Public: true}}
@@ -60,7 +60,7 @@ func (silentRecord) Players(ctx context.Context, _ []domain.PlayerID) (map[domai
 
 func TestReadOfASilentDatabaseEndsAsAnOutageAndGivesItsTurnBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := &resolver{record: silentRecord{}, streamTurns: make(chan struct{}, streamReaders)}
+		r := &resolver{league: silentRecord{}, streamTurns: make(chan struct{}, streamReaders)}
 		began := time.Now()
 		err := (&ratingStream{resolver: r}).catchUp(t.Context())
 		if domain.CodeOf(err) != domain.CodeUnavailable || time.Since(began) != 15*time.Second || len(r.streamTurns) > 0 {

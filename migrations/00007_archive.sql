@@ -22,7 +22,8 @@ CREATE VIEW stale_seasons AS SELECT * FROM season_marks WHERE false;
 -- A season's first archive fixes the rules of its trophies, and who cannot win one.
 CREATE TABLE archives (
     season   integer PRIMARY KEY,
-    -- Null until a node has taken over an archive that the first release wrote.
+    -- Null until a node has taken over an archive that the first release wrote, and
+    -- -1 if the rules that it found then are not those of the archive.
     rule_set integer
 );
 

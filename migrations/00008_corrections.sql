@@ -48,8 +48,7 @@ BEGIN
 
     INSERT INTO race_entries
     SELECT (entry ->> 'player')::bigint, id FROM written, jsonb_array_elements(race -> 'entries') AS entry
-    WHERE (entry ->> 'player')::bigint > 0
-    ON CONFLICT DO NOTHING;
+    WHERE TG_OP = 'INSERT' AND (entry ->> 'player')::bigint > 0;
 
     INSERT INTO unforgotten
     SELECT p.id FROM written, jsonb_array_elements(race -> 'entries') AS entry, players AS p
@@ -125,6 +124,7 @@ CREATE TABLE corrections (
     preview      boolean NOT NULL,
     reason       text NOT NULL,
     -- Of the request without its player, to tell a repeat from a contradiction.
+    -- It is emptied together with the reason when the player of a strike is deleted.
     digest       bytea NOT NULL,
     requested_at timestamptz NOT NULL,
     -- Whom a strike concerns. Null once they are deleted.
@@ -140,6 +140,7 @@ CREATE TABLE corrections (
     progress     float8 NOT NULL DEFAULT 0,
     -- When a worker was last sent for it, or last reported progress.
     heard_at     timestamptz NOT NULL DEFAULT now(),
+    attempts     integer NOT NULL DEFAULT 0,
     failure      text NOT NULL DEFAULT '',
     move_count   integer NOT NULL DEFAULT 0
 );

@@ -1,6 +1,9 @@
 -- Queues deleted players to be forgotten, and marks corrections where they show.
 -- +goose Up
 
+-- Every writer locks players first. Taking that table before the others keeps this from deadlocking with one.
+LOCK TABLE players IN EXCLUSIVE MODE;
+
 -- A trigger, so that deletions by a node of the first release are queued too.
 -- +goose StatementBegin
 CREATE FUNCTION queue_to_forget() RETURNS trigger LANGUAGE plpgsql AS $$

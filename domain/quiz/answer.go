@@ -14,8 +14,8 @@ const (
 	UnratedMode        Reason = "UNRATED_MODE"
 	SeenBefore         Reason = "SEEN_BEFORE"
 	UnverifiedQuestion Reason = "UNVERIFIED_QUESTION"
-	QuestionVoided     Reason = "QUESTION_VOIDED"
 	TooFast            Reason = "TOO_FAST"
+	QuestionVoided     Reason = "QUESTION_VOIDED"
 	RoundFlagged       Reason = "ROUND_FLAGGED"
 )
 
@@ -70,8 +70,8 @@ func (r FairPlayRules) tooFast(a Answer) bool {
 // add appends an answer to a round, and flags the round once too many of its answers have come
 // too fast.
 func (r FairPlayRules) add(round *Round, a Answer) {
-	if a.NotCounted == Counts && r.tooFast(a) {
-		a.NotCounted = TooFast
+	if (a.NotCounted == Counts || a.NotCounted == QuestionVoided) && r.tooFast(a) {
+		a.NotCounted, a.VoidedBy = TooFast, 0
 	}
 	round.Answers = append(round.Answers, a)
 

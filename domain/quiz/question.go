@@ -18,7 +18,7 @@ type Question struct {
 	Retired    bool
 	Estimate   Estimate
 	Difficulty Difficulty
-	// VoidedBy numbers the correction that voided the question, until an edit brings it back.
+	// VoidedBy numbers the correction that voided the question, until its wording or its key is edited.
 	VoidedBy int64
 }
 

@@ -78,14 +78,20 @@ type Ride struct {
 
 // Advance returns a creature's career after a ride.
 func (r Rules) Advance(c Career, ride Ride) Career {
-	after := r.advance(c, ride)
-	if !ride.At.IsZero() && (after.Class != c.Class || after.TopDivision != c.TopDivision) {
-		after.Earlier = newest(append(slices.Clip(c.Earlier), Stage{Class: c.Class, TopDivision: c.TopDivision, Until: ride.At.UTC().Truncate(time.Microsecond)}), maxStages)
+	return c.Become(r.advance(c, ride), ride.At)
+}
+
+// Become returns the career that replaces c at a time, remembering what the gates saw until then.
+func (c Career) Become(next Career, at time.Time) Career {
+	next.Earlier = c.Earlier
+	if !at.IsZero() && (next.Class != c.Class || next.TopDivision != c.TopDivision) {
+		stage := Stage{Class: c.Class, TopDivision: c.TopDivision, Until: at.UTC().Truncate(time.Microsecond)}
+		next.Earlier = newest(append(slices.Clip(c.Earlier), stage), maxStages)
 	}
-	for len(after.Earlier) > 0 && ride.At.Sub(after.Earlier[0].Until) > stageLifetime {
-		after.Earlier = after.Earlier[1:]
+	for len(next.Earlier) > 0 && at.Sub(next.Earlier[0].Until) > stageLifetime {
+		next.Earlier = next.Earlier[1:]
 	}
-	return after
+	return next
 }
 
 func (r Rules) advance(c Career, ride Ride) Career {

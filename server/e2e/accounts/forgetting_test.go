@@ -21,6 +21,8 @@ func TestNothingStoredTiesADeletedPlayerToTheirRaces(t *testing.T) {
 	n.Must(openRace, apitest.Vars{"input": open})
 	strike := apitest.Vars{"correction": apitest.Vars{"id": "strike", "reason": "player " + p[0] + " cheated"}, "player": p[0], "since": n.Clock.Now()}
 	n.Correct(apitest.StrikePlayer, strike)
+	n.Correct(apitest.StrikePlayer, apitest.Correction("too much", apitest.Vars{"player": p[0]}))
+	n.Correct(apitest.RevertCorrection, apitest.Vars{"correction": apitest.Vars{"id": "less", "reason": "appeal of " + p[0]}, "reverts": "too much"})
 
 	n.Must(`mutation($id: ID!) { erasePlayer(player: $id) { deletedId } }`, apitest.Vars{"id": p[0]})
 	late := apitest.Race(p...)

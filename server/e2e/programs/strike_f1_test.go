@@ -38,13 +38,14 @@ func TestStrikingADriverFromFormula1HistoryEqualsImportingItWithoutHim(t *testin
 	delete(drivers, driver)
 	delete(drivers, "pilot") // The header.
 	for ids := range slices.Chunk(slices.Sorted(maps.Keys(drivers)), 100) {
-		query := "{"
+		var fields strings.Builder
 		for i, id := range ids {
-			query += fmt.Sprintf(`d%d: account(externalId: %q) { license { volatility highWater }
+			fmt.Fprintf(&fields, `d%d: account(externalId: %q) { license { volatility highWater }
 				pilot { rating deviation raceCount earnedGrade trophies { nodes { seasonNumber rank rating grade } } } }`, i, id)
 		}
+		query := "{" + fields.String() + "}"
 		apitest.Eventually(t, "the licenses and trophies from "+ids[0]+" on are equal", func() bool {
-			return struck.Must(query+"}", nil).String() == right.Must(query+"}", nil).String()
+			return struck.Must(query, nil).String() == right.Must(query, nil).String()
 		})
 	}
 	struck.WantRatingsToFollow()

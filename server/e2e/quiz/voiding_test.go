@@ -25,6 +25,7 @@ func TestVoidingAQuestionRepaysThoseWhoMetItAndARevertTakesThatBack(t *testing.T
 	expect(t, "Ada", ada.me(quizFigures), bob.me(quizFigures))
 	expect(t, "who moved", done.Get("moves.nodes").Strings("account.pseudonym"), "[Ada]")
 	expect(t, "her history", ada.me(`{ ratingHistory(discipline: QUIZ) { nodes { correction } } }`).Get("ratingHistory.nodes").Strings("correction"), "[true false false false]")
+	l.upsert(question("wrong key", "marque", "Saab")) // The bank is imported again, unchanged.
 	expect(t, "the question", l.Must(`{ question(id: "wrong key") { retired difficulty } }`, nil), `{"question":{"difficulty":0,"retired":true}}`)
 	near(t, "another question's difficulty", l.difficulty("ada3"), other)
 	expect(t, "a late answer", reasons(l.record(report(l.player("Cam").id, false, "wrong key")).Get("0")), "[QUESTION_VOIDED]")
@@ -33,6 +34,7 @@ func TestVoidingAQuestionRepaysThoseWhoMetItAndARevertTakesThatBack(t *testing.T
 	done = l.Correct(apitest.RevertCorrection, apitest.Correction("appeal", vars{"reverts": "void"}))
 	expect(t, "Ada after the revert", ada.me(quizFigures), harmed)
 	expect(t, "moves of the revert", done.Get("moveCount"), 2)
+	expect(t, "retired", l.Must(`{ question(id: "wrong key") { retired } }`, nil).Get("question.retired"), false)
 	near(t, "the difficulty after the revert", l.difficulty("wrong key"), learned)
 }
 

@@ -47,3 +47,18 @@ func TestALateRaceMeetsTheGatesAsTheyWereWhenItFinished(t *testing.T) {
 	refusal := n.Refused("ENTRY_REFUSED", "races[0].entries[0]", apitest.RecordRaces, vars{"races": finishedAt(asNovices, heat(vars{"paid": true}, a, b))})
 	same(t, "the gates closed to a novice", refusal.Extensions.Refusals.Get("0.reasons").String(), `["PLACEMENT_INCOMPLETE","NOT_HOMOLOGATED"]`)
 }
+
+func TestARaceThatFinishedBeforeACorrectionMeetsTheGatesAsTheyWere(t *testing.T) {
+	t.Parallel()
+	n := apitest.Start(t)
+	a, cheat := twins(n.Client, 12, "Ada", "Cheat")
+	n.Record(heat(vars{"division": "T0"}, cheat, a))
+	b, _ := twins(n.Client, 12, "Bea", "Cam")
+	paid := finishedAt(n.Clock.Now(), heat(vars{"paid": true}, a, b))
+
+	n.Clock.Advance(time.Minute)
+	n.Correct(apitest.StrikePlayer, correction("strike", vars{"player": cheat.player}))
+	expectGates(t, n.Client, a, vars{"paid": true}, "PLACEMENT_INCOMPLETE", "NOT_HOMOLOGATED")
+	n.Record(paid)
+	n.WantRatingsToFollow()
+}

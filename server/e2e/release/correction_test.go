@@ -151,6 +151,20 @@ func TestRacesThatOtherRulesRatedCannotBeCorrectedAndLaterOnesCan(t *testing.T) 
 	}
 }
 
+func TestAnArchiveThatOtherRulesWroteKeepsItsTrophies(t *testing.T) {
+	t.Parallel()
+	node := apitest.StartRestored(t, apitest.Dump(t, "first"), apitest.Rules(func(r *domain.Rules) { r.Racing.License.SettledDeviation = 50 }))
+	node.WantRatingsToFollow()
+	const trophies = `{ season(number: 1) { trophies { nodes { rank rating } } } }`
+	before := node.Must(trophies, nil)
+	race := apitest.Race(node.Register("Stranger", "Another")...)
+	race["finishedAt"] = "2026-03-01T18:00:00Z"
+	node.Record(race)
+	if after := node.Must(trophies, nil); after.String() != before.String() || len(after.Get("season.trophies.nodes").List()) == 0 {
+		t.Errorf("the trophies were %v, and are %v", before, after)
+	}
+}
+
 func TestThePlayersWhomTheFirstReleaseDeletedAreForgotten(t *testing.T) {
 	t.Parallel()
 	node := apitest.StartRestored(t, apitest.Dump(t, "first"))

@@ -1,6 +1,7 @@
 package league
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -55,26 +56,25 @@ func (l *League) SetExcluded(ctx context.Context, id domain.PlayerID, excluded b
 // ErasePlayer deletes an account for good. The bare id and the hash of the
 // studio's id stay, so that no late result or repeated import brings it back.
 func (l *League) ErasePlayer(ctx context.Context, id domain.PlayerID) error {
-	return l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+	err := l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		// An archive in progress could otherwise write a trophy after the player's are deleted.
 		tx.HoldOffArchive(ctx)
 		players, err := tx.LockPlayers(ctx, []domain.PlayerID{id})
-		if err != nil {
-			return err
+		switch p, found := players[id]; {
+		case !found:
+			return cmp.Or(err, domain.NoSuchPlayer("player", id.String()))
+		case !p.Deleted:
+			tx.ErasePlayer(ctx, id)
 		}
-		if len(players) == 0 {
-			return domain.NoSuchPlayer("player", id.String())
-		}
-		if players[id].Deleted {
-			return nil
-		}
-		tx.ErasePlayer(ctx, id)
-		// A recount must not see a player change ids halfway. While one runs, [League.KeepHistory] does this later.
-		if free, err := tx.TryShareHistory(ctx); !free {
-			return err
-		}
-		return tx.Forget(ctx, id, domain.NewStandIn())
+		return nil
 	})
+	if err != nil {
+		return err
+	}
+	// This is a transaction of its own, since PostgreSQL stamps each row with the
+	// one that wrote it. If it fails, or a recount is running, [League.KeepHistory] does it later.
+	_ = l.withHistory(ctx, func(ctx context.Context, tx *postgres.Tx) error { return tx.Forget(ctx, id, domain.NewStandIn()) })
+	return nil
 }
 
 func (l *League) editAccount(ctx context.Context, id domain.PlayerID, edit func(context.Context, *postgres.Tx, *domain.Player) error) (p domain.Player, err error) {

@@ -48,7 +48,7 @@ func compareLicenses(ctx context.Context, from postgres.Reader, r *recounter, ru
 			if lastRaced, had := r.lastRaced[k.Player]; had && k.License.LastRaceAt.Before(lastRaced) {
 				continue // That season was over for the pilot before the checkpoint.
 			}
-			if i := slices.IndexFunc(ended[k.Player], func(l racing.License) bool { return sameTrophy(l, k.License) }); i >= 0 {
+			if i := slices.IndexFunc(ended[k.Player], func(l racing.License) bool { return sameKeptPart(l, k.License) }); i >= 0 {
 				ended[k.Player] = slices.Delete(ended[k.Player], i, i+1)
 			} else {
 				d.outdated = append(d.outdated, k)
@@ -66,13 +66,13 @@ func compareLicenses(ctx context.Context, from postgres.Reader, r *recounter, ru
 	return d, nil
 }
 
-// sameTrophy compares the parts of two licenses that are kept from an earlier season.
-func sameTrophy(a, b racing.License) bool {
+// sameKeptPart compares the parts of two licenses that are kept from an earlier season.
+func sameKeptPart(a, b racing.License) bool {
 	return a.Rating == b.Rating && a.Deviation == b.Deviation && a.Races == b.Races && a.Grade == b.Grade && a.LastRaceAt.Equal(b.LastRaceAt)
 }
 
 func (d *licenseDifference) compareLicense(rules *racing.Rules, p domain.Player, recounted racing.License, now time.Time) {
-	if sameTrophy(p.License, recounted) && bytes.Equal(p.License.Pack(), recounted.Pack()) {
+	if sameKeptPart(p.License, recounted) && bytes.Equal(p.License.Pack(), recounted.Pack()) {
 		return
 	}
 	for _, license := range []racing.License{p.License, recounted} {
@@ -83,9 +83,11 @@ func (d *licenseDifference) compareLicense(rules *racing.Rules, p domain.Player,
 	before, after := rules.Pilot(p.License, now), rules.Pilot(recounted, now)
 	if noticeable(before.Rating, after.Rating) {
 		p.Sequence++
+		old := p.License
+		old.Form = nil
 		d.changes = append(d.changes, domain.RatingChange{
 			Player: p.ID, Sequence: p.Sequence, Discipline: domain.Racing, At: now, Correction: true,
-			Before: before.Rating, After: after.Rating, GradeBefore: before.Grade, GradeAfter: after.Grade,
+			Before: before.Rating, After: after.Rating, GradeBefore: before.Grade, GradeAfter: after.Grade, LicenseBefore: &old,
 		})
 	}
 	p.License = recounted

@@ -43,6 +43,8 @@ func (l *League) newQuizRepair(ctx context.Context, from postgres.Reader, p *pro
 		}
 	}
 	r.assumable, err = from.AssumedDifficulties(ctx)
+	// Answers that arrive while the question is voided store no difficulty, and a revert will need one.
+	r.assumed[p.correction.Question] = r.assumable[p.correction.Question]
 	return r, err
 }
 
@@ -153,7 +155,7 @@ func (r *quizRepair) storeQuestion(ctx context.Context, tx *postgres.Tx) error {
 	case c.Reverts == 0:
 		tx.KeepQuestionWas(ctx, c.Number, postgres.QuestionWas{Retired: q.Retired, Difficulty: q.Difficulty.Logits, Weight: q.Difficulty.Weight})
 		q.Retired, q.VoidedBy, q.Difficulty = true, c.Number, r.league.rules.Quiz.StartingDifficulty(q.Estimate)
-	case q.VoidedBy == c.Reverts: // Otherwise an edit has brought the question back, and that stands.
+	case q.VoidedBy == c.Reverts: // Otherwise the question has been edited since, and that stands.
 		was, err := tx.QuestionWas(ctx, c.Reverts)
 		if err != nil {
 			return err

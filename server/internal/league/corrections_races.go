@@ -147,6 +147,7 @@ func (r *raceRepair) storeCreatures(ctx context.Context, tx *postgres.Tx) error 
 	var corrections []domain.RecordCorrection
 	for id, record := range r.records {
 		mount := r.Mount(id)
+		mount.Career = stored[id].Career.Become(mount.Career, r.league.now())
 		mount.Record.Races, mount.Record.Head = stored[id].Record.Races, stored[id].Record.Head
 		signed, err := record.Sign(r.league.recordKey, r.league.now())
 		if err != nil {

@@ -22,7 +22,7 @@ const (
 	maxCatchUps = 10
 	// swapPatience is how long writers may queue behind a swap that waits for a slow one.
 	swapPatience = 500 * time.Millisecond
-	// swapIdling frees the writers if the node freezes during the swap.
+	// swapIdling frees the writers if the node freezes during the swap, or a lock holds it up.
 	swapIdling = 10 * time.Second
 )
 
@@ -45,9 +45,6 @@ type effects struct {
 
 func (l *League) run(ctx context.Context, tx *postgres.Tx, c domain.Correction) (err error) {
 	p := &progress{league: l, correction: c}
-	if err := p.reach(ctx, 0, 1); err != nil {
-		return err
-	}
 	var work repair
 	if c.Question != "" {
 		work, err = l.newQuizRepair(ctx, tx.Reader, p)
@@ -57,17 +54,20 @@ func (l *League) run(ctx context.Context, tx *postgres.Tx, c domain.Correction) 
 	if err != nil {
 		return err
 	}
+	if err := l.begin(ctx, c); err != nil {
+		return err
+	}
 
 	var found effects
 	if c.Preview {
 		c.Status = domain.CorrectionPreviewed
-		err = l.store.Snapshot(ctx, func(ctx context.Context, from postgres.Reader) (err error) {
+		err = l.aside.Snapshot(ctx, func(ctx context.Context, from postgres.Reader) (err error) {
 			found, err = conclude(ctx, from, work)
 			return err
 		})
 	} else {
 		c.Status = domain.CorrectionApplied
-		found, err = l.apply(ctx, tx, work, p)
+		found, err = l.apply(ctx, tx, work)
 	}
 	if err != nil {
 		return err
@@ -85,9 +85,9 @@ func (l *League) run(ctx context.Context, tx *postgres.Tx, c domain.Correction) 
 	return nil
 }
 
-func (l *League) apply(ctx context.Context, tx *postgres.Tx, work repair, p *progress) (effects, error) {
+func (l *League) apply(ctx context.Context, tx *postgres.Tx, work repair) (effects, error) {
 	for catchUps, stopped := 1, false; !stopped; catchUps++ {
-		horizon, err := l.store.Horizon(ctx)
+		horizon, err := l.aside.Horizon(ctx)
 		if err != nil {
 			return effects{}, err
 		}
@@ -101,8 +101,8 @@ func (l *League) apply(ctx context.Context, tx *postgres.Tx, work repair, p *pro
 			return effects{}, err
 		}
 	}
-	p.muted = true
 	tx.AllowIdling(ctx, swapIdling)
+	tx.LimitLockWaits(ctx, swapIdling)
 	found, err := conclude(ctx, tx.Reader, work)
 	if err != nil {
 		return found, err

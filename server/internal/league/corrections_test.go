@@ -158,6 +158,7 @@ func (l *listener) describe() map[string]string {
 	for i := range storyCreatures {
 		id := fmt.Sprint(i)
 		c := must(l.Creatures(ctx, []string{id}))[id]
+		c.Career.Earlier = nil // What the gates saw stays as it was.
 		all["creature "+id] = fmt.Sprintf("%+v %d %d %v", c.Career, c.Record.Wins, c.Record.Podiums, c.Record.Divisions)
 		for _, best := range must(l.BestTimes(ctx, []domain.Page[string, string]{{Of: id, Limit: 100}}))[0] {
 			all["best time of "+id+" on "+*best.Says.Track] = fmt.Sprint(best.Says.Race, " ", *best.Says.TimeMs)

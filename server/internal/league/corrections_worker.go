@@ -18,6 +18,8 @@ const (
 	// that has been silent for workerSilence is taken to have lost its node.
 	reportInterval = 500 * time.Millisecond
 	workerSilence  = 3 * time.Second
+	// maxAttempts ends a correction that is cut short every time, so that the later ones can run.
+	maxAttempts = 10
 	// turnInterval is how often a worker asks for the history while another holds it.
 	turnInterval = 200 * time.Millisecond
 )
@@ -47,7 +49,10 @@ func (l *League) runCorrections(ctx context.Context) error {
 			continue
 		case err == nil, errors.Is(err, errEarlyHistoryPending):
 			time.Sleep(turnInterval) // If ctx ends, the next query fails.
-		case c.Number == 0, ctx.Err() != nil, domain.CodeOf(err) == domain.CodeUnavailable:
+		case c.Number == 0:
+			return err
+		case ctx.Err() != nil, domain.CodeOf(err) == domain.CodeUnavailable:
+			l.log.WarnContext(ctx, "a correction was cut short, and will begin again", "correction", c.ID, "error", err, "cause", errors.Unwrap(err))
 			return err
 		default:
 			if err := l.fail(ctx, c, err); err != nil {
@@ -87,13 +92,21 @@ func (l *League) fail(ctx context.Context, c domain.Correction, cause error) err
 	} else {
 		l.log.ErrorContext(ctx, "a correction failed", "correction", c.ID, "error", cause)
 	}
-	return l.report(ctx, c)
-}
-
-func (l *League) report(ctx context.Context, c domain.Correction) error {
-	return l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+	// If another worker has the history by now, it is trying the correction again, and has the last word.
+	return l.withHistory(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		tx.ReportCorrection(ctx, c)
 		return nil
+	})
+}
+
+// begin counts an attempt at a correction, apart from its transaction.
+func (l *League) begin(ctx context.Context, c domain.Correction) error {
+	return l.aside.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		attempts, err := tx.BeginCorrection(ctx, c.Number)
+		if attempts > maxAttempts {
+			return domain.Errorf(domain.CodeConflict, "", "this was cut short %d times, and nothing was changed; the nodes' logs say why", maxAttempts)
+		}
+		return err
 	})
 }
 
@@ -102,16 +115,17 @@ type progress struct {
 	league     *League
 	correction domain.Correction
 	reportedAt time.Time
-	// muted is set while writers are stopped, who may then hold every connection.
-	muted bool
 }
 
 func (p *progress) reach(ctx context.Context, done, total int) error {
-	if p.muted || time.Since(p.reportedAt) < reportInterval {
+	if time.Since(p.reportedAt) < reportInterval {
 		return nil
 	}
 	const lastShown = 0.99 // The rest is the swap.
 	p.correction.Status, p.correction.Progress = domain.CorrectionRunning, lastShown*min(1, float64(done)/float64(max(1, total)))
 	p.reportedAt = time.Now()
-	return p.league.report(ctx, p.correction)
+	return p.league.aside.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		tx.ReportCorrection(ctx, p.correction)
+		return nil
+	})
 }

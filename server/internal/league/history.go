@@ -40,7 +40,7 @@ func (l *League) logRaces(ctx context.Context, tx *postgres.Tx, p *domain.Paddoc
 
 // withHistory runs fn in a transaction that holds the history. It does nothing if another does.
 func (l *League) withHistory(ctx context.Context, fn func(context.Context, *postgres.Tx) error) error {
-	return l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+	return l.aside.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if held, err := tx.TryLockHistory(ctx); !held {
 			return err
 		}
@@ -75,7 +75,6 @@ func (l *League) KeepHistory(ctx context.Context) error {
 func forgetPlayers(ctx context.Context, tx *postgres.Tx) (more bool, _ error) {
 	ids, err := tx.Unforgotten(ctx, forgetsPerStep)
 	for _, id := range ids {
-		tx.HoldOffArchive(ctx)
 		if err := tx.Forget(ctx, id, domain.NewStandIn()); err != nil {
 			return false, err
 		}
@@ -93,7 +92,7 @@ func (l *League) checkpoint(ctx context.Context, races int) error {
 		return err
 	}
 	return l.withHistory(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		horizon, err := l.store.Horizon(ctx)
+		horizon, err := l.aside.Horizon(ctx)
 		if err != nil {
 			return err
 		}

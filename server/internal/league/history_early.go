@@ -97,14 +97,20 @@ func (l *League) takeOverArchives(ctx context.Context, tx *postgres.Tx, licenses
 		if err != nil {
 			return err
 		}
-		forfeits, gaps := passedOver(l.rules.Trophies(season, licenses), lines)
-		tx.FixArchive(ctx, season, l.ruleSet, forfeits, gaps)
+		earned, rules := l.rules.Trophies(season, licenses), l.ruleSet
+		forfeits, gaps := passedOver(earned, lines)
+		if holders := len(earned) - len(forfeits) - len(gaps); holders < len(lines) {
+			l.log.WarnContext(ctx, "a season was archived under other rules, so its trophies will not follow late results or corrections", "season", season)
+			rules = postgres.Frozen
+		}
+		tx.FixArchive(ctx, season, rules, forfeits, gaps)
 	}
 	return err
 }
 
-// passedOver sorts those who earned a trophy and hold none. A stand-in for whom
-// the holders' lines leave a gap had one once. The others were not eligible.
+// passedOver explains the pilots who earned a trophy and hold none. Where the
+// holders' lines skip a number, a stand-in between them is a player who won that
+// trophy and was deleted later. All the others were not public at the archive.
 func passedOver(earned []domain.Trophy, lines map[domain.PlayerID]int) (forfeits, gaps []domain.PlayerID) {
 	var between []domain.PlayerID
 	above := 0

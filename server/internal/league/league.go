@@ -35,6 +35,8 @@ type League struct {
 	// Reader serves the reads that need no rule, clock or secret.
 	postgres.Reader
 	store *postgres.Store
+	// aside is for the work on the history.
+	aside *postgres.Store
 	clock func() time.Time
 	log   *slog.Logger
 
@@ -55,7 +57,10 @@ type League struct {
 
 // Open returns the league in a database, and creates it if the database is new.
 func Open(ctx context.Context, cfg Config) (*League, error) {
-	l := &League{Reader: cfg.Store.Reader, store: cfg.Store, clock: cfg.Now, log: cfg.Log, rules: cfg.Rules, recordKey: cfg.RecordKey, parseRules: cfg.ParseRules}
+	l := &League{
+		Reader: cfg.Store.Reader, store: cfg.Store, aside: cfg.Store.Aside(), clock: cfg.Now, log: cfg.Log,
+		rules: cfg.Rules, recordKey: cfg.RecordKey, parseRules: cfg.ParseRules,
+	}
 	if err := l.adoptCharter(ctx); err != nil {
 		return nil, err
 	}
@@ -66,7 +71,7 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.queue, err = cfg.Store.StartQueue(ctx, correctionDeadline, l.runCorrections); err != nil {
+	if l.queue, err = l.aside.StartQueue(ctx, correctionDeadline, l.runCorrections); err != nil {
 		return nil, err
 	}
 	l.races = startGroupCommit(cfg.Store, l.runRaces)

@@ -26,7 +26,8 @@ func (l *League) OpenRace(ctx context.Context, lineup domain.Lineup) (domain.Rac
 
 // FinishRace rates an open race.
 func (l *League) FinishRace(ctx context.Context, id string, outcome domain.Outcome) (domain.Race, error) {
-	// Only the race says whom to lock. Its entries never change, so it can be read first.
+	// Only the race says whom to lock. Its entries change only when a deleted
+	// player gets a stand-in, who needs no lock, so it can be read first.
 	races, err := l.Races(ctx, []string{id})
 	if err != nil {
 		return domain.Race{}, err

@@ -72,11 +72,11 @@ func (l *League) archive(ctx context.Context, tx *postgres.Tx, season int) error
 	tx.LockSeason(ctx, season)
 	ruleSet, archived, err := tx.ArchiveRules(ctx, season)
 	if err != nil || archived && ruleSet == 0 {
-		return err // The marks wait until [League.KeepHistory] has taken the archive over.
+		return err // The first release wrote this archive, and [League.KeepHistory] must first work out who was eligible.
 	}
 	// The marks are deleted before the licenses are read, so a race that commits
 	// too late for the read leaves a mark for the next pass.
-	if stale, err := tx.TakeStaleMarks(ctx, season); !stale {
+	if stale, err := tx.TakeStaleMarks(ctx, season); !stale || ruleSet == postgres.Frozen {
 		return err
 	}
 	if !archived {

@@ -122,6 +122,11 @@ func (tx *Tx) SaveRevisions(ctx context.Context, races []domain.Race) {
 	}))
 }
 
+// BeginCorrection marks a correction as running, and returns how many times it has begun.
+func (tx *Tx) BeginCorrection(ctx context.Context, number int64) (int32, error) {
+	return tx.q.BeginCorrection(ctx, number)
+}
+
 // ReportCorrection stores how far an unfinished correction has got, or how it ended.
 func (tx *Tx) ReportCorrection(ctx context.Context, c domain.Correction) {
 	tx.check(tx.q.ReportCorrection(ctx, queries.ReportCorrectionParams{

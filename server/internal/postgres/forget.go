@@ -19,8 +19,12 @@ func (r Reader) Unforgotten(ctx context.Context, limit int) ([]domain.PlayerID, 
 
 // Forget puts a stand-in wherever the past names a deleted player, so that their
 // races can still be recounted and the other pilots keep their ranks. It needs
-// the lock on the history, shared or not.
+// the lock on the history, and does nothing for a player who is forgotten already.
 func (tx *Tx) Forget(ctx context.Context, id, standIn domain.PlayerID) error {
+	tx.HoldOffArchive(ctx)
+	if _, queued, err := optional(tx.q.TakeUnforgotten(ctx, int64(id))); !queued {
+		return err
+	}
 	entered, err := tx.q.TakeEnteredRaces(ctx, int64(id))
 	if err != nil {
 		return err

@@ -60,7 +60,7 @@ func (r Reader) FeedChanges(ctx context.Context, feed domain.Feed, after, throug
 }
 
 // LicensesAt returns the license that each pilot held at some moment, where a
-// later race has replaced it. A pilot's are oldest first.
+// later change has replaced it. A pilot's are oldest first.
 func (r Reader) LicensesAt(ctx context.Context, moments []domain.Moment) (map[domain.PlayerID][]domain.PastLicense, error) {
 	if len(moments) == 0 {
 		return nil, nil

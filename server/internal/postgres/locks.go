@@ -22,8 +22,8 @@ func Blocked(err error) bool {
 }
 
 // StopWriters waits for the transactions that have locked a player, and holds all
-// others off until this one ends. Reads go on. Writers wait while it waits, so it
-// gives up after a time and reports false, which leaves the transaction as it was.
+// others off until this one ends. It blocks no plain read. Writers wait while it
+// waits, so it gives up after a time and reports false, and the transaction goes on.
 func (tx *Tx) StopWriters(ctx context.Context, patience time.Duration) (bool, error) {
 	p := tx.pipeline
 	// This mode keeps no writer out. It first gets rid of autovacuum, which takes a second to give way.
@@ -31,7 +31,6 @@ func (tx *Tx) StopWriters(ctx context.Context, patience time.Duration) (bool, er
 	p.queue("SAVEPOINT stop_writers")
 	tx.LimitLockWaits(ctx, patience)
 	p.queue("LOCK TABLE players IN EXCLUSIVE MODE")
-	tx.LimitLockWaits(ctx, 0)
 	err := p.send(ctx).Close()
 	if !Blocked(err) {
 		return err == nil, translate(err)
@@ -44,6 +43,7 @@ func (tx *Tx) StopWriters(ctx context.Context, patience time.Duration) (bool, er
 func (s *Store) Snapshot(ctx context.Context, read func(context.Context, Reader) error) error {
 	return s.Write(ctx, func(ctx context.Context, tx *Tx) error {
 		tx.pipeline.queue("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+		tx.AllowIdling(ctx, time.Minute) // A long read computes between its statements.
 		return read(ctx, tx.Reader)
 	})
 }

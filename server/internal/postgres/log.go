@@ -93,9 +93,6 @@ func (s *Store) Horizon(ctx context.Context) (place int64, err error) {
 // relies on their staying as they are. It reports false if another is.
 func (tx *Tx) TryLockHistory(ctx context.Context) (bool, error) { return tx.q.TryLockHistory(ctx) }
 
-// TryShareHistory is [Tx.TryLockHistory] for deletions, which can run beside each other.
-func (tx *Tx) TryShareHistory(ctx context.Context) (bool, error) { return tx.q.TryShareHistory(ctx) }
-
 // HistoryNeedsWork reports whether races must be taken over, a player forgotten, or the early history judged.
 func (r Reader) HistoryNeedsWork(ctx context.Context) (bool, error) { return r.q.HistoryNeedsWork(ctx) }
 

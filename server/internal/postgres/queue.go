@@ -63,6 +63,7 @@ func (q *Queue) Stop() {
 // Enqueue asks for the work on behalf of a correction, if the transaction commits.
 func (q *Queue) Enqueue(ctx context.Context, tx *Tx, correction string) error {
 	tx.check(tx.q.HearFromCorrection(ctx, correction))
+	tx.pipeline.queue("DELETE FROM river_job WHERE finalized_at IS NOT NULL") // River's leader would do this.
 	if err := tx.pipeline.send(ctx).Close(); err != nil {
 		return translate(err)
 	}

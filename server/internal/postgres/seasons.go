@@ -74,6 +74,10 @@ func (tx *Tx) TakeStaleMarks(ctx context.Context, season int) (bool, error) {
 	return marks > 0, err
 }
 
+// Frozen stands for the rules of an archive that the first release wrote under
+// rules which are not known. Such an archive is never written again.
+const Frozen RuleSet = -1
+
 // ArchiveRules returns the rules that a season's first archive fixed. They are
 // zero for an archive of the first release that no node has taken over yet.
 func (r Reader) ArchiveRules(ctx context.Context, season int) (_ RuleSet, archived bool, _ error) {

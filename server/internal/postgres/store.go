@@ -34,6 +34,8 @@ import (
 const (
 	// defaultPoolSize applies unless the URL sets pool_max_conns.
 	defaultPoolSize = 16
+	// asideSize allows for a correction, its snapshot, its progress and the queue.
+	asideSize = 4
 	// closeTimeout is how long a connection gets to close in an orderly way.
 	closeTimeout = time.Second
 )
@@ -66,6 +68,7 @@ type Store struct {
 	watch      *watch
 	stopWatch  func()
 	address    string
+	aside      *Store
 }
 
 // Open connects to the database, and migrates it.
@@ -94,8 +97,13 @@ func (s *Store) Close() {
 	closeSockets := func() { s.watch.sockets.refuse(net.ErrClosed) }
 	defer closeSockets()
 	defer time.AfterFunc(closeTimeout, closeSockets).Stop()
+	s.aside.pool.Close()
 	s.pool.Close()
 }
+
+// Aside returns the same database with a few connections of its own, for work
+// that needs several at once and must not wait behind requests. The store closes them.
+func (s *Store) Aside() *Store { return s.aside }
 
 // PoolSize returns the most connections that can be in use at once.
 func (s *Store) PoolSize() int { return int(s.pool.Config().MaxConns) }
@@ -141,7 +149,14 @@ func (s *Store) connect(ctx context.Context, cfg *pgxpool.Config, log *slog.Logg
 		return err
 	}
 	cfg.ConnConfig.DialFunc = s.watch.sockets.dial
-	if s.pool, err = pgxpool.NewWithConfig(ctx, cfg); err != nil {
+	s.aside = &Store{statements: s.statements, failures: s.failures}
+	s.aside.Reader = Reader{queries.New(readOnly{s.aside})}
+	few := cfg.Copy()
+	few.MinConns, few.MinIdleConns, few.MaxConns = 0, 0, asideSize
+	if s.aside.pool, err = pgxpool.NewWithConfig(ctx, few); err == nil {
+		s.pool, err = pgxpool.NewWithConfig(ctx, cfg)
+	}
+	if err != nil {
 		s.watch.hangUp()
 		return err
 	}
@@ -151,6 +166,7 @@ func (s *Store) connect(ctx context.Context, cfg *pgxpool.Config, log *slog.Logg
 	watching.Go(func() {
 		s.watch.run(ctx, func(cause error) {
 			s.pool.Reset()
+			s.aside.pool.Reset()
 			s.failures.report(cause)
 		})
 	})

@@ -66,8 +66,8 @@ func (tx *Tx) LockQuestion(ctx context.Context, id string) (quiz.Question, error
 
 // ResetQuestion stores a question with its difficulty and its voiding, which an edit leaves alone.
 func (tx *Tx) ResetQuestion(ctx context.Context, q quiz.Question) error {
-	_, err := tx.SaveQuestions(ctx, []quiz.Question{q}, nil)
 	tx.check(tx.q.ResetQuestion(ctx, queries.ResetQuestionParams{ID: q.ID, Difficulty: q.Difficulty.Logits, Weight: q.Difficulty.Weight, VoidedBy: q.VoidedBy}))
+	_, err := tx.SaveQuestions(ctx, []quiz.Question{q}, nil)
 	return err
 }
 

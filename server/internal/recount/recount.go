@@ -97,7 +97,7 @@ func (r *Recount) Run(rules *racing.Rules, sheet *Sheet) (gains []float64) {
 		if e.Creature != "" {
 			m, placing := r.Mounts[e.Creature], racing.PlacingOf(results, i)
 			m.Career = rules.Advance(m.Career, racing.Ride{
-				Division: sheet.Division, Paid: sheet.Paid, Rated: licenses != nil, Status: e.Result.Status, Placing: placing, At: sheet.At,
+				Division: sheet.Division, Paid: sheet.Paid, Rated: licenses != nil, Status: e.Result.Status, Placing: placing,
 			})
 			m.Record = rules.Count(m.Record, sheet.Division, placing)
 		}

@@ -95,3 +95,6 @@ CROSS JOIN LATERAL (
 ) AS payout
 JOIN races ON races.id = payout.race
 ORDER BY page.n, races.id;
+
+-- name: BeginCorrection :one
+UPDATE corrections SET status = 'RUNNING', progress = 0, attempts = attempts + 1, heard_at = now() WHERE number = @number RETURNING attempts;

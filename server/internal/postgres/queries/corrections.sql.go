@@ -73,6 +73,17 @@ func (q *Queries) AddStruckRaces(ctx context.Context, arg AddStruckRacesParams) 
 	return err
 }
 
+const beginCorrection = `-- name: BeginCorrection :one
+UPDATE corrections SET status = 'RUNNING', progress = 0, attempts = attempts + 1, heard_at = now() WHERE number = $1 RETURNING attempts
+`
+
+func (q *Queries) BeginCorrection(ctx context.Context, number int64) (int32, error) {
+	row := q.db.QueryRow(ctx, beginCorrection, number)
+	var attempts int32
+	err := row.Scan(&attempts)
+	return attempts, err
+}
+
 const copyCorrectionRaces = `-- name: CopyCorrectionRaces :exec
 INSERT INTO correction_races (correction, race, entry)
 SELECT $1, r.race, r.entry FROM correction_races AS r WHERE r.correction = $2
@@ -135,7 +146,7 @@ func (q *Queries) CorrectionReach(ctx context.Context, correction int64) (Correc
 }
 
 const corrections = `-- name: Corrections :many
-SELECT corrections.number, corrections.id, corrections.kind, corrections.preview, corrections.reason, corrections.digest, corrections.requested_at, corrections.player, corrections.results, corrections.question, corrections.question_was, corrections.reverts, corrections.status, corrections.progress, corrections.heard_at, corrections.failure, corrections.move_count, coalesce(revert.id, '')::text AS reverted_by
+SELECT corrections.number, corrections.id, corrections.kind, corrections.preview, corrections.reason, corrections.digest, corrections.requested_at, corrections.player, corrections.results, corrections.question, corrections.question_was, corrections.reverts, corrections.status, corrections.progress, corrections.heard_at, corrections.attempts, corrections.failure, corrections.move_count, coalesce(revert.id, '')::text AS reverted_by
 FROM corrections LEFT JOIN corrections AS revert ON revert.reverts = corrections.number AND NOT revert.preview AND revert.status <> 'FAILED'
 WHERE corrections.id = ANY($1::text[])
 `
@@ -170,6 +181,7 @@ func (q *Queries) Corrections(ctx context.Context, ids []string) ([]CorrectionsR
 			&i.Correction.Status,
 			&i.Correction.Progress,
 			&i.Correction.HeardAt,
+			&i.Correction.Attempts,
 			&i.Correction.Failure,
 			&i.Correction.MoveCount,
 			&i.RevertedBy,

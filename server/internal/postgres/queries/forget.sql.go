@@ -11,23 +11,24 @@ import (
 
 const passToStandIn = `-- name: PassToStandIn :exec
 WITH
-    stand_in AS (INSERT INTO players (id, deleted) VALUES ($2, true)),
-    forfeited AS (UPDATE forfeits SET player = $2 WHERE forfeits.player = $1),
-    ended AS (UPDATE season_licenses SET player = $2 WHERE season_licenses.player = $1),
-    checkpointed AS (UPDATE checkpoint_licenses SET player = $2 WHERE checkpoint_licenses.player = $1),
-    moved AS (UPDATE correction_moves SET player = NULL WHERE correction_moves.player = $1),
-    struck AS (UPDATE corrections SET player = NULL, reason = '' WHERE corrections.player = $1)
-DELETE FROM unforgotten WHERE unforgotten.player = $1
+    stand_in AS (INSERT INTO players (id, deleted) VALUES ($1, true)),
+    forfeited AS (UPDATE forfeits SET player = $1 WHERE forfeits.player = $2),
+    ended AS (UPDATE season_licenses SET player = $1 WHERE season_licenses.player = $2),
+    checkpointed AS (UPDATE checkpoint_licenses SET player = $1 WHERE checkpoint_licenses.player = $2),
+    moved AS (UPDATE correction_moves SET player = NULL WHERE correction_moves.player = $2),
+    strikes AS (SELECT c.number FROM corrections AS c WHERE c.player = $2)
+UPDATE corrections SET player = NULL, reason = '', digest = ''
+WHERE corrections.number IN (SELECT s.number FROM strikes AS s) OR corrections.reverts IN (SELECT s.number FROM strikes AS s)
 `
 
 type PassToStandInParams struct {
-	ID      int64
 	StandIn int64
+	ID      int64
 }
 
-// A strike's reason may well name its player, so it goes too.
+// The reason of a strike, or of its revert, may well name the player, so it goes too.
 func (q *Queries) PassToStandIn(ctx context.Context, arg PassToStandInParams) error {
-	_, err := q.db.Exec(ctx, passToStandIn, arg.ID, arg.StandIn)
+	_, err := q.db.Exec(ctx, passToStandIn, arg.StandIn, arg.ID)
 	return err
 }
 
@@ -54,6 +55,18 @@ func (q *Queries) TakeEnteredRaces(ctx context.Context, player int64) ([]string,
 		return nil, err
 	}
 	return items, nil
+}
+
+const takeUnforgotten = `-- name: TakeUnforgotten :one
+DELETE FROM unforgotten WHERE player = (SELECT p.id FROM players AS p WHERE p.id = $1 FOR NO KEY UPDATE) RETURNING player
+`
+
+// The lock waits for a race that is being stored with the player in it.
+func (q *Queries) TakeUnforgotten(ctx context.Context, id int64) (int64, error) {
+	row := q.db.QueryRow(ctx, takeUnforgotten, id)
+	var player int64
+	err := row.Scan(&player)
+	return player, err
 }
 
 const unforgotten = `-- name: Unforgotten :many

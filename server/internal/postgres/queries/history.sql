@@ -44,7 +44,8 @@ WHERE player = @player AND sequence > @after_sequence AND sequence <= @through_s
   AND (NOT @public::boolean OR discipline = 'RACING' OR NOT private AND at > @public_since::timestamptz)
 ORDER BY sequence LIMIT @max_rows;
 
--- A pilot's changes are in order of time, so the search starts from the newest.
+-- The change that follows the last one at or before the time. A result is seldom
+-- very late, so the search starts from the newest.
 -- name: LicensesAt :many
 SELECT asked.player::bigint AS player, next.at, next.license_before
 FROM (SELECT unnest(@players::bigint[]) AS player, unnest(@ats::timestamptz[]) AS at) AS asked

@@ -221,7 +221,8 @@ type LicensesAtRow struct {
 	LicenseBefore []byte
 }
 
-// A pilot's changes are in order of time, so the search starts from the newest.
+// The change that follows the last one at or before the time. A result is seldom
+// very late, so the search starts from the newest.
 func (q *Queries) LicensesAt(ctx context.Context, arg LicensesAtParams) ([]LicensesAtRow, error) {
 	rows, err := q.db.Query(ctx, licensesAt, arg.Players, arg.Ats)
 	if err != nil {

@@ -14,7 +14,8 @@ SELECT nextval('race_places')::bigint;
 -- A transaction that has taken places holds a lock on their sequence until it ends.
 -- name: PlaceTakers :many
 SELECT virtualtransaction::text FROM pg_catalog.pg_locks
-WHERE relation = 'race_places'::regclass AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database());
+WHERE relation = 'race_places'::regclass AND mode = 'RowExclusiveLock'
+  AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database());
 
 -- name: LogPage :many
 SELECT * FROM race_log WHERE place > @after AND place <= @through ORDER BY place LIMIT @max_rows;
@@ -32,9 +33,6 @@ WHERE race_log.place = new.place;
 
 -- name: TryLockHistory :one
 SELECT pg_try_advisory_xact_lock('race_log'::regclass::bigint);
-
--- name: TryShareHistory :one
-SELECT pg_try_advisory_xact_lock_shared('race_log'::regclass::bigint);
 
 -- name: HistoryNeedsWork :one
 SELECT (EXISTS (SELECT FROM race_log WHERE sheet IS NULL) OR EXISTS (SELECT FROM unforgotten) OR NOT judged)::boolean FROM early_history;

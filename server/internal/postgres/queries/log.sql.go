@@ -138,7 +138,8 @@ func (q *Queries) NextPlace(ctx context.Context) (int64, error) {
 
 const placeTakers = `-- name: PlaceTakers :many
 SELECT virtualtransaction::text FROM pg_catalog.pg_locks
-WHERE relation = 'race_places'::regclass AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())
+WHERE relation = 'race_places'::regclass AND mode = 'RowExclusiveLock'
+  AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())
 `
 
 // A transaction that has taken places holds a lock on their sequence until it ends.
@@ -196,15 +197,4 @@ func (q *Queries) TryLockHistory(ctx context.Context) (bool, error) {
 	var pg_try_advisory_xact_lock bool
 	err := row.Scan(&pg_try_advisory_xact_lock)
 	return pg_try_advisory_xact_lock, err
-}
-
-const tryShareHistory = `-- name: TryShareHistory :one
-SELECT pg_try_advisory_xact_lock_shared('race_log'::regclass::bigint)
-`
-
-func (q *Queries) TryShareHistory(ctx context.Context) (bool, error) {
-	row := q.db.QueryRow(ctx, tryShareHistory)
-	var pg_try_advisory_xact_lock_shared bool
-	err := row.Scan(&pg_try_advisory_xact_lock_shared)
-	return pg_try_advisory_xact_lock_shared, err
 }

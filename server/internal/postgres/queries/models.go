@@ -29,6 +29,7 @@ type Correction struct {
 	Status      string
 	Progress    float64
 	HeardAt     time.Time
+	Attempts    int32
 	Failure     string
 	MoveCount   int32
 }

@@ -23,8 +23,15 @@ FROM (
 ORDER BY id COLLATE "C"
 ON CONFLICT (id) DO UPDATE
 SET prompt = excluded.prompt, options = excluded.options, correct_option = excluded.correct_option, fact = excluded.fact,
-    marque = excluded.marque, chapter = excluded.chapter, verified = excluded.verified, retired = excluded.retired,
-    estimate = excluded.estimate, voided_by = CASE WHEN excluded.retired THEN questions.voided_by ELSE 0 END,
+    marque = excluded.marque, chapter = excluded.chapter, verified = excluded.verified, estimate = excluded.estimate,
+    -- A voided question stays so, and retired, until it is put differently.
+    (voided_by, retired) = (
+        SELECT CASE WHEN stays THEN questions.voided_by ELSE 0 END, stays OR excluded.retired
+        FROM (
+            SELECT questions.voided_by <> 0 AND (questions.prompt, questions.options, questions.correct_option)
+                                              = (excluded.prompt, excluded.options, excluded.correct_option) AS stays
+        ) AS edit
+    ),
     (difficulty, weight) = (
         SELECT CASE WHEN learned THEN questions.difficulty ELSE excluded.difficulty END, CASE WHEN learned THEN questions.weight ELSE 0 END
         FROM (
