@@ -86,9 +86,3 @@ $$;
 
 CREATE TRIGGER erase_seen_bits AFTER DELETE ON seen_questions REFERENCING OLD TABLE AS erased
 FOR EACH STATEMENT EXECUTE FUNCTION erase_seen_bits();
-
--- Creating the triggers has locked writers out, so this misses no row.
-INSERT INTO seen_blocks (player, block, bits)
-SELECT seen.player, q.number / 32000, bit_or(set_bit(0::bit(32000), q.number % 32000, 1))
-FROM seen_questions AS seen JOIN questions AS q ON q.id = seen.question
-GROUP BY 1, 2;

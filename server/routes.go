@@ -55,7 +55,7 @@ func (s *Server) bind(ctx context.Context, setting, addr string) (net.Listener, 
 func (s *Server) serveRoutes(l listeners, api http.Handler) {
 	routes := http.NewServeMux()
 	routes.Handle("/graphql", api)
-	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	routes.HandleFunc("GET /healthz", s.liveness)
 	routes.HandleFunc("GET /readyz", s.readiness)
 	routes.Handle("/", web.Handler())
 
@@ -87,6 +87,15 @@ func (s *Server) serve(l net.Listener, routes http.Handler) {
 		}
 		return err
 	})
+}
+
+// liveness fails only where a restart helps.
+func (s *Server) liveness(w http.ResponseWriter, _ *http.Request) {
+	if s.store.Stranded() {
+		http.Error(w, "the league's id has changed; restart this node", http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
 }
 
 // readiness fails without the database. It only mentions the boards, since all

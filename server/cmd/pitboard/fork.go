@@ -8,9 +8,10 @@ import (
 	"github.com/pitboard/pitboard/server"
 )
 
+// The flags read no variable, which might still name the original.
 type forkCommand struct {
-	DatabaseURL string `env:"DATABASE_URL" name:"database-url" placeholder:"URL" help:"The copy's PostgreSQL."`
-	DataDir     string `env:"PITBOARD_DATA_DIR" placeholder:"DIR" help:"The copy's data folder, if it has a private PostgreSQL."`
+	DatabaseURL string `xor:"copy" name:"database-url" placeholder:"URL" help:"The copy's PostgreSQL."`
+	DataDir     string `xor:"copy" placeholder:"DIR" help:"The copy's data folder, if it has a private PostgreSQL."`
 }
 
 func (forkCommand) Help() string {

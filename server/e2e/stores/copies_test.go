@@ -1,6 +1,7 @@
 package stores_test
 
 import (
+	"net/http"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -215,5 +216,10 @@ func TestANodeThatMissedAChangeOfIdStopsAndSaysSo(t *testing.T) {
 	run(t, sql, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`)
 	apitest.Eventually(t, "the node asks for a restart", func() bool { return log.count("restart the node") > 0 })
 	n.Refused("UNAVAILABLE", "", `{ recordKeys { id } }`, nil)
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, n.URL+"/healthz", nil)
+	apitest.Eventually(t, "liveness fails", func() bool {
+		response, err := http.DefaultClient.Do(request)
+		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusServiceUnavailable
+	})
 	n.Restart().Register("Ada")
 }

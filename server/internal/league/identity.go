@@ -93,9 +93,10 @@ func (l *League) mayKeep(ctx context.Context, tx *postgres.Tx, keys Keys, stored
 		return false, errUndecided
 	case served && unknown:
 		return false, errCopy
-	default: // Without Redis, the address alone decides.
-		return !served && stored.Address == l.store.Address(), nil
+	case err != nil:
+		l.log.WarnContext(ctx, "Redis cannot say whether another database uses this league's keys, so its address alone decides", "error", err)
 	}
+	return !served && stored.Address == l.store.Address(), nil
 }
 
 // FreeFormerKeys deletes the keys that the league has left behind, which hold

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"slices"
 	"syscall"
 	"time"
@@ -48,13 +49,6 @@ func (s *Store) OpenProjection(ctx context.Context) (*Projection, error) {
 	return &Projection{roster{queries.New(s.pool)}, polls, leases}, nil
 }
 
-// sidePool returns the settings for a small pool of connections like the store's own.
-func (s *Store) sidePool(size int32) *pgxpool.Config {
-	cfg := s.pool.Config()
-	cfg.MaxConns, cfg.MinConns, cfg.MinIdleConns = size, 0, 0
-	return cfg
-}
-
 // Close closes the projection's own connections.
 func (p *Projection) Close() {
 	p.polls.Close()
@@ -89,7 +83,9 @@ func translatePoll(err error) error {
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
 		down = e.Code == adminShutdown || e.Code == crashShutdown || e.Code == cannotConnectNow
 	}
-	if down {
+	// Of several hosts, one may refuse while another, which could be the primary, does not answer.
+	unheard := []error{context.DeadlineExceeded, os.ErrDeadlineExceeded, syscall.EHOSTUNREACH, syscall.ENETUNREACH}
+	if down && !slices.ContainsFunc(unheard, func(target error) bool { return errors.Is(err, target) }) {
 		err = fmt.Errorf("%w: %w", leaderboard.ErrDatabaseDown, err)
 	}
 	return translate(err)

@@ -18,7 +18,7 @@ import (
 const (
 	// riverMigration is the number among our migrations at which River's tables
 	// are made, and riverVersion is how far its own migrations then go.
-	riverMigration, riverVersion = 12, 8
+	riverMigration, riverVersion = 13, 8
 	queuePoll                    = 500 * time.Millisecond
 )
 

@@ -114,6 +114,12 @@ func (s *Store) Ready() bool {
 	return refusal == nil
 }
 
+// Stranded reports whether the database now holds a league with another id, which no waiting will cure.
+func (s *Store) Stranded() bool {
+	_, refusal := s.watch.sockets.state()
+	return errors.Is(refusal, errOtherLeague)
+}
+
 // Now returns the time by the database's clock, without asking it.
 func (s *Store) Now() time.Time { return s.watch.clock.now() }
 
@@ -151,10 +157,8 @@ func (s *Store) connect(ctx context.Context, cfg *pgxpool.Config, log *slog.Logg
 	cfg.ConnConfig.DialFunc = s.watch.sockets.dial
 	s.aside = &Store{statements: s.statements, failures: s.failures}
 	s.aside.Reader = Reader{queries.New(readOnly{s.aside})}
-	few := cfg.Copy()
-	few.MinConns, few.MinIdleConns, few.MaxConns = 0, 0, asideSize
-	if s.aside.pool, err = pgxpool.NewWithConfig(ctx, few); err == nil {
-		s.pool, err = pgxpool.NewWithConfig(ctx, cfg)
+	if s.pool, err = pgxpool.NewWithConfig(ctx, cfg); err == nil {
+		s.aside.pool, err = pgxpool.NewWithConfig(ctx, s.sidePool(asideSize))
 	}
 	if err != nil {
 		s.watch.hangUp()
@@ -175,6 +179,13 @@ func (s *Store) connect(ctx context.Context, cfg *pgxpool.Config, log *slog.Logg
 		watching.Wait()
 	}
 	return nil
+}
+
+// sidePool returns the settings for a small pool of connections like the store's own.
+func (s *Store) sidePool(size int32) *pgxpool.Config {
+	cfg := s.pool.Config()
+	cfg.MaxConns, cfg.MinConns, cfg.MinIdleConns = size, 0, 0
+	return cfg
 }
 
 // migrate brings the database up to date. Nodes that start together take turns.
