@@ -8,7 +8,9 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
+	"unicode"
 
 	"github.com/alecthomas/kong"
 )
@@ -25,9 +27,10 @@ type commands struct {
 	Serve serveCommand `cmd:"" group:"server" help:"Migrate the database and serve the API and the pages."`
 
 	Import  importCommand  `cmd:"" group:"client" help:"Send a file to a running server."`
-	Check   checkCommand   `cmd:"" group:"client" help:"Compare every board with the database; exit 1 on a difference."`
+	Correct correctCommand `cmd:"" group:"client" help:"Undo a mistake or a cheat, and repair every rating."`
+	Check   checkCommand   `cmd:"" group:"client" help:"Compare every board with the database, or every rating with the results; exit 1 on a difference."`
 	Rebuild rebuildCommand `cmd:"" group:"client" help:"Rebuild the boards while serving goes on."`
-	Verify  verifyCommand  `cmd:"" group:"client" help:"Check the chain and signatures of a creature's Race Record."`
+	Verify  verifyCommand  `cmd:"" group:"client" help:"Check the chains and signatures of a creature's Race Record."`
 
 	Fork     forkCommand     `cmd:"" group:"offline" help:"Make a copy of a database a league of its own, such as staging."`
 	Simulate simulateCommand `cmd:"" group:"offline" help:"Measure the rating systems on players of known skill."`
@@ -50,7 +53,20 @@ func main() {
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; it is safe to run the command again")
 	}
-	parser.FatalIfErrorf(err)
+	if err != nil {
+		parser.Fatalf("%s", printable(err.Error()))
+	}
+}
+
+// printable replaces the characters of a server's message that a terminal would
+// obey and not show, apart from line breaks and tabs. A name or an id is quoted instead.
+func printable(message string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) || r == '\n' || r == '\t' {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, message)
 }
 
 // untilSignaled returns a context that the first signal ends. A second signal kills the process.

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/ed25519"
 	"encoding/base64"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -15,7 +17,7 @@ import (
 type verifyCommand struct {
 	Creature  string   `arg:"" help:"The creature's id."`
 	PublicKey []string `placeholder:"BASE64" help:"Trust only these keys, instead of those that the server lists."`
-	Anchor    string   `placeholder:"HASH" help:"A head noted earlier, which the Race Record must still hold."`
+	Anchor    []string `placeholder:"HASH" help:"Heads noted earlier, of the entries or the corrections, which the Race Record must still hold."`
 
 	urlFlag
 }
@@ -29,7 +31,8 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := c.verify(record); err != nil {
+	said, err := c.verify(record)
+	if err != nil {
 		return fmt.Errorf("the Race Record of %q does not verify: %w", c.Creature, err)
 	}
 	if len(record.Entries) == 0 {
@@ -37,33 +40,78 @@ func (c verifyCommand) Run(ctx context.Context) error {
 		return nil
 	}
 	fmt.Printf("The Race Record of %q verifies. Entries: %d. Head: %s\n", c.Creature, len(record.Entries), record.Head)
+	if record.Corrections == nil {
+		fmt.Fprintln(os.Stderr, "This server is of a release without corrections, so none was checked.")
+	} else if len(said) > 0 {
+		showRecordCorrections(said, record.Corrections.Head)
+	}
 	return nil
 }
 
-func (c verifyCommand) verify(record client.RaceRecord) error {
+// verify checks both chains, and returns what the corrections say.
+func (c verifyCommand) verify(record client.RaceRecord) ([]racing.Correction, error) {
 	keys, err := c.trustedKeys(record.Keys)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	entries := make([]racing.SignedEntry, len(record.Entries))
-	for i, e := range record.Entries {
-		signature, err := base64.StdEncoding.DecodeString(e.Signature)
-		if err != nil {
-			return fmt.Errorf("entry %d: read the signature: %w", i+1, err)
-		}
-		entries[i] = racing.SignedEntry{Payload: e.Payload, Signature: signature, KeyID: e.KeyId}
+	entries, err := decodeChain("entry", record.Entries)
+	if err != nil {
+		return nil, err
 	}
 	if err := racing.Verify(c.Creature, record.Head, entries, keys); err != nil {
-		return err
+		return nil, err
+	}
+
+	second := cmp.Or(record.Corrections, new(client.RecordCorrections))
+	corrections, err := decodeChain("correction", second.Chain)
+	if err != nil {
+		return nil, err
+	}
+	said, err := racing.VerifyCorrections(c.Creature, second.Head, corrections, entries, keys)
+	if err != nil {
+		return nil, err
 	}
 
 	// A chain that was cut short, or rewritten and signed again, still verifies.
 	// Only a hash that was noted earlier reveals that.
-	anchored := func(e racing.SignedEntry) bool { return strings.EqualFold(e.Hash(), c.Anchor) }
-	if c.Anchor != "" && !slices.ContainsFunc(entries, anchored) {
-		return fmt.Errorf("no entry has the hash %s", c.Anchor)
+	for _, anchor := range c.Anchor {
+		anchored := func(e racing.SignedEntry) bool { return strings.EqualFold(e.Hash(), anchor) }
+		if anchor != "" && !slices.ContainsFunc(entries, anchored) && !slices.ContainsFunc(corrections, anchored) {
+			return nil, fmt.Errorf("no entry has the hash %s, and no correction", anchor)
+		}
 	}
-	return nil
+	return said, nil
+}
+
+func decodeChain[Link client.RecordEntry | client.RecordCorrection](noun string, links []Link) ([]racing.SignedEntry, error) {
+	chain := make([]racing.SignedEntry, len(links))
+	for i, link := range links {
+		e := client.RecordEntry(link)
+		signature, err := base64.StdEncoding.DecodeString(e.Signature)
+		if err != nil {
+			return nil, fmt.Errorf("%s %d: read the signature: %w", noun, i+1, err)
+		}
+		chain[i] = racing.SignedEntry{Payload: e.Payload, Signature: signature, KeyID: e.KeyId}
+	}
+	return chain, nil
+}
+
+func showRecordCorrections(said []racing.Correction, head string) {
+	fmt.Printf("Its corrections verify. Corrections: %d. Head: %s\n", len(said), head)
+	for _, c := range said {
+		fmt.Printf("  %d. %s: entry %d, race %q, %s\n", c.Sequence, moment(c.CorrectedAt), c.Entry, c.Race, describeStanding(c.Standing))
+	}
+}
+
+func describeStanding(s racing.Standing) string {
+	switch {
+	case s.Voided:
+		return "is voided"
+	case s.Struck:
+		return "is struck"
+	}
+	r := result{Status: client.FinishStatus(s.Status), Position: int(*cmp.Or(s.Position, new(int32))), TimeMs: int(*cmp.Or(s.TimeMs, new(int32)))}
+	return fmt.Sprintf("stands as %s, in a field of %d", r, s.FieldSize)
 }
 
 func (c verifyCommand) trustedKeys(listed []client.RecordKey) (map[string]ed25519.PublicKey, error) {

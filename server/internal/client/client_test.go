@@ -78,6 +78,7 @@ func TestOtherFailuresAreExplainedAtOnce(t *testing.T) {
 		{"", refusal(200, "UNAUTHENTICATED"), "needs the server's service key"},
 		{"secret", refusal(401, "UNAUTHENTICATED"), "did not accept the key"},
 		{"secret", refusal(200, "FORBIDDEN"), "did not accept the key"},
+		{"secret", refusal(200, "INCOMPLETE_RESPONSE"), "no"}, // The mutation was stored, so it is not sent again.
 		{"secret", reply(404, "not found"), `answered "404 Not Found" and no GraphQL`},
 		{"secret", reply(200, `{"hello": 1}`), "no GraphQL"},
 		{"secret", hangUp, "cannot reach a server at http://127.0.0.1:"},
@@ -160,9 +161,10 @@ func TestARaceRecordEndsAtTheHeadThatItBeganWith(t *testing.T) {
 		return reply(200, `{"data": {"recordKeys": [{"id": "k", "publicKey": "p"}], "creature": {"record": {"head": "`+head+`", "raceCount": `+count+`,
 			"entries": {"nodes": [`+nodes+`], "pageInfo": {"hasNextPage": `+more+`, "endCursor": "c"}}}}}}`)
 	}
-	c, _ := scripted(t, client.Options{}, page("b", "2", `{"hash": "a"}`, "true"), page("c", "3", `{"hash": "b"}, {"hash": "c"}`, "false"))
+	c, _ := scripted(t, client.Options{}, reply(200, `{"data": {"creature": {"record": {"correctionsHead": null}}}}`), page("b", "2", `{"hash": "a"}`, "true"), page("c", "3", `{"hash": "b"}, {"hash": "c"}`, "false"))
 	got, err := client.ReadRaceRecord(t.Context(), c, "x")
 	want := client.RaceRecord{Head: "b", Entries: []client.RecordEntry{{Hash: "a"}, {Hash: "b"}}, Keys: []client.RecordKey{{Id: "k", PublicKey: "p"}}}
+	want.Corrections = new(client.RecordCorrections)
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -37,6 +37,23 @@ type AccountPilot struct {
 // GetLastRaceAt returns AccountPilot.LastRaceAt, and is useful for accessing the field via an interface.
 func (v *AccountPilot) GetLastRaceAt() time.Time { return v.LastRaceAt }
 
+// AmendRaceAmendRaceCorrectionPayload includes the requested fields of the GraphQL type CorrectionPayload.
+type AmendRaceAmendRaceCorrectionPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns AmendRaceAmendRaceCorrectionPayload.Typename, and is useful for accessing the field via an interface.
+func (v *AmendRaceAmendRaceCorrectionPayload) GetTypename() string { return v.Typename }
+
+// AmendRaceResponse is returned by AmendRace on success.
+type AmendRaceResponse struct {
+	// Replaces the results of a finished race: one for each entry, in the order of entry.
+	AmendRace AmendRaceAmendRaceCorrectionPayload `json:"amendRace"`
+}
+
+// GetAmendRace returns AmendRaceResponse.AmendRace, and is useful for accessing the field via an interface.
+func (v *AmendRaceResponse) GetAmendRace() AmendRaceAmendRaceCorrectionPayload { return v.AmendRace }
+
 // Census includes the GraphQL fields of Census requested by the fragment Census.
 // The GraphQL type's documentation follows.
 //
@@ -122,6 +139,147 @@ type CheckBoardsResponse struct {
 // GetCheckBoards returns CheckBoardsResponse.CheckBoards, and is useful for accessing the field via an interface.
 func (v *CheckBoardsResponse) GetCheckBoards() CheckBoardsCheckBoardsBoardCheck { return v.CheckBoards }
 
+// CheckRatingsCheckRatingsRatingCheck includes the requested fields of the GraphQL type RatingCheck.
+type CheckRatingsCheckRatingsRatingCheck struct {
+	Races int `json:"races"`
+	// How many licenses were compared.
+	Players int `json:"players"`
+	// The races that the first release rated cannot be rated again, so the check began with the licenses that it left.
+	SinceUpgrade bool `json:"sinceUpgrade"`
+	// What does not follow from the results, up to 100 licenses and creatures. Empty when all does.
+	Differences []string `json:"differences"`
+}
+
+// GetRaces returns CheckRatingsCheckRatingsRatingCheck.Races, and is useful for accessing the field via an interface.
+func (v *CheckRatingsCheckRatingsRatingCheck) GetRaces() int { return v.Races }
+
+// GetPlayers returns CheckRatingsCheckRatingsRatingCheck.Players, and is useful for accessing the field via an interface.
+func (v *CheckRatingsCheckRatingsRatingCheck) GetPlayers() int { return v.Players }
+
+// GetSinceUpgrade returns CheckRatingsCheckRatingsRatingCheck.SinceUpgrade, and is useful for accessing the field via an interface.
+func (v *CheckRatingsCheckRatingsRatingCheck) GetSinceUpgrade() bool { return v.SinceUpgrade }
+
+// GetDifferences returns CheckRatingsCheckRatingsRatingCheck.Differences, and is useful for accessing the field via an interface.
+func (v *CheckRatingsCheckRatingsRatingCheck) GetDifferences() []string { return v.Differences }
+
+// CheckRatingsResponse is returned by CheckRatings on success.
+type CheckRatingsResponse struct {
+	// Rates every race again, and compares the result with every license and class. It takes a while.
+	CheckRatings CheckRatingsCheckRatingsRatingCheck `json:"checkRatings"`
+}
+
+// GetCheckRatings returns CheckRatingsResponse.CheckRatings, and is useful for accessing the field via an interface.
+func (v *CheckRatingsResponse) GetCheckRatings() CheckRatingsCheckRatingsRatingCheck {
+	return v.CheckRatings
+}
+
+// Correction includes the GraphQL fields of Correction requested by the fragment Correction.
+type Correction struct {
+	Id     string           `json:"id"`
+	Kind   CorrectionKind   `json:"kind"`
+	Status CorrectionStatus `json:"status"`
+	// Emptied when the player of a strike is deleted.
+	Reason      string    `json:"reason"`
+	RequestedAt time.Time `json:"requestedAt"`
+	// From 0 to 1.
+	Progress float64 `json:"progress"`
+	Failure  string  `json:"failure"`
+	// How many players' ratings move by 0.05 or more.
+	MoveCount int `json:"moveCount"`
+	// The revert that has taken this correction back, or is about to.
+	RevertedBy CorrectionRevertedByCorrection `json:"revertedBy"`
+}
+
+// GetId returns Correction.Id, and is useful for accessing the field via an interface.
+func (v *Correction) GetId() string { return v.Id }
+
+// GetKind returns Correction.Kind, and is useful for accessing the field via an interface.
+func (v *Correction) GetKind() CorrectionKind { return v.Kind }
+
+// GetStatus returns Correction.Status, and is useful for accessing the field via an interface.
+func (v *Correction) GetStatus() CorrectionStatus { return v.Status }
+
+// GetReason returns Correction.Reason, and is useful for accessing the field via an interface.
+func (v *Correction) GetReason() string { return v.Reason }
+
+// GetRequestedAt returns Correction.RequestedAt, and is useful for accessing the field via an interface.
+func (v *Correction) GetRequestedAt() time.Time { return v.RequestedAt }
+
+// GetProgress returns Correction.Progress, and is useful for accessing the field via an interface.
+func (v *Correction) GetProgress() float64 { return v.Progress }
+
+// GetFailure returns Correction.Failure, and is useful for accessing the field via an interface.
+func (v *Correction) GetFailure() string { return v.Failure }
+
+// GetMoveCount returns Correction.MoveCount, and is useful for accessing the field via an interface.
+func (v *Correction) GetMoveCount() int { return v.MoveCount }
+
+// GetRevertedBy returns Correction.RevertedBy, and is useful for accessing the field via an interface.
+func (v *Correction) GetRevertedBy() CorrectionRevertedByCorrection { return v.RevertedBy }
+
+type CorrectionInput struct {
+	// The studio's own id. Sending the same correction again changes nothing.
+	Id     string `json:"id"`
+	Reason string `json:"reason"`
+	// Works out the moves and applies none. Sending it again without this, once it is PREVIEWED, applies it.
+	Preview bool `json:"preview,omitempty"`
+}
+
+// GetId returns CorrectionInput.Id, and is useful for accessing the field via an interface.
+func (v *CorrectionInput) GetId() string { return v.Id }
+
+// GetReason returns CorrectionInput.Reason, and is useful for accessing the field via an interface.
+func (v *CorrectionInput) GetReason() string { return v.Reason }
+
+// GetPreview returns CorrectionInput.Preview, and is useful for accessing the field via an interface.
+func (v *CorrectionInput) GetPreview() bool { return v.Preview }
+
+type CorrectionKind string
+
+const (
+	CorrectionKindVoidRaces    CorrectionKind = "VOID_RACES"
+	CorrectionKindAmendRace    CorrectionKind = "AMEND_RACE"
+	CorrectionKindStrikePlayer CorrectionKind = "STRIKE_PLAYER"
+	CorrectionKindVoidQuestion CorrectionKind = "VOID_QUESTION"
+	CorrectionKindRevert       CorrectionKind = "REVERT"
+)
+
+var AllCorrectionKind = []CorrectionKind{
+	CorrectionKindVoidRaces,
+	CorrectionKindAmendRace,
+	CorrectionKindStrikePlayer,
+	CorrectionKindVoidQuestion,
+	CorrectionKindRevert,
+}
+
+// CorrectionRevertedByCorrection includes the requested fields of the GraphQL type Correction.
+type CorrectionRevertedByCorrection struct {
+	Id string `json:"id"`
+}
+
+// GetId returns CorrectionRevertedByCorrection.Id, and is useful for accessing the field via an interface.
+func (v *CorrectionRevertedByCorrection) GetId() string { return v.Id }
+
+type CorrectionStatus string
+
+const (
+	// Corrections run one at a time, in the order in which they were sent.
+	CorrectionStatusWaiting   CorrectionStatus = "WAITING"
+	CorrectionStatusRunning   CorrectionStatus = "RUNNING"
+	CorrectionStatusPreviewed CorrectionStatus = "PREVIEWED"
+	CorrectionStatusApplied   CorrectionStatus = "APPLIED"
+	// Nothing was changed, and `failure` says why.
+	CorrectionStatusFailed CorrectionStatus = "FAILED"
+)
+
+var AllCorrectionStatus = []CorrectionStatus{
+	CorrectionStatusWaiting,
+	CorrectionStatusRunning,
+	CorrectionStatusPreviewed,
+	CorrectionStatusApplied,
+	CorrectionStatusFailed,
+}
+
 type CreatureClass string
 
 const (
@@ -186,6 +344,39 @@ func (v *EntryInput) GetPlayer() string { return v.Player }
 
 // GetCreature returns EntryInput.Creature, and is useful for accessing the field via an interface.
 func (v *EntryInput) GetCreature() string { return v.Creature }
+
+// FindAccountAccount includes the requested fields of the GraphQL type Account.
+// The GraphQL type's documentation follows.
+//
+// What a player, and the studio, may know about that player.
+type FindAccountAccount struct {
+	// The same id as the public `Player`.
+	Id        string `json:"id"`
+	Pseudonym string `json:"pseudonym"`
+}
+
+// GetId returns FindAccountAccount.Id, and is useful for accessing the field via an interface.
+func (v *FindAccountAccount) GetId() string { return v.Id }
+
+// GetPseudonym returns FindAccountAccount.Pseudonym, and is useful for accessing the field via an interface.
+func (v *FindAccountAccount) GetPseudonym() string { return v.Pseudonym }
+
+// FindAccountResponse is returned by FindAccount on success.
+type FindAccountResponse struct {
+	// Give exactly one argument. Finds hidden and excluded players too.
+	Account *FindAccountAccount `json:"account"`
+}
+
+// GetAccount returns FindAccountResponse.Account, and is useful for accessing the field via an interface.
+func (v *FindAccountResponse) GetAccount() *FindAccountAccount { return v.Account }
+
+// FindCorrectionResponse is returned by FindCorrection on success.
+type FindCorrectionResponse struct {
+	Correction *Correction `json:"correction"`
+}
+
+// GetCorrection returns FindCorrectionResponse.Correction, and is useful for accessing the field via an interface.
+func (v *FindCorrectionResponse) GetCorrection() *Correction { return v.Correction }
 
 // FinishRaceFinishRaceRacePayload includes the requested fields of the GraphQL type RacePayload.
 type FinishRaceFinishRaceRacePayload struct {
@@ -342,6 +533,122 @@ type IssueTokenResponse struct {
 // GetIssueToken returns IssueTokenResponse.IssueToken, and is useful for accessing the field via an interface.
 func (v *IssueTokenResponse) GetIssueToken() IssueTokenIssueTokenSessionPayload { return v.IssueToken }
 
+// LargestMovesCorrection includes the requested fields of the GraphQL type Correction.
+type LargestMovesCorrection struct {
+	// The largest first.
+	Moves LargestMovesCorrectionMovesCorrectionMoveConnection `json:"moves"`
+}
+
+// GetMoves returns LargestMovesCorrection.Moves, and is useful for accessing the field via an interface.
+func (v *LargestMovesCorrection) GetMoves() LargestMovesCorrectionMovesCorrectionMoveConnection {
+	return v.Moves
+}
+
+// LargestMovesCorrectionMovesCorrectionMoveConnection includes the requested fields of the GraphQL type CorrectionMoveConnection.
+type LargestMovesCorrectionMovesCorrectionMoveConnection struct {
+	Nodes []LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove `json:"nodes"`
+}
+
+// GetNodes returns LargestMovesCorrectionMovesCorrectionMoveConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *LargestMovesCorrectionMovesCorrectionMoveConnection) GetNodes() []LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove {
+	return v.Nodes
+}
+
+// LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove includes the requested fields of the GraphQL type CorrectionMove.
+// The GraphQL type's documentation follows.
+//
+// What a correction does to a racing rating, or to an overall quiz rating.
+type LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove struct {
+	// Null once the player is deleted.
+	Account LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMoveAccount `json:"account"`
+	Before  float64                                                                       `json:"before"`
+	After   float64                                                                       `json:"after"`
+}
+
+// GetAccount returns LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove.Account, and is useful for accessing the field via an interface.
+func (v *LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove) GetAccount() LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMoveAccount {
+	return v.Account
+}
+
+// GetBefore returns LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove.Before, and is useful for accessing the field via an interface.
+func (v *LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove) GetBefore() float64 {
+	return v.Before
+}
+
+// GetAfter returns LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove.After, and is useful for accessing the field via an interface.
+func (v *LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMove) GetAfter() float64 {
+	return v.After
+}
+
+// LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMoveAccount includes the requested fields of the GraphQL type Account.
+// The GraphQL type's documentation follows.
+//
+// What a player, and the studio, may know about that player.
+type LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMoveAccount struct {
+	// The same id as the public `Player`.
+	Id        string `json:"id"`
+	Pseudonym string `json:"pseudonym"`
+}
+
+// GetId returns LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMoveAccount.Id, and is useful for accessing the field via an interface.
+func (v *LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMoveAccount) GetId() string {
+	return v.Id
+}
+
+// GetPseudonym returns LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMoveAccount.Pseudonym, and is useful for accessing the field via an interface.
+func (v *LargestMovesCorrectionMovesCorrectionMoveConnectionNodesCorrectionMoveAccount) GetPseudonym() string {
+	return v.Pseudonym
+}
+
+// LargestMovesResponse is returned by LargestMoves on success.
+type LargestMovesResponse struct {
+	Correction LargestMovesCorrection `json:"correction"`
+}
+
+// GetCorrection returns LargestMovesResponse.Correction, and is useful for accessing the field via an interface.
+func (v *LargestMovesResponse) GetCorrection() LargestMovesCorrection { return v.Correction }
+
+// ListCorrectionsCorrectionsCorrectionConnection includes the requested fields of the GraphQL type CorrectionConnection.
+type ListCorrectionsCorrectionsCorrectionConnection struct {
+	Nodes    []Correction                                           `json:"nodes"`
+	PageInfo ListCorrectionsCorrectionsCorrectionConnectionPageInfo `json:"pageInfo"`
+}
+
+// GetNodes returns ListCorrectionsCorrectionsCorrectionConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *ListCorrectionsCorrectionsCorrectionConnection) GetNodes() []Correction { return v.Nodes }
+
+// GetPageInfo returns ListCorrectionsCorrectionsCorrectionConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *ListCorrectionsCorrectionsCorrectionConnection) GetPageInfo() ListCorrectionsCorrectionsCorrectionConnectionPageInfo {
+	return v.PageInfo
+}
+
+// ListCorrectionsCorrectionsCorrectionConnectionPageInfo includes the requested fields of the GraphQL type PageInfo.
+type ListCorrectionsCorrectionsCorrectionConnectionPageInfo struct {
+	HasNextPage bool   `json:"hasNextPage"`
+	EndCursor   string `json:"endCursor"`
+}
+
+// GetHasNextPage returns ListCorrectionsCorrectionsCorrectionConnectionPageInfo.HasNextPage, and is useful for accessing the field via an interface.
+func (v *ListCorrectionsCorrectionsCorrectionConnectionPageInfo) GetHasNextPage() bool {
+	return v.HasNextPage
+}
+
+// GetEndCursor returns ListCorrectionsCorrectionsCorrectionConnectionPageInfo.EndCursor, and is useful for accessing the field via an interface.
+func (v *ListCorrectionsCorrectionsCorrectionConnectionPageInfo) GetEndCursor() string {
+	return v.EndCursor
+}
+
+// ListCorrectionsResponse is returned by ListCorrections on success.
+type ListCorrectionsResponse struct {
+	// Newest first.
+	Corrections ListCorrectionsCorrectionsCorrectionConnection `json:"corrections"`
+}
+
+// GetCorrections returns ListCorrectionsResponse.Corrections, and is useful for accessing the field via an interface.
+func (v *ListCorrectionsResponse) GetCorrections() ListCorrectionsCorrectionsCorrectionConnection {
+	return v.Corrections
+}
+
 type MatchmakeInput struct {
 	Entries       []EntryInput `json:"entries"`
 	HeatSize      int          `json:"heatSize,omitempty"`
@@ -484,6 +791,71 @@ type OpenRaceResponse struct {
 // GetOpenRace returns OpenRaceResponse.OpenRace, and is useful for accessing the field via an interface.
 func (v *OpenRaceResponse) GetOpenRace() OpenRaceOpenRaceRacePayload { return v.OpenRace }
 
+// PaidRacesCorrection includes the requested fields of the GraphQL type Correction.
+type PaidRacesCorrection struct {
+	// The paid races whose placings change, so that the studio can put its payouts right.
+	PaidRaces PaidRacesCorrectionPaidRacesRaceConnection `json:"paidRaces"`
+}
+
+// GetPaidRaces returns PaidRacesCorrection.PaidRaces, and is useful for accessing the field via an interface.
+func (v *PaidRacesCorrection) GetPaidRaces() PaidRacesCorrectionPaidRacesRaceConnection {
+	return v.PaidRaces
+}
+
+// PaidRacesCorrectionPaidRacesRaceConnection includes the requested fields of the GraphQL type RaceConnection.
+type PaidRacesCorrectionPaidRacesRaceConnection struct {
+	Nodes    []PaidRacesCorrectionPaidRacesRaceConnectionNodesRace `json:"nodes"`
+	PageInfo PaidRacesCorrectionPaidRacesRaceConnectionPageInfo    `json:"pageInfo"`
+}
+
+// GetNodes returns PaidRacesCorrectionPaidRacesRaceConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *PaidRacesCorrectionPaidRacesRaceConnection) GetNodes() []PaidRacesCorrectionPaidRacesRaceConnectionNodesRace {
+	return v.Nodes
+}
+
+// GetPageInfo returns PaidRacesCorrectionPaidRacesRaceConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *PaidRacesCorrectionPaidRacesRaceConnection) GetPageInfo() PaidRacesCorrectionPaidRacesRaceConnectionPageInfo {
+	return v.PageInfo
+}
+
+// PaidRacesCorrectionPaidRacesRaceConnectionNodesRace includes the requested fields of the GraphQL type Race.
+type PaidRacesCorrectionPaidRacesRaceConnectionNodesRace struct {
+	Id         string    `json:"id"`
+	FinishedAt time.Time `json:"finishedAt"`
+}
+
+// GetId returns PaidRacesCorrectionPaidRacesRaceConnectionNodesRace.Id, and is useful for accessing the field via an interface.
+func (v *PaidRacesCorrectionPaidRacesRaceConnectionNodesRace) GetId() string { return v.Id }
+
+// GetFinishedAt returns PaidRacesCorrectionPaidRacesRaceConnectionNodesRace.FinishedAt, and is useful for accessing the field via an interface.
+func (v *PaidRacesCorrectionPaidRacesRaceConnectionNodesRace) GetFinishedAt() time.Time {
+	return v.FinishedAt
+}
+
+// PaidRacesCorrectionPaidRacesRaceConnectionPageInfo includes the requested fields of the GraphQL type PageInfo.
+type PaidRacesCorrectionPaidRacesRaceConnectionPageInfo struct {
+	HasNextPage bool   `json:"hasNextPage"`
+	EndCursor   string `json:"endCursor"`
+}
+
+// GetHasNextPage returns PaidRacesCorrectionPaidRacesRaceConnectionPageInfo.HasNextPage, and is useful for accessing the field via an interface.
+func (v *PaidRacesCorrectionPaidRacesRaceConnectionPageInfo) GetHasNextPage() bool {
+	return v.HasNextPage
+}
+
+// GetEndCursor returns PaidRacesCorrectionPaidRacesRaceConnectionPageInfo.EndCursor, and is useful for accessing the field via an interface.
+func (v *PaidRacesCorrectionPaidRacesRaceConnectionPageInfo) GetEndCursor() string {
+	return v.EndCursor
+}
+
+// PaidRacesResponse is returned by PaidRaces on success.
+type PaidRacesResponse struct {
+	Correction PaidRacesCorrection `json:"correction"`
+}
+
+// GetCorrection returns PaidRacesResponse.Correction, and is useful for accessing the field via an interface.
+func (v *PaidRacesResponse) GetCorrection() PaidRacesCorrection { return v.Correction }
+
 type QuestionInput struct {
 	Id      string   `json:"id"`
 	Prompt  string   `json:"prompt"`
@@ -532,6 +904,58 @@ func (v *QuestionInput) GetVerified() bool { return v.Verified }
 // GetRetired returns QuestionInput.Retired, and is useful for accessing the field via an interface.
 func (v *QuestionInput) GetRetired() bool { return v.Retired }
 
+// RaceResultsRace includes the requested fields of the GraphQL type Race.
+type RaceResultsRace struct {
+	// In the order in which they were entered, with the results as corrected.
+	Entries []RaceResultsRaceEntriesRaceEntry `json:"entries"`
+}
+
+// GetEntries returns RaceResultsRace.Entries, and is useful for accessing the field via an interface.
+func (v *RaceResultsRace) GetEntries() []RaceResultsRaceEntriesRaceEntry { return v.Entries }
+
+// RaceResultsRaceAccountsAccount includes the requested fields of the GraphQL type Account.
+// The GraphQL type's documentation follows.
+//
+// What a player, and the studio, may know about that player.
+type RaceResultsRaceAccountsAccount struct {
+	Pseudonym string `json:"pseudonym"`
+}
+
+// GetPseudonym returns RaceResultsRaceAccountsAccount.Pseudonym, and is useful for accessing the field via an interface.
+func (v *RaceResultsRaceAccountsAccount) GetPseudonym() string { return v.Pseudonym }
+
+// RaceResultsRaceEntriesRaceEntry includes the requested fields of the GraphQL type RaceEntry.
+type RaceResultsRaceEntriesRaceEntry struct {
+	// Null until the race is finished.
+	Status   FinishStatus `json:"status"`
+	Position int          `json:"position"`
+	TimeMs   int          `json:"timeMs"`
+}
+
+// GetStatus returns RaceResultsRaceEntriesRaceEntry.Status, and is useful for accessing the field via an interface.
+func (v *RaceResultsRaceEntriesRaceEntry) GetStatus() FinishStatus { return v.Status }
+
+// GetPosition returns RaceResultsRaceEntriesRaceEntry.Position, and is useful for accessing the field via an interface.
+func (v *RaceResultsRaceEntriesRaceEntry) GetPosition() int { return v.Position }
+
+// GetTimeMs returns RaceResultsRaceEntriesRaceEntry.TimeMs, and is useful for accessing the field via an interface.
+func (v *RaceResultsRaceEntriesRaceEntry) GetTimeMs() int { return v.TimeMs }
+
+// RaceResultsResponse is returned by RaceResults on success.
+type RaceResultsResponse struct {
+	Race RaceResultsRace `json:"race"`
+	// Who is behind each entry of a race, hidden or not. A bot or a deleted player is null.
+	RaceAccounts []RaceResultsRaceAccountsAccount `json:"raceAccounts"`
+}
+
+// GetRace returns RaceResultsResponse.Race, and is useful for accessing the field via an interface.
+func (v *RaceResultsResponse) GetRace() RaceResultsRace { return v.Race }
+
+// GetRaceAccounts returns RaceResultsResponse.RaceAccounts, and is useful for accessing the field via an interface.
+func (v *RaceResultsResponse) GetRaceAccounts() []RaceResultsRaceAccountsAccount {
+	return v.RaceAccounts
+}
+
 type RaceStatus string
 
 const (
@@ -565,6 +989,34 @@ type RebuildBoardsResponse struct {
 func (v *RebuildBoardsResponse) GetRebuildBoards() RebuildBoardsRebuildBoardsRebuildBoardsPayload {
 	return v.RebuildBoards
 }
+
+// RecordCorrection includes the requested fields of the GraphQL type RecordCorrection.
+type RecordCorrection struct {
+	// From 1.
+	Sequence int `json:"sequence"`
+	// The JSON text that was signed. Its `previousCorrection` is the hash of the correction before.
+	Payload string `json:"payload"`
+	// SHA-256 of `payload`, in hex.
+	Hash string `json:"hash"`
+	// Ed25519 signature of `payload`, in base64.
+	Signature string `json:"signature"`
+	KeyId     string `json:"keyId"`
+}
+
+// GetSequence returns RecordCorrection.Sequence, and is useful for accessing the field via an interface.
+func (v *RecordCorrection) GetSequence() int { return v.Sequence }
+
+// GetPayload returns RecordCorrection.Payload, and is useful for accessing the field via an interface.
+func (v *RecordCorrection) GetPayload() string { return v.Payload }
+
+// GetHash returns RecordCorrection.Hash, and is useful for accessing the field via an interface.
+func (v *RecordCorrection) GetHash() string { return v.Hash }
+
+// GetSignature returns RecordCorrection.Signature, and is useful for accessing the field via an interface.
+func (v *RecordCorrection) GetSignature() string { return v.Signature }
+
+// GetKeyId returns RecordCorrection.KeyId, and is useful for accessing the field via an interface.
+func (v *RecordCorrection) GetKeyId() string { return v.KeyId }
 
 // RecordEntry includes the requested fields of the GraphQL type RecordEntry.
 type RecordEntry struct {
@@ -869,6 +1321,25 @@ func (v *ResultInput) GetPosition() int { return v.Position }
 // GetTimeMs returns ResultInput.TimeMs, and is useful for accessing the field via an interface.
 func (v *ResultInput) GetTimeMs() int { return v.TimeMs }
 
+// RevertCorrectionResponse is returned by RevertCorrection on success.
+type RevertCorrectionResponse struct {
+	// Takes back a correction that was applied.
+	RevertCorrection RevertCorrectionRevertCorrectionCorrectionPayload `json:"revertCorrection"`
+}
+
+// GetRevertCorrection returns RevertCorrectionResponse.RevertCorrection, and is useful for accessing the field via an interface.
+func (v *RevertCorrectionResponse) GetRevertCorrection() RevertCorrectionRevertCorrectionCorrectionPayload {
+	return v.RevertCorrection
+}
+
+// RevertCorrectionRevertCorrectionCorrectionPayload includes the requested fields of the GraphQL type CorrectionPayload.
+type RevertCorrectionRevertCorrectionCorrectionPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns RevertCorrectionRevertCorrectionCorrectionPayload.Typename, and is useful for accessing the field via an interface.
+func (v *RevertCorrectionRevertCorrectionCorrectionPayload) GetTypename() string { return v.Typename }
+
 // Rider includes the GraphQL fields of Account requested by the fragment Rider.
 // The GraphQL type's documentation follows.
 //
@@ -1095,6 +1566,25 @@ type StoredRaceEntriesRaceEntryCreature struct {
 // GetId returns StoredRaceEntriesRaceEntryCreature.Id, and is useful for accessing the field via an interface.
 func (v *StoredRaceEntriesRaceEntryCreature) GetId() string { return v.Id }
 
+// StrikePlayerResponse is returned by StrikePlayer on success.
+type StrikePlayerResponse struct {
+	// Takes the player out of each race already recorded that finished at or after `since`. Default: all of them.
+	StrikePlayer StrikePlayerStrikePlayerCorrectionPayload `json:"strikePlayer"`
+}
+
+// GetStrikePlayer returns StrikePlayerResponse.StrikePlayer, and is useful for accessing the field via an interface.
+func (v *StrikePlayerResponse) GetStrikePlayer() StrikePlayerStrikePlayerCorrectionPayload {
+	return v.StrikePlayer
+}
+
+// StrikePlayerStrikePlayerCorrectionPayload includes the requested fields of the GraphQL type CorrectionPayload.
+type StrikePlayerStrikePlayerCorrectionPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns StrikePlayerStrikePlayerCorrectionPayload.Typename, and is useful for accessing the field via an interface.
+func (v *StrikePlayerStrikePlayerCorrectionPayload) GetTypename() string { return v.Typename }
+
 // TopPilotsBoard includes the requested fields of the GraphQL type Board.
 type TopPilotsBoard struct {
 	// Best first. Without `first` or `last`, the first 100.
@@ -1154,6 +1644,82 @@ func (v *UpsertQuestionsUpsertQuestionsUpsertQuestionsPayload) GetTypename() str
 	return v.Typename
 }
 
+// VoidQuestionResponse is returned by VoidQuestion on success.
+type VoidQuestionResponse struct {
+	// Retires a question, resets its difficulty, and rates its players as if no answer to it had counted.
+	VoidQuestion VoidQuestionVoidQuestionCorrectionPayload `json:"voidQuestion"`
+}
+
+// GetVoidQuestion returns VoidQuestionResponse.VoidQuestion, and is useful for accessing the field via an interface.
+func (v *VoidQuestionResponse) GetVoidQuestion() VoidQuestionVoidQuestionCorrectionPayload {
+	return v.VoidQuestion
+}
+
+// VoidQuestionVoidQuestionCorrectionPayload includes the requested fields of the GraphQL type CorrectionPayload.
+type VoidQuestionVoidQuestionCorrectionPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns VoidQuestionVoidQuestionCorrectionPayload.Typename, and is useful for accessing the field via an interface.
+func (v *VoidQuestionVoidQuestionCorrectionPayload) GetTypename() string { return v.Typename }
+
+// VoidRacesResponse is returned by VoidRaces on success.
+type VoidRacesResponse struct {
+	// Corrects the league as if these finished races had never run.
+	VoidRaces VoidRacesVoidRacesCorrectionPayload `json:"voidRaces"`
+}
+
+// GetVoidRaces returns VoidRacesResponse.VoidRaces, and is useful for accessing the field via an interface.
+func (v *VoidRacesResponse) GetVoidRaces() VoidRacesVoidRacesCorrectionPayload { return v.VoidRaces }
+
+// VoidRacesVoidRacesCorrectionPayload includes the requested fields of the GraphQL type CorrectionPayload.
+type VoidRacesVoidRacesCorrectionPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns VoidRacesVoidRacesCorrectionPayload.Typename, and is useful for accessing the field via an interface.
+func (v *VoidRacesVoidRacesCorrectionPayload) GetTypename() string { return v.Typename }
+
+// __AmendRaceInput is used internally by genqlient
+type __AmendRaceInput struct {
+	Correction CorrectionInput `json:"correction"`
+	Race       string          `json:"race"`
+	Results    []ResultInput   `json:"results"`
+}
+
+// GetCorrection returns __AmendRaceInput.Correction, and is useful for accessing the field via an interface.
+func (v *__AmendRaceInput) GetCorrection() CorrectionInput { return v.Correction }
+
+// GetRace returns __AmendRaceInput.Race, and is useful for accessing the field via an interface.
+func (v *__AmendRaceInput) GetRace() string { return v.Race }
+
+// GetResults returns __AmendRaceInput.Results, and is useful for accessing the field via an interface.
+func (v *__AmendRaceInput) GetResults() []ResultInput { return v.Results }
+
+// __FindAccountInput is used internally by genqlient
+type __FindAccountInput struct {
+	Id         string `json:"id,omitempty"`
+	ExternalId string `json:"externalId,omitempty"`
+	Pseudonym  string `json:"pseudonym,omitempty"`
+}
+
+// GetId returns __FindAccountInput.Id, and is useful for accessing the field via an interface.
+func (v *__FindAccountInput) GetId() string { return v.Id }
+
+// GetExternalId returns __FindAccountInput.ExternalId, and is useful for accessing the field via an interface.
+func (v *__FindAccountInput) GetExternalId() string { return v.ExternalId }
+
+// GetPseudonym returns __FindAccountInput.Pseudonym, and is useful for accessing the field via an interface.
+func (v *__FindAccountInput) GetPseudonym() string { return v.Pseudonym }
+
+// __FindCorrectionInput is used internally by genqlient
+type __FindCorrectionInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __FindCorrectionInput.Id, and is useful for accessing the field via an interface.
+func (v *__FindCorrectionInput) GetId() string { return v.Id }
+
 // __FinishRaceInput is used internally by genqlient
 type __FinishRaceInput struct {
 	Input FinishRaceInput `json:"input"`
@@ -1170,6 +1736,26 @@ type __IssueTokenInput struct {
 // GetPlayer returns __IssueTokenInput.Player, and is useful for accessing the field via an interface.
 func (v *__IssueTokenInput) GetPlayer() string { return v.Player }
 
+// __LargestMovesInput is used internally by genqlient
+type __LargestMovesInput struct {
+	Id string `json:"id"`
+	N  int    `json:"n"`
+}
+
+// GetId returns __LargestMovesInput.Id, and is useful for accessing the field via an interface.
+func (v *__LargestMovesInput) GetId() string { return v.Id }
+
+// GetN returns __LargestMovesInput.N, and is useful for accessing the field via an interface.
+func (v *__LargestMovesInput) GetN() int { return v.N }
+
+// __ListCorrectionsInput is used internally by genqlient
+type __ListCorrectionsInput struct {
+	After string `json:"after,omitempty"`
+}
+
+// GetAfter returns __ListCorrectionsInput.After, and is useful for accessing the field via an interface.
+func (v *__ListCorrectionsInput) GetAfter() string { return v.After }
+
 // __MatchmakeInput is used internally by genqlient
 type __MatchmakeInput struct {
 	Input MatchmakeInput `json:"input"`
@@ -1185,6 +1771,26 @@ type __OpenRaceInput struct {
 
 // GetInput returns __OpenRaceInput.Input, and is useful for accessing the field via an interface.
 func (v *__OpenRaceInput) GetInput() OpenRaceInput { return v.Input }
+
+// __PaidRacesInput is used internally by genqlient
+type __PaidRacesInput struct {
+	Id    string `json:"id"`
+	After string `json:"after,omitempty"`
+}
+
+// GetId returns __PaidRacesInput.Id, and is useful for accessing the field via an interface.
+func (v *__PaidRacesInput) GetId() string { return v.Id }
+
+// GetAfter returns __PaidRacesInput.After, and is useful for accessing the field via an interface.
+func (v *__PaidRacesInput) GetAfter() string { return v.After }
+
+// __RaceResultsInput is used internally by genqlient
+type __RaceResultsInput struct {
+	Race string `json:"race"`
+}
+
+// GetRace returns __RaceResultsInput.Race, and is useful for accessing the field via an interface.
+func (v *__RaceResultsInput) GetRace() string { return v.Race }
 
 // __RecordRacesInput is used internally by genqlient
 type __RecordRacesInput struct {
@@ -1218,6 +1824,18 @@ type __RegisterPlayersInput struct {
 // GetPlayers returns __RegisterPlayersInput.Players, and is useful for accessing the field via an interface.
 func (v *__RegisterPlayersInput) GetPlayers() []RegisterPlayerInput { return v.Players }
 
+// __RevertCorrectionInput is used internally by genqlient
+type __RevertCorrectionInput struct {
+	Correction CorrectionInput `json:"correction"`
+	Reverts    string          `json:"reverts"`
+}
+
+// GetCorrection returns __RevertCorrectionInput.Correction, and is useful for accessing the field via an interface.
+func (v *__RevertCorrectionInput) GetCorrection() CorrectionInput { return v.Correction }
+
+// GetReverts returns __RevertCorrectionInput.Reverts, and is useful for accessing the field via an interface.
+func (v *__RevertCorrectionInput) GetReverts() string { return v.Reverts }
+
 // __SimulateLeagueInput is used internally by genqlient
 type __SimulateLeagueInput struct {
 	Rules   *string `json:"rules"`
@@ -1229,6 +1847,22 @@ func (v *__SimulateLeagueInput) GetRules() *string { return v.Rules }
 
 // GetSuggest returns __SimulateLeagueInput.Suggest, and is useful for accessing the field via an interface.
 func (v *__SimulateLeagueInput) GetSuggest() bool { return v.Suggest }
+
+// __StrikePlayerInput is used internally by genqlient
+type __StrikePlayerInput struct {
+	Correction CorrectionInput `json:"correction"`
+	Player     string          `json:"player"`
+	Since      *time.Time      `json:"since"`
+}
+
+// GetCorrection returns __StrikePlayerInput.Correction, and is useful for accessing the field via an interface.
+func (v *__StrikePlayerInput) GetCorrection() CorrectionInput { return v.Correction }
+
+// GetPlayer returns __StrikePlayerInput.Player, and is useful for accessing the field via an interface.
+func (v *__StrikePlayerInput) GetPlayer() string { return v.Player }
+
+// GetSince returns __StrikePlayerInput.Since, and is useful for accessing the field via an interface.
+func (v *__StrikePlayerInput) GetSince() *time.Time { return v.Since }
 
 // __TopPilotsInput is used internally by genqlient
 type __TopPilotsInput struct {
@@ -1245,6 +1879,38 @@ type __UpsertQuestionsInput struct {
 
 // GetQuestions returns __UpsertQuestionsInput.Questions, and is useful for accessing the field via an interface.
 func (v *__UpsertQuestionsInput) GetQuestions() []QuestionInput { return v.Questions }
+
+// __VoidQuestionInput is used internally by genqlient
+type __VoidQuestionInput struct {
+	Correction CorrectionInput `json:"correction"`
+	Question   string          `json:"question"`
+}
+
+// GetCorrection returns __VoidQuestionInput.Correction, and is useful for accessing the field via an interface.
+func (v *__VoidQuestionInput) GetCorrection() CorrectionInput { return v.Correction }
+
+// GetQuestion returns __VoidQuestionInput.Question, and is useful for accessing the field via an interface.
+func (v *__VoidQuestionInput) GetQuestion() string { return v.Question }
+
+// __VoidRacesInput is used internally by genqlient
+type __VoidRacesInput struct {
+	Correction CorrectionInput `json:"correction"`
+	Races      []string        `json:"races"`
+}
+
+// GetCorrection returns __VoidRacesInput.Correction, and is useful for accessing the field via an interface.
+func (v *__VoidRacesInput) GetCorrection() CorrectionInput { return v.Correction }
+
+// GetRaces returns __VoidRacesInput.Races, and is useful for accessing the field via an interface.
+func (v *__VoidRacesInput) GetRaces() []string { return v.Races }
+
+// __correctionsHeadInput is used internally by genqlient
+type __correctionsHeadInput struct {
+	Creature string `json:"creature"`
+}
+
+// GetCreature returns __correctionsHeadInput.Creature, and is useful for accessing the field via an interface.
+func (v *__correctionsHeadInput) GetCreature() string { return v.Creature }
 
 // __lookUpCreatureInput is used internally by genqlient
 type __lookUpCreatureInput struct {
@@ -1297,6 +1963,50 @@ func (v *__raceRecordPageInput) GetCreature() string { return v.Creature }
 
 // GetAfter returns __raceRecordPageInput.After, and is useful for accessing the field via an interface.
 func (v *__raceRecordPageInput) GetAfter() string { return v.After }
+
+// __recordCorrectionsPageInput is used internally by genqlient
+type __recordCorrectionsPageInput struct {
+	Creature string `json:"creature"`
+	After    string `json:"after,omitempty"`
+}
+
+// GetCreature returns __recordCorrectionsPageInput.Creature, and is useful for accessing the field via an interface.
+func (v *__recordCorrectionsPageInput) GetCreature() string { return v.Creature }
+
+// GetAfter returns __recordCorrectionsPageInput.After, and is useful for accessing the field via an interface.
+func (v *__recordCorrectionsPageInput) GetAfter() string { return v.After }
+
+// correctionsHeadCreature includes the requested fields of the GraphQL type Creature.
+type correctionsHeadCreature struct {
+	Record correctionsHeadCreatureRecordRaceRecord `json:"record"`
+}
+
+// GetRecord returns correctionsHeadCreature.Record, and is useful for accessing the field via an interface.
+func (v *correctionsHeadCreature) GetRecord() correctionsHeadCreatureRecordRaceRecord {
+	return v.Record
+}
+
+// correctionsHeadCreatureRecordRaceRecord includes the requested fields of the GraphQL type RaceRecord.
+// The GraphQL type's documentation follows.
+//
+// A creature's signed history. No gate reads it.
+type correctionsHeadCreatureRecordRaceRecord struct {
+	// The newest correction's hash.
+	CorrectionsHead string `json:"correctionsHead"`
+}
+
+// GetCorrectionsHead returns correctionsHeadCreatureRecordRaceRecord.CorrectionsHead, and is useful for accessing the field via an interface.
+func (v *correctionsHeadCreatureRecordRaceRecord) GetCorrectionsHead() string {
+	return v.CorrectionsHead
+}
+
+// correctionsHeadResponse is returned by correctionsHead on success.
+type correctionsHeadResponse struct {
+	Creature correctionsHeadCreature `json:"creature"`
+}
+
+// GetCreature returns correctionsHeadResponse.Creature, and is useful for accessing the field via an interface.
+func (v *correctionsHeadResponse) GetCreature() correctionsHeadCreature { return v.Creature }
 
 // lookUpCreatureResponse is returned by lookUpCreature on success.
 type lookUpCreatureResponse struct {
@@ -1451,6 +2161,72 @@ func (v *raceRecordPageResponse) GetRecordKeys() []RecordKey { return v.RecordKe
 // GetCreature returns raceRecordPageResponse.Creature, and is useful for accessing the field via an interface.
 func (v *raceRecordPageResponse) GetCreature() *raceRecordPageCreature { return v.Creature }
 
+// recordCorrectionsPageCreature includes the requested fields of the GraphQL type Creature.
+type recordCorrectionsPageCreature struct {
+	Record recordCorrectionsPageCreatureRecordRaceRecord `json:"record"`
+}
+
+// GetRecord returns recordCorrectionsPageCreature.Record, and is useful for accessing the field via an interface.
+func (v *recordCorrectionsPageCreature) GetRecord() recordCorrectionsPageCreatureRecordRaceRecord {
+	return v.Record
+}
+
+// recordCorrectionsPageCreatureRecordRaceRecord includes the requested fields of the GraphQL type RaceRecord.
+// The GraphQL type's documentation follows.
+//
+// A creature's signed history. No gate reads it.
+type recordCorrectionsPageCreatureRecordRaceRecord struct {
+	// A second signed chain, oldest first. The last correction of an entry says how it stands.
+	Corrections recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnection `json:"corrections"`
+}
+
+// GetCorrections returns recordCorrectionsPageCreatureRecordRaceRecord.Corrections, and is useful for accessing the field via an interface.
+func (v *recordCorrectionsPageCreatureRecordRaceRecord) GetCorrections() recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnection {
+	return v.Corrections
+}
+
+// recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnection includes the requested fields of the GraphQL type RecordCorrectionConnection.
+type recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnection struct {
+	Nodes    []RecordCorrection                                                                         `json:"nodes"`
+	PageInfo recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnectionPageInfo `json:"pageInfo"`
+}
+
+// GetNodes returns recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnection) GetNodes() []RecordCorrection {
+	return v.Nodes
+}
+
+// GetPageInfo returns recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnection) GetPageInfo() recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnectionPageInfo {
+	return v.PageInfo
+}
+
+// recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnectionPageInfo includes the requested fields of the GraphQL type PageInfo.
+type recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnectionPageInfo struct {
+	HasNextPage bool   `json:"hasNextPage"`
+	EndCursor   string `json:"endCursor"`
+}
+
+// GetHasNextPage returns recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnectionPageInfo.HasNextPage, and is useful for accessing the field via an interface.
+func (v *recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnectionPageInfo) GetHasNextPage() bool {
+	return v.HasNextPage
+}
+
+// GetEndCursor returns recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnectionPageInfo.EndCursor, and is useful for accessing the field via an interface.
+func (v *recordCorrectionsPageCreatureRecordRaceRecordCorrectionsRecordCorrectionConnectionPageInfo) GetEndCursor() string {
+	return v.EndCursor
+}
+
+// recordCorrectionsPageResponse is returned by recordCorrectionsPage on success.
+type recordCorrectionsPageResponse struct {
+	Creature recordCorrectionsPageCreature `json:"creature"`
+}
+
+// GetCreature returns recordCorrectionsPageResponse.Creature, and is useful for accessing the field via an interface.
+func (v *recordCorrectionsPageResponse) GetCreature() recordCorrectionsPageCreature {
+	return v.Creature
+}
+
 // storedQuestion includes the GraphQL fields of Question requested by the fragment storedQuestion.
 type storedQuestion struct {
 	Id            string               `json:"id"`
@@ -1503,6 +2279,45 @@ type storedQuestionMarque struct {
 // GetName returns storedQuestionMarque.Name, and is useful for accessing the field via an interface.
 func (v *storedQuestionMarque) GetName() string { return v.Name }
 
+// The mutation executed by AmendRace.
+const AmendRace_Operation = `
+mutation AmendRace ($correction: CorrectionInput!, $race: ID!, $results: [ResultInput!]!) {
+	amendRace(correction: $correction, race: $race, results: $results) {
+		__typename
+	}
+}
+`
+
+// AmendRace asks for a correction that replaces a race's results.
+func AmendRace(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	correction CorrectionInput,
+	race string,
+	results []ResultInput,
+) (data_ *AmendRaceResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "AmendRace",
+		Query:  AmendRace_Operation,
+		Variables: &__AmendRaceInput{
+			Correction: correction,
+			Race:       race,
+			Results:    results,
+		},
+	}
+
+	data_ = &AmendRaceResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by CheckBoards.
 const CheckBoards_Operation = `
 query CheckBoards {
@@ -1524,6 +2339,128 @@ func CheckBoards(
 	}
 
 	data_ = &CheckBoardsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by CheckRatings.
+const CheckRatings_Operation = `
+query CheckRatings {
+	checkRatings {
+		races
+		players
+		sinceUpgrade
+		differences
+	}
+}
+`
+
+// CheckRatings rates every race again, and compares the result with every license and class.
+func CheckRatings(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *CheckRatingsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "CheckRatings",
+		Query:  CheckRatings_Operation,
+	}
+
+	data_ = &CheckRatingsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by FindAccount.
+const FindAccount_Operation = `
+query FindAccount ($id: ID, $externalId: String, $pseudonym: String) {
+	account(id: $id, externalId: $externalId, pseudonym: $pseudonym) {
+		id
+		pseudonym
+	}
+}
+`
+
+// FindAccount finds an account by the one argument that is not empty.
+func FindAccount(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	externalId string,
+	pseudonym string,
+) (data_ *FindAccountResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "FindAccount",
+		Query:  FindAccount_Operation,
+		Variables: &__FindAccountInput{
+			Id:         id,
+			ExternalId: externalId,
+			Pseudonym:  pseudonym,
+		},
+	}
+
+	data_ = &FindAccountResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by FindCorrection.
+const FindCorrection_Operation = `
+query FindCorrection ($id: ID!) {
+	correction(id: $id) {
+		... Correction
+	}
+}
+fragment Correction on Correction {
+	id
+	kind
+	status
+	reason
+	requestedAt
+	progress
+	failure
+	moveCount
+	revertedBy {
+		id
+	}
+}
+`
+
+// FindCorrection tells how a correction stands.
+func FindCorrection(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *FindCorrectionResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "FindCorrection",
+		Query:  FindCorrection_Operation,
+		Variables: &__FindCorrectionInput{
+			Id: id,
+		},
+	}
+
+	data_ = &FindCorrectionResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -1605,6 +2542,106 @@ func IssueToken(
 	return data_, err_
 }
 
+// The query executed by LargestMoves.
+const LargestMoves_Operation = `
+query LargestMoves ($id: ID!, $n: Int!) {
+	correction(id: $id) {
+		moves(first: $n) {
+			nodes {
+				account {
+					id
+					pseudonym
+				}
+				before
+				after
+			}
+		}
+	}
+}
+`
+
+// LargestMoves returns the first n moves of a correction. A deleted player's account has an empty id.
+func LargestMoves(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	n int,
+) (data_ *LargestMovesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "LargestMoves",
+		Query:  LargestMoves_Operation,
+		Variables: &__LargestMovesInput{
+			Id: id,
+			N:  n,
+		},
+	}
+
+	data_ = &LargestMovesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by ListCorrections.
+const ListCorrections_Operation = `
+query ListCorrections ($after: String) {
+	corrections(first: 100, after: $after) {
+		nodes {
+			... Correction
+		}
+		pageInfo {
+			hasNextPage
+			endCursor
+		}
+	}
+}
+fragment Correction on Correction {
+	id
+	kind
+	status
+	reason
+	requestedAt
+	progress
+	failure
+	moveCount
+	revertedBy {
+		id
+	}
+}
+`
+
+// ListCorrections returns a page of corrections, newest first.
+func ListCorrections(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	after string,
+) (data_ *ListCorrectionsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ListCorrections",
+		Query:  ListCorrections_Operation,
+		Variables: &__ListCorrectionsInput{
+			After: after,
+		},
+	}
+
+	data_ = &ListCorrectionsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by Matchmake.
 const Matchmake_Operation = `
 query Matchmake ($input: MatchmakeInput!) {
@@ -1668,6 +2705,94 @@ func OpenRace(
 	}
 
 	data_ = &OpenRaceResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by PaidRaces.
+const PaidRaces_Operation = `
+query PaidRaces ($id: ID!, $after: String) {
+	correction(id: $id) {
+		paidRaces(first: 100, after: $after) {
+			nodes {
+				id
+				finishedAt
+			}
+			pageInfo {
+				hasNextPage
+				endCursor
+			}
+		}
+	}
+}
+`
+
+// PaidRaces returns a page of the paid races whose placings a correction changes.
+func PaidRaces(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	after string,
+) (data_ *PaidRacesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "PaidRaces",
+		Query:  PaidRaces_Operation,
+		Variables: &__PaidRacesInput{
+			Id:    id,
+			After: after,
+		},
+	}
+
+	data_ = &PaidRacesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by RaceResults.
+const RaceResults_Operation = `
+query RaceResults ($race: ID!) {
+	race(id: $race) {
+		entries {
+			status
+			position
+			timeMs
+		}
+	}
+	raceAccounts(race: $race) {
+		pseudonym
+	}
+}
+`
+
+// RaceResults returns a race's results as they stand, and who is behind each.
+func RaceResults(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	race string,
+) (data_ *RaceResultsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "RaceResults",
+		Query:  RaceResults_Operation,
+		Variables: &__RaceResultsInput{
+			Race: race,
+		},
+	}
+
+	data_ = &RaceResultsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -1859,6 +2984,43 @@ func RegisterPlayers(
 	return data_, err_
 }
 
+// The mutation executed by RevertCorrection.
+const RevertCorrection_Operation = `
+mutation RevertCorrection ($correction: CorrectionInput!, $reverts: ID!) {
+	revertCorrection(correction: $correction, reverts: $reverts) {
+		__typename
+	}
+}
+`
+
+// RevertCorrection asks for a correction that takes another back.
+func RevertCorrection(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	correction CorrectionInput,
+	reverts string,
+) (data_ *RevertCorrectionResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "RevertCorrection",
+		Query:  RevertCorrection_Operation,
+		Variables: &__RevertCorrectionInput{
+			Correction: correction,
+			Reverts:    reverts,
+		},
+	}
+
+	data_ = &RevertCorrectionResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by SeasonStart.
 const SeasonStart_Operation = `
 query SeasonStart {
@@ -1954,6 +3116,45 @@ func SimulateLeague(
 	return data_, err_
 }
 
+// The mutation executed by StrikePlayer.
+const StrikePlayer_Operation = `
+mutation StrikePlayer ($correction: CorrectionInput!, $player: ID!, $since: Time) {
+	strikePlayer(correction: $correction, player: $player, since: $since) {
+		__typename
+	}
+}
+`
+
+// StrikePlayer asks for a correction that takes a player out of their races.
+func StrikePlayer(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	correction CorrectionInput,
+	player string,
+	since *time.Time,
+) (data_ *StrikePlayerResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "StrikePlayer",
+		Query:  StrikePlayer_Operation,
+		Variables: &__StrikePlayerInput{
+			Correction: correction,
+			Player:     player,
+			Since:      since,
+		},
+	}
+
+	data_ = &StrikePlayerResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by TopPilots.
 const TopPilots_Operation = `
 query TopPilots ($n: Int!) {
@@ -2017,6 +3218,116 @@ func UpsertQuestions(
 	}
 
 	data_ = &UpsertQuestionsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by VoidQuestion.
+const VoidQuestion_Operation = `
+mutation VoidQuestion ($correction: CorrectionInput!, $question: ID!) {
+	voidQuestion(correction: $correction, question: $question) {
+		__typename
+	}
+}
+`
+
+// VoidQuestion asks for a correction in which no answer to the question counted.
+func VoidQuestion(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	correction CorrectionInput,
+	question string,
+) (data_ *VoidQuestionResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "VoidQuestion",
+		Query:  VoidQuestion_Operation,
+		Variables: &__VoidQuestionInput{
+			Correction: correction,
+			Question:   question,
+		},
+	}
+
+	data_ = &VoidQuestionResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by VoidRaces.
+const VoidRaces_Operation = `
+mutation VoidRaces ($correction: CorrectionInput!, $races: [ID!]!) {
+	voidRaces(correction: $correction, races: $races) {
+		__typename
+	}
+}
+`
+
+// VoidRaces asks for a correction in which the races never ran.
+func VoidRaces(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	correction CorrectionInput,
+	races []string,
+) (data_ *VoidRacesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "VoidRaces",
+		Query:  VoidRaces_Operation,
+		Variables: &__VoidRacesInput{
+			Correction: correction,
+			Races:      races,
+		},
+	}
+
+	data_ = &VoidRacesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by correctionsHead.
+const correctionsHead_Operation = `
+query correctionsHead ($creature: ID!) {
+	creature(id: $creature) {
+		record {
+			correctionsHead
+		}
+	}
+}
+`
+
+func correctionsHead(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	creature string,
+) (data_ *correctionsHeadResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "correctionsHead",
+		Query:  correctionsHead_Operation,
+		Variables: &__correctionsHeadInput{
+			Creature: creature,
+		},
+	}
+
+	data_ = &correctionsHeadResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -2294,6 +3605,56 @@ func raceRecordPage(
 	}
 
 	data_ = &raceRecordPageResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by recordCorrectionsPage.
+const recordCorrectionsPage_Operation = `
+query recordCorrectionsPage ($creature: ID!, $after: String) {
+	creature(id: $creature) {
+		record {
+			corrections(first: 100, after: $after) {
+				nodes {
+					sequence
+					payload
+					hash
+					signature
+					keyId
+				}
+				pageInfo {
+					hasNextPage
+					endCursor
+				}
+			}
+		}
+	}
+}
+`
+
+func recordCorrectionsPage(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	creature string,
+	after string,
+) (data_ *recordCorrectionsPageResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "recordCorrectionsPage",
+		Query:  recordCorrectionsPage_Operation,
+		Variables: &__recordCorrectionsPageInput{
+			Creature: creature,
+			After:    after,
+		},
+	}
+
+	data_ = &recordCorrectionsPageResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

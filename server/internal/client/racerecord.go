@@ -3,7 +3,12 @@ package client
 import (
 	"context"
 	"fmt"
+
+	"github.com/pitboard/pitboard/domain"
 )
+
+// codeUnknownField is how a server refuses a query for a field that it lacks.
+const codeUnknownField domain.Code = "GRAPHQL_VALIDATION_FAILED"
 
 // A RaceRecord is a creature's whole signed history, with the keys that verify it.
 type RaceRecord struct {
@@ -11,13 +16,27 @@ type RaceRecord struct {
 	Head    string
 	Entries []RecordEntry
 	Keys    []RecordKey
+	// Corrections is nil if the server is of a release that has none.
+	Corrections *RecordCorrections
+}
+
+// RecordCorrections is a creature's second chain.
+type RecordCorrections struct {
+	// Head is the hash that the server gives for the newest of Chain.
+	Head  string
+	Chain []RecordCorrection
 }
 
 // ReadRaceRecord returns a creature's Race Record as it stood when the call
-// began, however many races the creature runs meanwhile.
+// began, however many races and corrections arrive meanwhile.
 func ReadRaceRecord(ctx context.Context, c *Client, creature string) (RaceRecord, error) {
+	// The corrections are read first, so that every entry which they name is among those read.
+	corrections, err := readCorrections(ctx, c, creature)
+	if err != nil {
+		return RaceRecord{}, err
+	}
 	var (
-		record RaceRecord
+		record = RaceRecord{Corrections: corrections}
 		length int
 		after  string
 	)
@@ -41,4 +60,31 @@ func ReadRaceRecord(ctx context.Context, c *Client, creature string) (RaceRecord
 		}
 		after = entries.PageInfo.EndCursor
 	}
+}
+
+// readCorrections reads the head, and then the chain up to it. One request for
+// both could see a new correction in the head and not yet in the chain.
+func readCorrections(ctx context.Context, c *Client, creature string) (*RecordCorrections, error) {
+	reply, err := correctionsHead(ctx, c, creature)
+	if err != nil {
+		if domain.CodeOf(err) == codeUnknownField {
+			return nil, nil
+		}
+		return nil, err
+	}
+	read := &RecordCorrections{Head: reply.Creature.Record.CorrectionsHead}
+	for after, more := "", read.Head != ""; more; {
+		reply, err := recordCorrectionsPage(ctx, c, creature, after)
+		if err != nil {
+			return nil, err
+		}
+		page := reply.Creature.Record.Corrections
+		for _, correction := range page.Nodes {
+			if read.Chain = append(read.Chain, correction); correction.Hash == read.Head {
+				return read, nil
+			}
+		}
+		after, more = page.PageInfo.EndCursor, page.PageInfo.HasNextPage && len(page.Nodes) > 0
+	}
+	return read, nil
 }

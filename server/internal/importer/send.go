@@ -10,6 +10,7 @@ import (
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/client"
+	"github.com/pitboard/pitboard/server/internal/progress"
 )
 
 // maxBatchRows bounds the entries or answers of a batch, and with them how
@@ -26,14 +27,15 @@ type parcel[In any] interface {
 
 // send writes items in order, a batch at a time, with a mutation of the client.
 func send[In, Reply any, T parcel[In]](ctx context.Context, j *job, items []T, write func(context.Context, graphql.Client, []In) (Reply, error)) error {
-	progress := j.startProgress(len(items))
-	defer progress.end()
+	all := count(len(items), j.summary.noun)
+	meter := progress.Start(j.Output, j.summary.noun+"s", len(items), func(done int) string { return fmt.Sprintf("sent %d of %s", done, all) })
+	defer meter.End()
 	for len(items) > 0 {
 		batch := nextBatch(items)
 		_, err := write(ctx, j.api, batch)
 		if err == nil {
 			j.summary.Imported += len(batch)
-			progress.add(len(batch))
+			meter.Add(len(batch))
 			items = items[len(batch):]
 			continue
 		}
@@ -49,7 +51,7 @@ func send[In, Reply any, T parcel[In]](ctx context.Context, j *job, items []T, w
 		}
 		j.say("%s", fault)
 		j.leaveOut(u)
-		progress.add(1)
+		meter.Add(1)
 		items = slices.Delete(items, i, i+1)
 	}
 	return nil

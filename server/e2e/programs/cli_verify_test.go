@@ -1,0 +1,107 @@
+package programs
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/pitboard/pitboard/server/e2e/internal/program"
+	"github.com/pitboard/pitboard/server/internal/apitest"
+)
+
+// correctedRecord voids the first of comet's three races, amends the second, and strikes
+// its pilot from all. It returns the heads of the entries and of the corrections.
+func correctedRecord(t *testing.T) (node *apitest.Node, head, correctionsHead string) {
+	node = recordOfThree(t)
+	const read = `{ creature(id: "comet") { record { head correctionsHead entries { nodes { race { id } } } } } }`
+	races := node.Must(read, nil).Get("creature.record.entries.nodes").Strings("race.id")
+	node.Correct(apitest.VoidRaces, apitest.Correction("void", apitest.Vars{"races": races[:1]}))
+	node.Correct(apitest.AmendRace, apitest.Correction("amend", apitest.Vars{"race": races[1], "results": []apitest.Vars{{"position": 2, "timeMs": 900}, {"position": 1}}}))
+	node.Correct(apitest.StrikePlayer, apitest.Correction("strike", apitest.Vars{"player": node.Register("ann")[0]}))
+	record := node.Must(read, nil).Get("creature.record")
+	return node, record.Get("head").String(), record.Get("correctionsHead").String()
+}
+
+func TestACorrectedRecordVerifiesWithThisProgramAndTheReleasedOne(t *testing.T) {
+	t.Parallel()
+	node, head, correctionsHead := correctedRecord(t)
+	env := program.Env{"PITBOARD_URL=" + node.URL}
+	released := env.LaunchReleased(t, "verify", "comet", "--anchor", head).Wait(t)
+	released.Want(t, 0, "verifies. Entries: 3.")
+
+	verified := env.Run(t, "verify", "comet", "--anchor", head, "--anchor", correctionsHead)
+	verified.Want(t, 0, "Head: "+correctionsHead, "is voided", "stands as P2 in 900 ms, in a field of 2", "is struck")
+	if !strings.HasPrefix(verified.Output, released.Output) {
+		t.Errorf("the output\n%s\ndoes not begin with the release's\n%s", verified.Output, released.Output)
+	}
+}
+
+func TestVerifyWorksWithAServerOfTheRelease(t *testing.T) {
+	t.Parallel()
+	env := sharedStores(t)
+	env = env.With("PITBOARD_URL=" + env.StartReleased(t, "serve").URL)
+	env.LaunchReleased(t, "import", "races", saveText(t, firstRace)).Wait(t).Want(t, 0)
+	env.Run(t, "verify", "comet").Want(t, 0, "verifies. Entries: 1.", "a release without corrections")
+}
+
+func TestVerifyFailsOnATamperedCorrection(t *testing.T) {
+	t.Parallel()
+	node, _, correctionsHead := correctedRecord(t)
+	env := program.Env{"PITBOARD_URL=" + node.URL}
+	// Each fault lies earlier in the chain than the one before, so it is the one that is found.
+	for _, c := range []struct{ sql, text string }{
+		{`DELETE FROM record_corrections WHERE sequence = (SELECT max(sequence) FROM record_corrections)`, "and no correction"},
+		{`DELETE FROM record_corrections WHERE sequence = 2`, "correction 2: it was signed as correction 3"},
+		{`UPDATE record_corrections SET payload = replace(payload, '"voided":true', '"voided":false')`, "correction 1: the signature"},
+	} {
+		mustExec(t, node, c.sql)
+		env.Run(t, "verify", "comet", "--anchor", correctionsHead).Want(t, 1, "does not verify", c.text)
+	}
+}
+
+func TestARecordVerifiesWhileRacesAndCorrectionsArriveBetweenItsPages(t *testing.T) {
+	t.Parallel()
+	node := recordOfThree(t)
+	pilots, raced := node.Register("ann", "bob"), 0
+	raceAndVoid := func(n int) {
+		races, ids := make([]apitest.Vars, n), make([]string, n)
+		for i := range races {
+			raced++
+			races[i], ids[i] = apitest.Race(pilots...), fmt.Sprint("voided-", raced)
+			races[i]["id"], races[i]["entries"].([]apitest.Vars)[0]["creature"] = ids[i], "comet"
+		}
+		node.Record(races...)
+		node.Correct(apitest.VoidRaces, apitest.Correction(ids[0], apitest.Vars{"races": ids}))
+	}
+	raceAndVoid(101)
+
+	target, err := url.Parse(node.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Each request waits while the test's own goroutine adds a race and its correction.
+	waiting := make(chan chan struct{}, 1)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		added := make(chan struct{})
+		waiting <- added
+		select {
+		case <-added:
+			httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
+		case <-t.Context().Done():
+		}
+	}))
+	t.Cleanup(proxy.Close)
+	verify := program.Launch(t, program.Env{}.Command(t, "verify", "comet", "--url", proxy.URL))
+	for !verify.Exited() {
+		apitest.Eventually(t, "verify sends a request or ends", func() bool { return len(waiting) > 0 || verify.Exited() })
+		if len(waiting) > 0 {
+			raceAndVoid(1)
+			close(<-waiting)
+		}
+	}
+	verify.Wait(t).Want(t, 0, "Corrections: 102.")
+}
