@@ -225,7 +225,7 @@ export type CreatureCardQueryVariables = Exact<{
 }>;
 
 
-export type CreatureCardQuery = { creature: { name: string, class: CreatureClass | null, highestClass: CreatureClass | null, owner: { id: string, pseudonym: string } | null, specimen: { card: { spd: number, acc: number, stm: number, stb: number, agi: number, trc: number, jmp: number, eff: number }, genome: { len: number, fib: number, met: number, sta: number, tor: number, jnt: number, gir: number, ten: number, mas: number, legs: number, foot: Foot }, archetype: { kind: Archetype, shinesOn: Array<string>, strugglesOn: Array<string> } } | null, record: { raceCount: number, winCount: number, podiumCount: number, divisionsRaced: Array<Division>, head: string | null } } | null };
+export type CreatureCardQuery = { creature: { name: string, class: CreatureClass | null, highestClass: CreatureClass | null, owner: { id: string, pseudonym: string } | null, specimen: { card: { spd: number, acc: number, stm: number, stb: number, agi: number, trc: number, jmp: number, eff: number }, genome: { len: number, fib: number, met: number, sta: number, tor: number, jnt: number, gir: number, ten: number, mas: number, legs: number, foot: Foot }, archetype: { kind: Archetype, shinesOn: Array<string>, strugglesOn: Array<string> } } | null, record: { raceCount: number, winCount: number, podiumCount: number, divisionsRaced: Array<Division>, head: string | null, correctionsHead: string | null } } | null };
 
 export type TimedFragment = { track: string | null, timeMs: number | null };
 
@@ -235,9 +235,9 @@ export type RecordEntriesQueryVariables = Exact<{
 }>;
 
 
-export type RecordEntriesQuery = { creature: { record: { page: { nodes: Array<{ sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } } | null };
+export type RecordEntriesQuery = { creature: { record: { page: { nodes: Array<{ sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { amended: boolean } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } } | null };
 
-export type RecordRowFragment = { sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null };
+export type RecordRowFragment = { sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { amended: boolean } };
 
 export type BestTimesQueryVariables = Exact<{
   id: string;
@@ -246,6 +246,16 @@ export type BestTimesQueryVariables = Exact<{
 
 
 export type BestTimesQuery = { creature: { record: { page: { nodes: Array<{ track: string | null, timeMs: number | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } } | null };
+
+export type RecordCorrectionsQueryVariables = Exact<{
+  id: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type RecordCorrectionsQuery = { creature: { record: { corrections: { nodes: Array<{ entry: number, voided: boolean, struck: boolean, status: FinishStatus, position: number | null, timeMs: number | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } } | null };
+
+export type StandingFragment = { entry: number, voided: boolean, struck: boolean, status: FinishStatus, position: number | null, timeMs: number | null };
 
 export type SpecimenCardFragment = { card: { spd: number, acc: number, stm: number, stb: number, agi: number, trc: number, jmp: number, eff: number }, genome: { len: number, fib: number, met: number, sta: number, tor: number, jnt: number, gir: number, ten: number, mas: number, legs: number, foot: Foot }, archetype: { kind: Archetype, shinesOn: Array<string>, strugglesOn: Array<string> } };
 
@@ -272,7 +282,7 @@ export type LatestChangeQueryVariables = Exact<{
 }>;
 
 
-export type LatestChangeQuery = { player: { racing: { nodes: Array<{ sequence: number }> }, quizzing: { nodes: Array<{ sequence: number }> } } | null };
+export type LatestChangeQuery = { player: { racing: { nodes: Array<{ sequence: number, correction: boolean }> }, quizzing: { nodes: Array<{ sequence: number }> } } | null };
 
 export type PromotionsSubscriptionVariables = Exact<{
   player: string;
@@ -280,7 +290,7 @@ export type PromotionsSubscriptionVariables = Exact<{
 }>;
 
 
-export type PromotionsSubscription = { ratingChanged: { sequence: number, gradeBefore: Grade | null, gradeAfter: Grade | null, tierBefore: QuizTier | null, tierAfter: QuizTier | null, marque: { id: string, name: string } | null } };
+export type PromotionsSubscription = { ratingChanged: { sequence: number, correction: boolean, gradeBefore: Grade | null, gradeAfter: Grade | null, tierBefore: QuizTier | null, tierAfter: QuizTier | null, marque: { id: string, name: string } | null } };
 
 export type LobbyQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -331,7 +341,7 @@ export type CloseMutationVariables = Exact<{
 
 export type CloseMutation = { closeRound: { round: { id: string } } };
 
-export type ChangeFragment = { before: number, after: number, at: string };
+export type ChangeFragment = { before: number, after: number, at: string, correction: boolean };
 
 export type PlayerCreaturesQueryVariables = Exact<{
   id: string;
@@ -375,7 +385,7 @@ export type PlayerRatingsQueryVariables = Exact<{
 }>;
 
 
-export type PlayerRatingsQuery = { player: { id: string, pseudonym: string, country: string | null, club: string | null, pilot: { rating: number, deviation: number, raceCount: number, placementRacesLeft: number, grade: Grade | null, designation: string, division: Division, rank: number | null } | null, quiz: { rating: number, tier: QuizTier, peak: number, roundCount: number, monthlyGain: number, rank: number | null, daysPlayed: Array<string> } | null, racing: { nodes: Array<{ before: number, after: number, at: string }> }, quizzing: { nodes: Array<{ before: number, after: number, at: string }> }, races: { nodes: Array<{ before: number, after: number, at: string, race: { track: string | null, division: Division } | null }> } } | null };
+export type PlayerRatingsQuery = { player: { id: string, pseudonym: string, country: string | null, club: string | null, pilot: { rating: number, deviation: number, raceCount: number, placementRacesLeft: number, grade: Grade | null, designation: string, division: Division, rank: number | null } | null, quiz: { rating: number, tier: QuizTier, peak: number, roundCount: number, monthlyGain: number, rank: number | null, daysPlayed: Array<string> } | null, racing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, quizzing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, races: { nodes: Array<{ before: number, after: number, at: string, correction: boolean, race: { track: string | null, division: Division, voided: boolean, amended: boolean, entries: Array<{ struck: boolean, player: { id: string } | null }> } | null }> } } | null };
 
 export type CurrentSeasonQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -410,6 +420,7 @@ export interface Operations {
   'query CreatureCard': { data: CreatureCardQuery; variables: CreatureCardQueryVariables };
   'query RecordEntries': { data: RecordEntriesQuery; variables: RecordEntriesQueryVariables };
   'query BestTimes': { data: BestTimesQuery; variables: BestTimesQueryVariables };
+  'query RecordCorrections': { data: RecordCorrectionsQuery; variables: RecordCorrectionsQueryVariables };
   'subscription OverlayTop': { data: OverlayTopSubscription; variables: OverlayTopSubscriptionVariables };
   'subscription OverlayFollowing': { data: OverlayFollowingSubscription; variables: OverlayFollowingSubscriptionVariables };
   'query LatestChange': { data: LatestChangeQuery; variables: LatestChangeQueryVariables };

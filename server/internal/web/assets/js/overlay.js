@@ -4,7 +4,7 @@ import { boardInput, boardTitle } from './board/choice.js';
 import { ROW, watchBoard } from './board/feed.js';
 import { Tower } from './board/tower.js';
 import { Announcer } from './overlay/announcer.js';
-import { follow } from './overlay/follow.js';
+import { follow, lastMovedByRace } from './overlay/follow.js';
 import { readSettings } from './overlay/settings.js';
 import { fill, h, userText } from './ui/dom.js';
 import { sentence } from './ui/form.js';
@@ -88,7 +88,9 @@ function watch(settings, player) {
 
       // A C6 seat comes from the rank, so no rating change tells of it.
       const entry = around.find(({ playerId }) => playerId === player);
-      if (previous && previous.grade !== 'C6' && entry?.grade === 'C6') announcer.announce({ pseudonym: entry.pseudonym, grade: 'C6' });
+      if (previous && previous.grade !== 'C6' && entry?.grade === 'C6') {
+        lastMovedByRace(entry.playerId).then((won) => won && announcer.announce({ pseudonym: entry.pseudonym, grade: 'C6' }));
+      }
       previous = entry;
     },
     onState(state) {

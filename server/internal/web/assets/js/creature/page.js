@@ -1,16 +1,13 @@
 // A creature's page: its card and its Race Record.
 
 import { request } from '../api/request.js';
-import { classBadge, gradeBadge } from '../ui/badge.js';
+import { classBadge } from '../ui/badge.js';
 import { h, userText } from '../ui/dom.js';
-import { raceTime } from '../ui/format.js';
 import { figures, hero, hint, noticePage, panel, pitBoard } from '../ui/layout.js';
 import { playerLink } from '../ui/links.js';
 import { pagedTable } from '../ui/table.js';
+import { BEST_TIME_COLUMNS, entryColumns, readStandings } from './record.js';
 import { SPECIMEN, archetypeName, genomePanel, statsPanel } from './specimen.js';
-
-/** @import { RecordRowFragment, TimedFragment } from '#generated' */
-/** @import { Column } from '../ui/table.js' */
 
 const CREATURE = /* GraphQL */ `
   query CreatureCard($id: ID!) {
@@ -18,7 +15,7 @@ const CREATURE = /* GraphQL */ `
       name class highestClass
       owner { id pseudonym }
       specimen { ...SpecimenCard }
-      record { raceCount winCount podiumCount divisionsRaced head }
+      record { raceCount winCount podiumCount divisionsRaced head correctionsHead }
     }
   } ${SPECIMEN}`;
 
@@ -35,7 +32,7 @@ const ENTRIES = /* GraphQL */ `
       }
     }
   }
-  fragment RecordRow on RecordEntry { ...Timed sequence division status position pilotGrade } ${TIMED}`;
+  fragment RecordRow on RecordEntry { ...Timed sequence division status position pilotGrade race { amended } } ${TIMED}`;
 
 const BEST_TIMES = /* GraphQL */ `
   query BestTimes($id: ID!, $after: String) {
@@ -44,34 +41,24 @@ const BEST_TIMES = /* GraphQL */ `
     }
   } ${TIMED}`;
 
-/** @type {Column<TimedFragment>} */
-const TRACK = { title: 'Track', kind: 'main', cell: ({ track }) => userText(track ?? '–') };
-/** @type {Column<TimedFragment>} */
-const TIME = { title: 'Time', kind: 'number', cell: ({ timeMs }) => (timeMs === null ? '–' : raceTime(timeMs)) };
-/** @type {Column<RecordRowFragment>[]} */
-const ENTRY_COLUMNS = [
-  { title: 'No.', cell: ({ sequence }) => sequence },
-  TRACK,
-  { title: 'Division', kind: 'extra', cell: ({ division }) => division },
-  { title: 'Pilot', kind: 'extra', cell: ({ pilotGrade }) => gradeBadge(pilotGrade) ?? '–' },
-  { title: 'Result', cell: ({ status, position }) => (position === null ? status : `P${position}`) },
-  TIME,
-];
-
 /** @type {import('../router.js').Page} */
 export async function creaturePage({ id }) {
   const entriesAfter = async (/** @type {string | null} */ after) => (await request(ENTRIES, { id, after })).creature?.record.page;
   const bestTimesAfter = async (/** @type {string | null} */ after) => (await request(BEST_TIMES, { id, after })).creature?.record.page;
-  const [{ creature }, entries, bestTimes] = await Promise.all([request(CREATURE, { id }), entriesAfter(null), bestTimesAfter(null)]);
+  const [{ creature }, entries, bestTimes, standings] = await Promise.all([
+    request(CREATURE, { id }), entriesAfter(null), bestTimesAfter(null), readStandings(id),
+  ]);
   if (!creature || !entries || !bestTimes) return noticePage('No such creature', 'No creature is registered under this id.');
 
   const { name, owner, specimen, record } = creature;
   const recordPanel = record.raceCount === 0
     ? panel('Race Record', hint('No race yet.'))
     : panel('Race Record',
-      figures([['Highest class', creature.highestClass ?? '–'], ['Divisions raced', record.divisionsRaced.join(' · ')]]),
-      pagedTable(ENTRY_COLUMNS, entries, entriesAfter),
-      hint('Each entry is signed and chained to the one before. The newest has the hash ', h('code', {}, record.head), '.'));
+      figures([['Highest class', creature.highestClass ?? '–'], ['Divisions raced', record.divisionsRaced.join(' · ') || '–']]),
+      pagedTable(entryColumns(standings), entries, entriesAfter),
+      hint('Each entry is signed and chained to the one before. The newest has the hash ', h('code', {}, record.head), '.'),
+      record.correctionsHead && hint('Its corrections are signed on a second chain, and wins, podiums and best times follow them. ',
+        'The newest has the hash ', h('code', {}, record.correctionsHead), '.'));
 
   return {
     title: name,
@@ -86,7 +73,7 @@ export async function creaturePage({ id }) {
         h('div', { class: 'stack' }, specimen ? statsPanel(specimen) : panel('Stats', hint('This creature was registered without a genome.')), recordPanel),
         h('div', { class: 'stack' },
           specimen && genomePanel(specimen),
-          panel('Best times', bestTimes.nodes.length > 0 ? pagedTable([TRACK, TIME], bestTimes, bestTimesAfter) : hint('No timed finish yet.')))),
+          panel('Best times', bestTimes.nodes.length > 0 ? pagedTable(BEST_TIME_COLUMNS, bestTimes, bestTimesAfter) : hint('No timed finish yet.')))),
     ],
   };
 }

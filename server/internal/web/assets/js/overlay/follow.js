@@ -12,7 +12,7 @@ const SEARCH_AGAIN_MS = 5_000;
 const LATEST = /* GraphQL */ `
   query LatestChange($player: ID!) {
     player(id: $player) {
-      racing: ratingHistory(discipline: RACING, first: 1) { nodes { sequence } }
+      racing: ratingHistory(discipline: RACING, first: 1) { nodes { sequence correction } }
       quizzing: ratingHistory(discipline: QUIZ, first: 1) { nodes { sequence } }
     }
   }`;
@@ -20,7 +20,7 @@ const LATEST = /* GraphQL */ `
 const CHANGES = /* GraphQL */ `
   subscription Promotions($player: ID!, $after: Int) {
     ratingChanged(player: $player, after: $after) {
-      sequence gradeBefore gradeAfter tierBefore tierAfter marque { ...MarqueName }
+      sequence correction gradeBefore gradeAfter tierBefore tierAfter marque { ...MarqueName }
     }
   } ${MARQUE_NAME}`;
 
@@ -60,6 +60,15 @@ async function latestChange(playerId) {
 }
 
 /**
+ * Whether a race, and not a correction, last moved a pilot's rating. False if that cannot be read.
+ * @param {string} playerId
+ */
+export async function lastMovedByRace(playerId) {
+  const reply = await request(LATEST, { player: playerId }).catch(() => null);
+  return reply?.player?.racing.nodes[0]?.correction === false;
+}
+
+/**
  * Resolves when the player stops being public.
  * @param {{id: string, pseudonym: string}} player
  * @param {number} after
@@ -74,6 +83,7 @@ function promotions({ id, pseudonym }, after, onPromotion) {
       ended,
       next({ ratingChanged: change }) {
         variables.after = change.sequence;
+        if (change.correction) return;
         if (level(change.gradeAfter) > level(change.gradeBefore)) onPromotion({ pseudonym, grade: change.gradeAfter });
         if (level(change.tierAfter) > level(change.tierBefore)) onPromotion({ pseudonym, tier: change.tierAfter, marque: change.marque });
       },

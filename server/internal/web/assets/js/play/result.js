@@ -17,6 +17,7 @@ const NOT_COUNTED = {
   UNRATED_MODE: '',
   SEEN_BEFORE: 'Not counted: you had seen this fact before.',
   UNVERIFIED_QUESTION: 'Not counted: this question is not verified.',
+  QUESTION_VOIDED: 'Not counted: this question was voided.',
   TOO_FAST: 'Not counted: answered too fast to have been read.',
   ROUND_FLAGGED: 'Not counted: the round was flagged.',
 };

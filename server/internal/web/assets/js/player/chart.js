@@ -1,11 +1,11 @@
-// A rating's history as a line, with one step for each race or round.
+// A rating's history as a line, with one step for each race, round or correction.
 
 import { h, svg } from '../ui/dom.js';
-import { moment, rating, signed } from '../ui/format.js';
+import { counted, moment, rating, signed } from '../ui/format.js';
 
 /** @import { ChangeFragment as Change } from '#generated' */
 
-export const CHANGE = /* GraphQL */ `fragment Change on RatingChange { before after at }`;
+export const CHANGE = /* GraphQL */ `fragment Change on RatingChange { before after at correction }`;
 
 const GRID_STEPS = [5, 10, 25, 50, 100, 250, 500];
 const MAX_GRID_GAPS = 4;
@@ -22,7 +22,9 @@ export function ratingChart(newestFirst) {
   const x = (/** @type {number} */ i) => (100 * i) / changes.length;
   const y = (/** @type {number} */ value) => (100 * (top - value)) / (top - bottom);
   const points = values.map((value, i) => `${x(i)},${y(value)}`).join(' ');
-  const summary = `The rating went from ${rating(values[0])} to ${rating(newestFirst[0].after)}`;
+  const corrections = changes.filter(({ correction }) => correction).length;
+  const summary = `The rating went from ${rating(values[0])} to ${rating(newestFirst[0].after)}` +
+    (corrections > 0 ? `, with ${counted(corrections, 'correction')}` : '');
 
   return h('figure', { class: 'chart' },
     h('div', { class: 'scale', 'aria-hidden': 'true' }, grid.map((value) => h('span', {}, value))),
@@ -30,9 +32,13 @@ export function ratingChart(newestFirst) {
       grid.map((value) => svg('line', { x1: 0, x2: 100, y1: y(value), y2: y(value) })),
       svg('polygon', { points: `0,100 ${points} 100,100` }),
       svg('polyline', { points }),
-      changes.map(({ before, after, at }, i) => svg('rect', { x: x(i), width: x(1), height: 100 },
-        svg('title', {}, `${moment(at)}: ${rating(after)} (${signed(after - before)})`)))),
-    h('figcaption', { class: 'axis' }, h('span', {}, moment(changes[0].at)), h('span', {}, moment(newestFirst[0].at))));
+      // A line of no length with square ends is a square that does not stretch with the plot.
+      changes.map(({ after, correction }, i) => correction && svg('path', { class: 'correction', d: `M${x(i + 1)},${y(after)}h0` })),
+      changes.map(({ before, after, at, correction }, i) => svg('rect', { x: x(i), width: x(1), height: 100 },
+        svg('title', {}, `${moment(at)}: ${correction ? 'corrected to ' : ''}${rating(after)} (${signed(after - before)})`)))),
+    h('figcaption', {},
+      h('div', { class: 'axis' }, h('span', {}, moment(changes[0].at)), h('span', {}, moment(newestFirst[0].at))),
+      corrections > 0 && h('p', { class: 'hint legend' }, 'A correction of earlier results')));
 }
 
 /**

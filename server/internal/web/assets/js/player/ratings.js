@@ -1,6 +1,6 @@
 // The two halves of a player's page that move with each result: the license and the quiz.
 
-import { gradeBadge, tierBadge } from '../ui/badge.js';
+import { correctionMark, gradeBadge, tierBadge } from '../ui/badge.js';
 import { h, userText } from '../ui/dom.js';
 import { counted, moment, rating, signed, trend, weekday, words } from '../ui/format.js';
 import { figures, hint, panel } from '../ui/layout.js';
@@ -18,7 +18,9 @@ export const RATINGS = /* GraphQL */ `
       quiz { rating tier peak roundCount monthlyGain rank daysPlayed }
       racing: ratingHistory(discipline: RACING, first: 100) { nodes { ...Change } }
       quizzing: ratingHistory(discipline: QUIZ, first: 100) { nodes { ...Change } }
-      races: ratingHistory(discipline: RACING, first: 5) { nodes { ...Change race { track division } } }
+      races: ratingHistory(discipline: RACING, first: 5) {
+        nodes { ...Change race { track division voided amended entries { struck player { id } } } }
+      }
     }
   } ${CHANGE}`;
 
@@ -39,12 +41,22 @@ export function licensePanel({ id, pilot, racing, races }) {
     racing.nodes.length > 0 && [
       ratingChart(racing.nodes),
       table([
-        { title: 'Latest races', kind: 'main', cell: ({ race }) => userText(race?.track ?? 'Race') },
+        { title: 'Latest races', kind: 'main', cell: ({ race, correction }) => (correction ? h('em', {}, 'Correction') : raceName(race, id)) },
         { title: 'Division', cell: ({ race }) => race?.division },
-        { title: 'Finished', kind: 'extra', cell: ({ at }) => moment(at) },
+        { title: 'When', kind: 'extra', cell: ({ at }) => moment(at) },
         { title: 'Change', kind: 'number', cell: ({ before, after }) => change(after - before) },
       ], races.nodes),
     ]);
+}
+
+/**
+ * @param {Ratings['races']['nodes'][number]['race']} race
+ * @param {string} pilot
+ */
+function raceName(race, pilot) {
+  const struck = race?.entries.some((entry) => entry.struck && entry.player?.id === pilot);
+  const verdict = race?.voided ? 'Voided' : struck ? 'Struck' : race?.amended ? 'Amended' : null;
+  return [userText(race?.track ?? 'Race'), correctionMark(verdict)];
 }
 
 /** @param {Ratings} player */

@@ -1,4 +1,4 @@
-// The badges that show a pilot's grade, a quiz tier and a creature's class.
+// The badges that show a pilot's grade, a quiz tier and a creature's class, and the mark of a correction.
 
 import { h } from './dom.js';
 import { words } from './format.js';
@@ -45,4 +45,12 @@ export function tierBadge(tier) {
 export function classBadge(name) {
   const attributes = { class: 'badge', 'data-level': CLASSES.indexOf(name ?? '') + 1 };
   return h('span', attributes, name ? `Class ${name}` : 'No class');
+}
+
+/**
+ * Says in a word what a correction did to a race or an entry.
+ * @param {'Voided' | 'Struck' | 'Amended' | 'Moved up' | null} verdict
+ */
+export function correctionMark(verdict) {
+  return verdict && h('span', {}, ' ', h('small', { class: 'corrected' }, verdict));
 }
