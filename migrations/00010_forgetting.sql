@@ -23,3 +23,7 @@ ALTER TABLE rating_changes ADD correction boolean NOT NULL DEFAULT false;
 
 -- The correction that voided the question, or zero.
 ALTER TABLE questions ADD voided_by bigint NOT NULL DEFAULT 0;
+
+-- A correction may rewrite every license at once. With room on each page for a
+-- second copy of its rows, that touches no index and takes a third of the time.
+ALTER TABLE players SET (fillfactor = 50);

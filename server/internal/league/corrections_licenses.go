@@ -23,7 +23,7 @@ type licenseDifference struct {
 }
 
 func compareLicenses(ctx context.Context, from postgres.Reader, r *recounter, rules *racing.Rules, now time.Time) (licenseDifference, error) {
-	d := licenseDifference{seasons: map[int]bool{}}
+	d := licenseDifference{pilots: make([]domain.Player, 0, len(r.Licenses)), seasons: map[int]bool{}}
 	ended := map[domain.PlayerID][]racing.License{}
 	for _, e := range r.Ended {
 		ended[e.Player] = append(ended[e.Player], e.License)
