@@ -33,7 +33,7 @@ type commands struct {
 	Verify  verifyCommand  `cmd:"" group:"client" help:"Check the chains and signatures of a creature's Race Record."`
 
 	Fork     forkCommand     `cmd:"" group:"offline" help:"Make a copy of a database a league of its own, such as staging."`
-	Simulate simulateCommand `cmd:"" group:"offline" help:"Measure the rating systems on players of known skill."`
+	Simulate simulateCommand `cmd:"" group:"offline" help:"Measure the rating systems on players of known skill, or with --league on a server's own races."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

@@ -2,14 +2,11 @@ package faults_test
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/pitboard/pitboard/server/e2e/internal/program"
 	"github.com/pitboard/pitboard/server/e2e/internal/proxy"
@@ -110,24 +107,4 @@ func startStandby(t *testing.T, primary *embedded.Postgres, through *proxy.Proxy
 	check(t, err)
 	t.Cleanup(func() { check(t, standby.Stop()) })
 	return standby
-}
-
-func openSQL(t *testing.T, server *embedded.Postgres) *pgx.Conn {
-	conn, err := pgx.Connect(t.Context(), server.URL())
-	check(t, err)
-	t.Cleanup(func() { _ = conn.Close(context.Background()) })
-	return conn
-}
-
-func runSQL(t *testing.T, conn *pgx.Conn, statements ...string) {
-	t.Helper()
-	for _, statement := range statements {
-		_, err := conn.Exec(t.Context(), statement)
-		check(t, err)
-	}
-}
-
-func awaitSQL(t *testing.T, conn *pgx.Conn, condition string) {
-	t.Helper()
-	program.Eventually(t, condition, func() error { return conn.QueryRow(t.Context(), `SELECT WHERE `+condition).Scan() })
 }

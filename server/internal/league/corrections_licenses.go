@@ -13,57 +13,68 @@ import (
 )
 
 // A licenseDifference is what must be written for the stored licenses to be those of a recount.
-type licenseDifference struct {
-	pilots  []domain.Player
-	changes []domain.RatingChange
+type licenseDifference map[domain.PlayerID]*pilotDifference
+
+type pilotDifference struct {
+	// stored is the player as they were read, and license what they should hold, unless it is the same.
+	stored  domain.Player
+	license *racing.License
+	// change is nil unless the move is noticeable.
+	change *domain.RatingChange
 	// Of the licenses that are kept from earlier seasons, outdated go and fresh come.
-	outdated, fresh []domain.SeasonLicense
-	// seasons are those whose trophies may change.
-	seasons map[int]bool
+	outdated, fresh []racing.License
 }
 
-func compareLicenses(ctx context.Context, from postgres.Reader, r *recounter, rules *racing.Rules, now time.Time) (licenseDifference, error) {
-	d := licenseDifference{pilots: make([]domain.Player, 0, len(r.Licenses)), seasons: map[int]bool{}}
-	ended := map[domain.PlayerID][]racing.License{}
-	for _, e := range r.Ended {
-		ended[e.Player] = append(ended[e.Player], e.License)
-	}
-	for ids := range slices.Chunk(slices.Sorted(maps.Keys(r.Licenses)), playersPerPage) {
+// compare works out the difference for some of a recount's pilots, in place of any that it had for them.
+func (d licenseDifference) compare(ctx context.Context, from postgres.Reader, r *recounter, pilots []domain.PlayerID, rules *racing.Rules, now time.Time) error {
+	for ids := range slices.Chunk(pilots, playersPerPage) {
 		players, err := from.Licenses(ctx, ids)
 		if err != nil {
-			return d, err
+			return err
 		}
 		kept, err := from.SeasonLicensesOf(ctx, ids)
 		if err != nil {
-			return d, err
+			return err
 		}
 		for _, p := range players {
-			if license := r.License(p.ID); !p.Deleted {
-				d.compareLicense(rules, p, license, now)
-			} else if license.Races > 0 { // A deleted player's last season is kept like their others.
-				ended[p.ID] = append(ended[p.ID], license)
-			}
+			d[p.ID] = comparePilot(rules, p, r.License(p.ID), r.Ended[p.ID], now)
 		}
 		for _, k := range kept {
-			if lastRaced, had := r.lastRaced[k.Player]; had && k.License.LastRaceAt.Before(lastRaced) {
-				continue // That season was over for the pilot before the checkpoint.
-			}
-			if i := slices.IndexFunc(ended[k.Player], func(l racing.License) bool { return sameKeptPart(l, k.License) }); i >= 0 {
-				ended[k.Player] = slices.Delete(ended[k.Player], i, i+1)
-			} else {
-				d.outdated = append(d.outdated, k)
+			// A season that was over for the pilot before the checkpoint has not been recounted.
+			if lastRaced, had := r.lastRaced[k.Player]; !had || !k.License.LastRaceAt.Before(lastRaced) {
+				d[k.Player].compareKept(k.License)
 			}
 		}
 	}
-	for id, licenses := range ended {
-		for _, license := range licenses {
-			d.fresh = append(d.fresh, domain.SeasonLicense{Player: id, License: license})
+	return nil
+}
+
+func comparePilot(rules *racing.Rules, p domain.Player, recounted racing.License, ended []racing.License, now time.Time) *pilotDifference {
+	d := &pilotDifference{stored: p, fresh: slices.Clone(ended)}
+	switch {
+	case p.Deleted && recounted.Races > 0: // A deleted player's last season is kept like their others.
+		d.fresh = append(d.fresh, recounted)
+	case p.Deleted, sameKeptPart(p.License, recounted) && bytes.Equal(p.License.Pack(), recounted.Pack()):
+	default:
+		d.license = &recounted
+		if before, after := rules.Pilot(p.License, now), rules.Pilot(recounted, now); noticeable(before.Rating, after.Rating) {
+			old := p.License
+			old.Form = nil
+			d.change = &domain.RatingChange{
+				Player: p.ID, Sequence: p.Sequence + 1, Discipline: domain.Racing, At: now, Correction: true,
+				Before: before.Rating, After: after.Rating, GradeBefore: before.Grade, GradeAfter: after.Grade, LicenseBefore: &old,
+			}
 		}
 	}
-	for _, l := range slices.Concat(d.outdated, d.fresh) {
-		d.seasons[rules.Season.At(l.License.LastRaceAt)] = true
+	return d
+}
+
+func (d *pilotDifference) compareKept(kept racing.License) {
+	if i := slices.IndexFunc(d.fresh, func(l racing.License) bool { return sameKeptPart(l, kept) }); i >= 0 {
+		d.fresh = slices.Delete(d.fresh, i, i+1)
+	} else {
+		d.outdated = append(d.outdated, kept)
 	}
-	return d, nil
 }
 
 // sameKeptPart compares the parts of two licenses that are kept from an earlier season.
@@ -71,34 +82,45 @@ func sameKeptPart(a, b racing.License) bool {
 	return a.Rating == b.Rating && a.Deviation == b.Deviation && a.Races == b.Races && a.Grade == b.Grade && a.LastRaceAt.Equal(b.LastRaceAt)
 }
 
-func (d *licenseDifference) compareLicense(rules *racing.Rules, p domain.Player, recounted racing.License, now time.Time) {
-	if sameKeptPart(p.License, recounted) && bytes.Equal(p.License.Pack(), recounted.Pack()) {
-		return
-	}
-	for _, license := range []racing.License{p.License, recounted} {
-		if license.Races > 0 {
-			d.seasons[rules.Season.At(license.LastRaceAt)] = true
+func (d licenseDifference) changes() (changes []domain.RatingChange) {
+	for _, pilot := range d {
+		if pilot.change != nil {
+			changes = append(changes, *pilot.change)
 		}
 	}
-	before, after := rules.Pilot(p.License, now), rules.Pilot(recounted, now)
-	if noticeable(before.Rating, after.Rating) {
-		p.Sequence++
-		old := p.License
-		old.Form = nil
-		d.changes = append(d.changes, domain.RatingChange{
-			Player: p.ID, Sequence: p.Sequence, Discipline: domain.Racing, At: now, Correction: true,
-			Before: before.Rating, After: after.Rating, GradeBefore: before.Grade, GradeAfter: after.Grade, LicenseBefore: &old,
-		})
-	}
-	p.License = recounted
-	d.pilots = append(d.pilots, p)
+	return changes
 }
 
-func (d *licenseDifference) store(ctx context.Context, tx *postgres.Tx, calendar racing.SeasonRules) {
-	tx.SaveLicenses(ctx, calendar, d.pilots, d.changes)
-	tx.DeleteSeasonLicenses(ctx, calendar, d.outdated)
-	tx.KeepSeasonLicenses(ctx, calendar, d.fresh)
-	for season := range d.seasons {
+func (d licenseDifference) store(ctx context.Context, tx *postgres.Tx, calendar racing.SeasonRules) {
+	var outdated, fresh []domain.SeasonLicense
+	pilots, seasons := make([]domain.Player, 0, len(d)), map[int]bool{}
+	inSeason := func(id domain.PlayerID, l racing.License) domain.SeasonLicense {
+		if l.Races > 0 {
+			seasons[calendar.At(l.LastRaceAt)] = true
+		}
+		return domain.SeasonLicense{Player: id, License: l}
+	}
+	for _, id := range slices.Sorted(maps.Keys(d)) {
+		pilot := d[id]
+		for _, l := range pilot.outdated {
+			outdated = append(outdated, inSeason(id, l))
+		}
+		for _, l := range pilot.fresh {
+			fresh = append(fresh, inSeason(id, l))
+		}
+		if pilot.license != nil {
+			inSeason(id, pilot.stored.License)
+			p := domain.Player{ID: id, License: inSeason(id, *pilot.license).License}
+			if pilot.change != nil {
+				p.Sequence = pilot.change.Sequence
+			}
+			pilots = append(pilots, p)
+		}
+	}
+	tx.SaveLicenses(ctx, calendar, pilots, d.changes())
+	tx.DeleteSeasonLicenses(ctx, calendar, outdated)
+	tx.KeepSeasonLicenses(ctx, calendar, fresh)
+	for season := range seasons {
 		tx.MarkSeasonStale(ctx, season, true)
 	}
 }

@@ -24,7 +24,9 @@ type raceRepair struct {
 	paidRaces []string
 	records   map[string]*recount.Record
 
+	// licenses is nil until the pilots are first compared, and raced holds those who have raced since they last were.
 	licenses licenseDifference
+	raced    []domain.PlayerID
 }
 
 func (l *League) newRaceRepair(ctx context.Context, from postgres.Reader, p *progress) (*raceRepair, error) {
@@ -44,7 +46,10 @@ func (l *League) newRaceRepair(ctx context.Context, from postgres.Reader, p *pro
 	}
 	total, err := from.CountLogged(ctx, r.place)
 	r.revised, r.records = sheets, recount.Records(r.races, sheets)
-	r.afterPage = func() error { return p.reach(ctx, r.Races, int(total)) }
+	r.afterPage = func(sheets []recount.Sheet) error {
+		r.noteRaced(sheets)
+		return p.reach(ctx, r.Races, int(total))
+	}
 	return r, err
 }
 
@@ -81,10 +86,33 @@ func (r *raceRepair) revise(ctx context.Context, from postgres.Reader, correctio
 
 func (r *raceRepair) catchUp(ctx context.Context, from postgres.Reader, through int64) (int, error) {
 	races, err := r.runThrough(ctx, from, through)
-	if err != nil {
-		return 0, err
+	if err == nil {
+		err = readRecords(ctx, from, r.records)
 	}
-	return races, readRecords(ctx, from, r.records)
+	// The swap is near, and comparing now leaves it only the pilots who change meanwhile.
+	if err == nil && races <= smallRest && through != postgres.LogEnd {
+		err = r.comparePilots(ctx, from, nil)
+	}
+	return races, err
+}
+
+func (r *raceRepair) noteRaced(sheets []recount.Sheet) {
+	if r.licenses == nil {
+		return
+	}
+	for _, sheet := range sheets {
+		r.raced = append(r.raced, each(sheet.Entries, func(e recount.Entry) domain.PlayerID { return e.Player })...)
+	}
+}
+
+// comparePilots compares all the first time, and later those who have raced since and some more.
+func (r *raceRepair) comparePilots(ctx context.Context, from postgres.Reader, more []domain.PlayerID) error {
+	pilots := slices.DeleteFunc(append(more, r.raced...), func(id domain.PlayerID) bool { return r.Licenses[id] == nil })
+	if r.raced = nil; r.licenses == nil {
+		r.licenses, pilots = make(licenseDifference, len(r.Licenses)), slices.Collect(maps.Keys(r.Licenses))
+	}
+	slices.Sort(pilots)
+	return r.licenses.compare(ctx, from, r.recounter, slices.Compact(pilots), &r.league.rules.Racing, r.league.now())
 }
 
 // readRecords gives each record what has been added to its two chains since it last read them.
@@ -111,9 +139,15 @@ func readRecords(ctx context.Context, from postgres.Reader, records map[string]*
 	return nil
 }
 
-func (r *raceRepair) compare(ctx context.Context, from postgres.Reader) (_ effects, err error) {
-	r.licenses, err = compareLicenses(ctx, from, r.recounter, &r.league.rules.Racing, r.league.now())
-	moves := each(r.licenses.changes, func(c domain.RatingChange) domain.Move {
+func (r *raceRepair) compare(ctx context.Context, from postgres.Reader) (effects, error) {
+	// Without racing, a pilot may have been deleted, or played the quiz and so taken the sequence of their change.
+	deleted, err := from.Unforgotten(ctx, math.MaxInt32)
+	if err != nil {
+		return effects{}, err
+	}
+	moved := each(r.licenses.changes(), func(c domain.RatingChange) domain.PlayerID { return c.Player })
+	err = r.comparePilots(ctx, from, append(moved, deleted...))
+	moves := each(r.licenses.changes(), func(c domain.RatingChange) domain.Move {
 		return domain.Move{Player: c.Player, Before: c.Before, After: c.After}
 	})
 	return effects{moves: moves, paidRaces: r.paidRaces}, err

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/domain/racing"
 	"github.com/pitboard/pitboard/domain/specimen"
 	"github.com/pitboard/pitboard/server/internal/postgres"
@@ -188,11 +189,12 @@ func TestAPlayerWhoIsDeletedDuringARecountIsForgottenAfterIt(t *testing.T) {
 	}
 }
 
-func TestTheSwapGivesWayToASlowWriterAndLosesNoRace(t *testing.T) {
+func TestTheSwapGivesWayToASlowWriterAndLosesNothingDoneMeanwhile(t *testing.T) {
 	t.Parallel()
 	l, ctx := openLeague(t), t.Context()
-	ids := register(t, l, 4)
-	must(l.RecordRaces(ctx, []domain.Report{duel("wrong", ids[0], ids[1]), duel("right", ids[1], ids[2])}))
+	ids := register(t, l, 6)
+	stock(t, l, 1, asWritten)
+	must(l.RecordRaces(ctx, []domain.Report{duel("wrong", ids[0], ids[1]), duel("right", ids[1], ids[2]), duel("other", ids[0], ids[4]), duel("last", ids[4], ids[5])}))
 	must(l.sql.Exec(ctx, fmt.Sprintf(`BEGIN; SELECT FROM players WHERE id = %d FOR UPDATE`, int64(ids[3]))))
 	must(l.Correct(ctx, domain.CorrectionRequest{ID: "void", Kind: domain.VoidRaces, Reason: "a test", Races: []string{"wrong"}}))
 	for l.sql.QueryRow(ctx, `SELECT FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))`).Scan() != nil && ctx.Err() == nil {
@@ -200,9 +202,17 @@ func TestTheSwapGivesWayToASlowWriterAndLosesNoRace(t *testing.T) {
 	}
 
 	must(l.RecordRaces(ctx, []domain.Report{duel("meanwhile", ids[2], ids[1])}))
+	must(l.RecordRounds(ctx, []domain.RoundReport{{ID: "round", Player: ids[0], Mode: quiz.Practice, Answers: []domain.ReportedAnswer{{Question: "q0"}}}}))
+	if err := l.ErasePlayer(ctx, ids[4]); err != nil {
+		t.Fatal(err)
+	}
 	must(l.sql.Exec(ctx, `ROLLBACK`))
 	l.await(t, "void")
-	if races := must(l.Players(ctx, ids))[ids[1]].License.Races; races != 2 || must(l.CheckRatings(ctx)).Differences != nil {
+	players := must(l.Players(ctx, ids))
+	if races := players[ids[1]].License.Races; races != 2 || must(l.CheckRatings(ctx)).Differences != nil {
 		t.Errorf("the pilot has %d races, want the two that stand", races)
+	}
+	if changes, erased := players[ids[0]].Sequence, players[ids[4]].License; changes != 4 || erased.Races != 0 {
+		t.Errorf("two races, a round and a correction made %d changes, and a deleted player holds %+v", changes, erased)
 	}
 }

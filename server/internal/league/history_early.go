@@ -54,10 +54,12 @@ func (l *League) judgeEarlyHistory(ctx context.Context, tx *postgres.Tx) (more b
 	}
 
 	// The first release erased a deleted player's seasons, and the archive needs those to keep its gaps.
-	calendar, all := l.rules.Racing.Season, early.Ended
-	for id, license := range early.Licenses {
-		if license.Races > 0 {
-			all = append(all, domain.SeasonLicense{Player: id, License: *license})
+	calendar, all := l.rules.Racing.Season, []domain.SeasonLicense(nil)
+	for id, last := range early.Licenses {
+		for _, license := range append(early.Ended[id], *last) {
+			if license.Races > 0 {
+				all = append(all, domain.SeasonLicense{Player: id, License: license})
+			}
 		}
 	}
 	tx.KeepSeasonLicenses(ctx, calendar, slices.DeleteFunc(slices.Clone(all), func(l domain.SeasonLicense) bool { return found.Licenses[l.Player] != nil }))

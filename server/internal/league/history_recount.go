@@ -46,7 +46,7 @@ type recounter struct {
 	revised map[string]*recount.Sheet
 	gains   map[string][]float64
 	// afterPage may be nil.
-	afterPage func() error
+	afterPage func([]recount.Sheet) error
 }
 
 // recountBefore begins a recount at the last checkpoint before a place.
@@ -81,7 +81,7 @@ func (r *recounter) runThrough(ctx context.Context, from postgres.Reader, throug
 			r.place = logged.Place
 		}
 		if r.afterPage != nil {
-			return r.afterPage()
+			return r.afterPage(sheets)
 		}
 		return nil
 	})

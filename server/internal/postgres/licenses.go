@@ -28,7 +28,8 @@ func (r Reader) Pilots(ctx context.Context) ([]domain.PlayerID, error) {
 	return playerIDs(ids), err
 }
 
-// SaveLicenses stores the licenses of locked players, and adds to their histories.
+// SaveLicenses stores the licenses of locked players, and adds to their
+// histories. A sequence only rises, so that of a player without a change may be left zero.
 func (tx *Tx) SaveLicenses(ctx context.Context, calendar racing.SeasonRules, pilots []domain.Player, changes []domain.RatingChange) {
 	if len(pilots) == 0 {
 		return

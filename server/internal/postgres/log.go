@@ -38,7 +38,6 @@ func (tx *Tx) LogRaces(ctx context.Context, rules RuleSet, sheets []recount.Shee
 	if len(sheets) == 0 {
 		return
 	}
-	tx.check(tx.q.TakePlaces(ctx))
 	tx.check(tx.q.LogRaces(ctx, queries.LogRacesParams{
 		RuleSet: rules,
 		Races:   column(sheets, func(s recount.Sheet) string { return s.Race }),

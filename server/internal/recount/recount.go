@@ -25,14 +25,17 @@ type Recount struct {
 	// Tallies holds the mount advantage of each season.
 	Tallies map[int]racing.Tally
 	// Ended holds the licenses that a race in a later season has replaced.
-	Ended []domain.SeasonLicense
+	Ended map[domain.PlayerID][]racing.License
 	// Races counts the sheets that have been run.
 	Races int
 }
 
 // New returns the recount of a league without races.
 func New() *Recount {
-	return &Recount{Licenses: map[domain.PlayerID]*racing.License{}, Mounts: map[string]*Mount{}, Tallies: map[int]racing.Tally{}}
+	return &Recount{
+		Licenses: map[domain.PlayerID]*racing.License{}, Mounts: map[string]*Mount{},
+		Tallies: map[int]racing.Tally{}, Ended: map[domain.PlayerID][]racing.License{},
+	}
 }
 
 // License returns a pilot's license, which is the zero value for one whom the recount has not met.
@@ -90,7 +93,7 @@ func (r *Recount) Run(rules *racing.Rules, sheet *Sheet) (gains []float64) {
 		if licenses != nil && e.Player != 0 {
 			if old := *held[i]; old.Races > 0 && rules.Season.At(old.LastRaceAt) < asOf[i].Season {
 				old.Form = nil
-				r.Ended = append(r.Ended, domain.SeasonLicense{Player: e.Player, License: old})
+				r.Ended[e.Player] = append(r.Ended[e.Player], old)
 			}
 			*held[i], gains[i] = licenses[i], licenses[i].Rating-asOf[i].Rating
 		}

@@ -1,9 +1,7 @@
--- name: TakePlaces :exec
-SELECT nextval('race_places');
-
 -- name: LogRaces :exec
 INSERT INTO race_log (place, race, rule_set, sheet)
-SELECT currval('race_places') + generate_series(1, cardinality(@races::text[])), unnest(@races::text[]), @rule_set::integer, unnest(@sheets::bytea[]);
+SELECT (SELECT nextval('race_places')) + generate_series(1, cardinality(@races::text[])), unnest(@races::text[]),
+       @rule_set::integer, unnest(@sheets::bytea[]);
 
 -- name: AddRaceEntries :exec
 INSERT INTO race_entries (player, race) SELECT unnest(@players::bigint[]), unnest(@races::text[]);

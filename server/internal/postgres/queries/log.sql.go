@@ -82,7 +82,8 @@ func (q *Queries) LogPage(ctx context.Context, arg LogPageParams) ([]RaceLog, er
 
 const logRaces = `-- name: LogRaces :exec
 INSERT INTO race_log (place, race, rule_set, sheet)
-SELECT currval('race_places') + generate_series(1, cardinality($1::text[])), unnest($1::text[]), $2::integer, unnest($3::bytea[])
+SELECT (SELECT nextval('race_places')) + generate_series(1, cardinality($1::text[])), unnest($1::text[]),
+       $2::integer, unnest($3::bytea[])
 `
 
 type LogRacesParams struct {
@@ -176,15 +177,6 @@ type SaveSheetsParams struct {
 
 func (q *Queries) SaveSheets(ctx context.Context, arg SaveSheetsParams) error {
 	_, err := q.db.Exec(ctx, saveSheets, arg.Places, arg.Sheets)
-	return err
-}
-
-const takePlaces = `-- name: TakePlaces :exec
-SELECT nextval('race_places')
-`
-
-func (q *Queries) TakePlaces(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, takePlaces)
 	return err
 }
 

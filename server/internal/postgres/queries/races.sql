@@ -18,7 +18,8 @@ UPDATE players
 SET rating = new.rating, deviation = new.deviation, volatility = new.volatility, high_water = new.high_water,
     races = new.races, grade = new.grade,
     last_race_at = CASE WHEN new.races > 0 THEN new.last_race_at END, license_season = CASE WHEN new.races > 0 THEN new.season END,
-    top_grade = new.top_grade, promoted_to = new.promoted_to, form = new.form, sequence = new.sequence
+    top_grade = new.top_grade, promoted_to = new.promoted_to, form = new.form,
+    sequence = greatest(players.sequence, new.sequence)
 FROM (
     SELECT unnest(@ids::bigint[]) AS id, unnest(@ratings::float8[]) AS rating, unnest(@deviations::float8[]) AS deviation,
            unnest(@volatilities::float8[]) AS volatility, unnest(@high_waters::float8[]) AS high_water,

@@ -118,7 +118,8 @@ UPDATE players
 SET rating = new.rating, deviation = new.deviation, volatility = new.volatility, high_water = new.high_water,
     races = new.races, grade = new.grade,
     last_race_at = CASE WHEN new.races > 0 THEN new.last_race_at END, license_season = CASE WHEN new.races > 0 THEN new.season END,
-    top_grade = new.top_grade, promoted_to = new.promoted_to, form = new.form, sequence = new.sequence
+    top_grade = new.top_grade, promoted_to = new.promoted_to, form = new.form,
+    sequence = greatest(players.sequence, new.sequence)
 FROM (
     SELECT unnest($1::bigint[]) AS id, unnest($2::float8[]) AS rating, unnest($3::float8[]) AS deviation,
            unnest($4::float8[]) AS volatility, unnest($5::float8[]) AS high_water,
