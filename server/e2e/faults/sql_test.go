@@ -6,7 +6,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/pitboard/pitboard/server"
 	"github.com/pitboard/pitboard/server/e2e/internal/program"
 	"github.com/pitboard/pitboard/server/internal/embedded"
 )

@@ -77,7 +77,7 @@ func TestANodeStaysReadyWhileEveryPooledConnectionIsBusy(t *testing.T) {
 		readers.Go(func() { n.Do(`{ recordKeys { id } }`, nil) })
 	}
 	apitest.Eventually(t, "the whole pool waits", func() bool {
-		return holds(t, sql, `count(*) = 2 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))`)
+		return holds(t, sql, `count(DISTINCT pid) = 2 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))`)
 	})
 	if text := get(t, n.URL+"/readyz"); !strings.HasPrefix(text, "ready") {
 		t.Errorf("readiness says %s", text)

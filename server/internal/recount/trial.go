@@ -41,7 +41,7 @@ func (t *Trial) Races() int { return t.recount.Races }
 func (t *Trial) Run(actual *racing.Rules, sheet *Sheet) {
 	t.recount.Meet([]Sheet{*sheet})
 	rated := t.recount.Run(t.rules, sheet) != nil
-	t.recount.Ended = nil // A trial has no use for past seasons.
+	clear(t.recount.Ended) // A trial has no use for past seasons.
 	if !rated {
 		return
 	}
