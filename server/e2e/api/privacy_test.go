@@ -49,7 +49,11 @@ func privateLeague(t *testing.T) (*cast, crawler, secrets) {
 	c.race(hidden, veteran, excluded, graduate, provisional, deleted)
 	c.play(quizRound{veteran, 0, "01001"}, quizRound{veteran, 5, "11"})
 	c.endSeason(t)
-	c.race(excluded, deleted, veteran, hidden, graduate, provisional)
+	retimed, results := c.race(excluded, deleted, veteran, hidden, graduate, provisional), []apitest.Vars{}
+	for place := range names {
+		results = append(results, apitest.Vars{"position": place + 1, "timeMs": 61_000 + place})
+	}
+	c.Correct(apitest.AmendRace, apitest.Vars{"race": retimed, "results": results, "correction": apitest.Vars{"id": "retime", "reason": "Secret reason"}})
 	c.play(
 		quizRound{veteran, 7, "011"}, quizRound{provisional, 3, "101"},
 		quizRound{graduate, 10, "00"}, quizRound{graduate, 12, "1"}, quizRound{graduate, 13, "11"}, quizRound{graduate, 15, "1"},
@@ -63,7 +67,7 @@ func privateLeague(t *testing.T) (*cast, crawler, secrets) {
 
 	s := secrets{
 		"studio-id-": "a studio's id", "Secret prompt": "a question", "round-": "a round", apitest.ServiceKey: "the service key",
-		guest: "a guest's id", guestName: "a guest's name", session.Get("token").String(): "a token",
+		"Secret reason": "a correction's reason", guest: "a guest's id", guestName: "a guest's name", session.Get("token").String(): "a token",
 	}
 	for i, id := range c.players {
 		account := c.Must(`query($id: ID) { account(id: $id) {
