@@ -2,6 +2,7 @@ package quiz_test
 
 import (
 	"bytes"
+	"context"
 	"net"
 	"net/url"
 	"sync/atomic"
@@ -26,12 +27,12 @@ func (d *distance) toDatabase(tb testing.TB) apitest.Option {
 		if err != nil {
 			tb.Fatal(err)
 		}
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		listener, err := new(net.ListenConfig).Listen(tb.Context(), "tcp", "127.0.0.1:0")
 		if err != nil {
 			tb.Fatal(err)
 		}
 		tb.Cleanup(func() { _ = listener.Close() })
-		go d.serve(listener, db)
+		go d.serve(tb.Context(), listener, db)
 		cfg.DatabaseURL = (&url.URL{
 			Scheme: "postgres", User: url.UserPassword(db.User, db.Password), Host: listener.Addr().String(),
 			Path: db.Database, RawQuery: "sslmode=disable",
@@ -39,13 +40,14 @@ func (d *distance) toDatabase(tb testing.TB) apitest.Option {
 	}
 }
 
-func (d *distance) serve(listener net.Listener, db *pgconn.Config) {
+func (d *distance) serve(ctx context.Context, listener net.Listener, db *pgconn.Config) {
 	for {
 		node, err := listener.Accept()
 		if err != nil {
 			return
 		}
-		database, err := net.Dial(pgconn.NetworkAddress(db.Host, db.Port))
+		network, address := pgconn.NetworkAddress(db.Host, db.Port)
+		database, err := new(net.Dialer).DialContext(context.WithoutCancel(ctx), network, address) // The node's shutdown may connect too.
 		if err != nil {
 			_ = node.Close()
 			continue

@@ -71,15 +71,15 @@ func TestAStrikeOnTheFirstReleasesDumpEqualsALeagueWithoutThePlayer(t *testing.T
 }
 
 func describe(n *apitest.Node) string {
-	query := "{ one: mountAdvantage(season: 1) { duels winRate } two: mountAdvantage(season: 2) { duels winRate }"
+	fields := []string{"one: mountAdvantage(season: 1) { duels winRate } two: mountAdvantage(season: 2) { duels winRate }"}
 	for _, name := range []string{"ada", "bo", "cy", "eli", "fay", "gus", "hal", "ivy"} {
-		query += fmt.Sprintf(` %s: account(externalId: "studio-%[1]s") { license { volatility highWater promotedTo }
-			pilot { rating deviation raceCount earnedGrade trophies { nodes { seasonNumber rank rating grade } } } }`, name)
+		fields = append(fields, fmt.Sprintf(`%s: account(externalId: "studio-%[1]s") { license { volatility highWater promotedTo }
+			pilot { rating deviation raceCount earnedGrade trophies { nodes { seasonNumber rank rating grade } } } }`, name))
 	}
 	for _, creature := range mounts {
-		query += fmt.Sprintf(` %s: creature(id: %[1]q) { class highestClass record { winCount podiumCount divisionsRaced bestTimes { nodes { track timeMs } } } }`, creature)
+		fields = append(fields, fmt.Sprintf(`%s: creature(id: %[1]q) { class highestClass record { winCount podiumCount divisionsRaced bestTimes { nodes { track timeMs } } } }`, creature))
 	}
-	return n.Must(query+"}", nil).String()
+	return n.Must("{"+strings.Join(fields, " ")+"}", nil).String()
 }
 
 // retell sends a new league the races of the first release's dump, without one player's entries.
