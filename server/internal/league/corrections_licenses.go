@@ -91,16 +91,33 @@ func (d licenseDifference) changes() (changes []domain.RatingChange) {
 	return changes
 }
 
-func (d licenseDifference) store(ctx context.Context, tx *postgres.Tx, calendar racing.SeasonRules) {
+// store sends a page at a time. Writers are waiting, and one huge statement is much slower to encode.
+func (d licenseDifference) store(ctx context.Context, tx *postgres.Tx, calendar racing.SeasonRules) error {
+	seasons := map[int]bool{}
+	for ids := range slices.Chunk(slices.Sorted(maps.Keys(d)), playersPerPage) {
+		d.storePage(ctx, tx, calendar, ids, seasons)
+		if err := tx.Send(ctx); err != nil {
+			return err
+		}
+	}
+	for season := range seasons {
+		tx.MarkSeasonStale(ctx, season, true)
+	}
+	return nil
+}
+
+// storePage adds to seasons each one in which it changes a license.
+func (d licenseDifference) storePage(ctx context.Context, tx *postgres.Tx, calendar racing.SeasonRules, ids []domain.PlayerID, seasons map[int]bool) {
 	var outdated, fresh []domain.SeasonLicense
-	pilots, seasons := make([]domain.Player, 0, len(d)), map[int]bool{}
+	var changes []domain.RatingChange
+	pilots := make([]domain.Player, 0, len(ids))
 	inSeason := func(id domain.PlayerID, l racing.License) domain.SeasonLicense {
 		if l.Races > 0 {
 			seasons[calendar.At(l.LastRaceAt)] = true
 		}
 		return domain.SeasonLicense{Player: id, License: l}
 	}
-	for _, id := range slices.Sorted(maps.Keys(d)) {
+	for _, id := range ids {
 		pilot := d[id]
 		for _, l := range pilot.outdated {
 			outdated = append(outdated, inSeason(id, l))
@@ -112,15 +129,12 @@ func (d licenseDifference) store(ctx context.Context, tx *postgres.Tx, calendar 
 			inSeason(id, pilot.stored.License)
 			p := domain.Player{ID: id, License: inSeason(id, *pilot.license).License}
 			if pilot.change != nil {
-				p.Sequence = pilot.change.Sequence
+				p.Sequence, changes = pilot.change.Sequence, append(changes, *pilot.change)
 			}
 			pilots = append(pilots, p)
 		}
 	}
-	tx.SaveLicenses(ctx, calendar, pilots, d.changes())
+	tx.SaveLicenses(ctx, calendar, pilots, changes)
 	tx.DeleteSeasonLicenses(ctx, calendar, outdated)
 	tx.KeepSeasonLicenses(ctx, calendar, fresh)
-	for season := range seasons {
-		tx.MarkSeasonStale(ctx, season, true)
-	}
 }

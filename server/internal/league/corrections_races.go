@@ -167,8 +167,7 @@ func (r *raceRepair) store(ctx context.Context, tx *postgres.Tx) error {
 	if err := r.storeCreatures(ctx, tx); err != nil {
 		return err
 	}
-	r.licenses.store(ctx, tx, r.league.rules.Racing.Season)
-	return nil
+	return r.licenses.store(ctx, tx, r.league.rules.Racing.Season)
 }
 
 // storeCreatures concerns only those of the revised races, since no class depends on a rating.

@@ -64,8 +64,8 @@ func (q *Queue) Stop() {
 func (q *Queue) Enqueue(ctx context.Context, tx *Tx, correction string) error {
 	tx.check(tx.q.HearFromCorrection(ctx, correction))
 	tx.pipeline.queue("DELETE FROM river_job WHERE finalized_at IS NOT NULL") // River's leader would do this.
-	if err := tx.pipeline.send(ctx).Close(); err != nil {
-		return translate(err)
+	if err := tx.Send(ctx); err != nil {
+		return err
 	}
 	// River takes a pgx.Tx. This makes one of the transaction that is open already.
 	open, err := tx.pipeline.conn.BeginTx(ctx, pgx.TxOptions{BeginQuery: "SAVEPOINT enqueue"})

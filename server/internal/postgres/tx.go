@@ -76,6 +76,14 @@ func rollBack(ctx context.Context, conn *pgx.Conn) {
 // After an error the transaction does not commit.
 func (tx *Tx) check(err error) { tx.pipeline.err = cmp.Or(tx.pipeline.err, err) }
 
+// Send sends the queue now, so that a large write need not be held in memory whole.
+func (tx *Tx) Send(ctx context.Context) error {
+	if tx.pipeline.batch == nil {
+		return nil
+	}
+	return translate(tx.pipeline.send(ctx).Close())
+}
+
 // AllowIdling lets the transaction wait on its node for longer than the usual
 // limit, as it must while a large batch is rated.
 func (tx *Tx) AllowIdling(ctx context.Context, limit time.Duration) {
