@@ -42,7 +42,10 @@ func TestOnlyAPolicyThatMayEvictABoardIsRefused(t *testing.T) {
 	}
 	equal(t, "the players rebuilt", l.rebuild(), 2)
 	for _, key := range r.keys("*") {
-		equal(t, "the TTL of "+key, r.TTL(t.Context(), key).Val(), -1)
+		// A key of the former generation may be gone by now, and its TTL is negative too.
+		if ttl, err := r.TTL(t.Context(), key).Result(); err != nil || ttl >= 0 {
+			t.Errorf("%s has the TTL %v (%v), and should have none", key, ttl, err)
+		}
 	}
 }
 

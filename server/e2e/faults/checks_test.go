@@ -133,9 +133,18 @@ func (l *load) checkFollowers(t *testing.T) {
 }
 
 // checkGoroutines wants each node, now without clients, to run no more goroutines than it began with.
-func (l *league) checkGoroutines(t *testing.T) {
+func (l *load) checkGoroutines(t *testing.T) {
+	// After a slow write, pgx leaves a goroutine reading the connection until that is next
+	// used. The projector's are never closed for being idle, so a race uses them now and then.
+	stir := time.NewTicker(5 * time.Second)
+	defer stir.Stop()
 	for _, n := range l.nodes {
 		err := program.Retry(func() error {
+			select {
+			case <-stir.C:
+				l.race(t)
+			default:
+			}
 			count, err := n.metric(t, goroutines)
 			if err == nil && count > n.baseline {
 				err = fmt.Errorf("%v goroutines run, and %v did at first", count, n.baseline)
