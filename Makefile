@@ -40,6 +40,8 @@ faults: servers ## Run the long fault suite; ARGS=-count=10 repeats it
 bench: servers build ## Measure each case beside its baseline
 	go -C server/bench run . $(ARGS)
 
+# The linter's cache holds full paths, and misleads another checkout once this one is gone.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/.tools/lint-cache
 lint: $(LINTER) $(NODE_MODULES) ## Run go vet, golangci-lint and the pages' type check
 	for module in $(MODULES); do (cd $$module && go vet ./... && "$(CURDIR)/$(LINTER)" run ./...) || exit; done
 	server/e2e/node_modules/.bin/tsc --project server/internal/web
