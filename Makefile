@@ -12,7 +12,7 @@ go-install = CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install -ldflags=-w
 
 MODULES      := . $(patsubst %/go.mod,%,$(wildcard server/bench/go.mod))
 NODE_MODULES := server/e2e/node_modules/.package-lock.json
-CONCURRENT   := $(patsubst %,./%/...,$(wildcard leaderboard graph/internal/transport server/internal/league server/internal/postgres))
+CONCURRENT   := ./leaderboard/... ./graph/internal/transport/... ./server/internal/league/... ./server/internal/postgres/...
 
 # .scripts/install puts Node.js here when it takes conda-forge's.
 export PATH := /opt/pitboard/node/bin:$(HOME)/.local/opt/pitboard/node/bin:$(PATH)
