@@ -3,6 +3,7 @@ package api_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -18,6 +19,11 @@ func loadShapes(tb testing.TB) shapes {
 	text, err := os.ReadFile("../../../schema.graphqls")
 	if err != nil {
 		tb.Fatal(err)
+	}
+	parts, _ := filepath.Glob("../../../graph/*.graphqls")
+	for _, name := range parts {
+		part, _ := os.ReadFile(name)
+		text = append(text, part...)
 	}
 	schema, err := gqlparser.LoadSchema(&ast.Source{Input: string(text)})
 	if err != nil {

@@ -1,4 +1,4 @@
-schema: ../../../schema.graphqls
+schema: ["../../../{.,graph}/*.graphqls"]
 operations: [operations/*.graphql]
 generated: generated.go
 package: client

@@ -28,7 +28,12 @@ func validate(t *testing.T, documents map[string]string) {
 	if len(documents) == 0 {
 		t.Fatal("found no document to validate")
 	}
-	schema := gqlparser.MustLoadSchema(&ast.Source{Name: "schema.graphqls", Input: read(t, "schema.graphqls")})
+	text := read(t, "schema.graphqls")
+	parts, _ := fs.Glob(repository, "graph/*.graphqls")
+	for _, name := range parts {
+		text += read(t, name)
+	}
+	schema := gqlparser.MustLoadSchema(&ast.Source{Name: "schema.graphqls", Input: text})
 	for place, document := range documents {
 		parsed, errs := gqlparser.LoadQueryWithRules(schema, document, nil)
 		if len(errs) > 0 {
