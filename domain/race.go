@@ -30,6 +30,8 @@ type Lineup struct {
 	Terms   racing.Terms
 	Track   string
 	Entries []Entry
+	// Tournament is the id of the one that the race counts for, if any.
+	Tournament string
 }
 
 // Outcome is what a studio says of a race after it was run.

@@ -1,6 +1,8 @@
 package domain
 
 import (
+	"cmp"
+
 	"github.com/pitboard/pitboard/domain/racing"
 )
 
@@ -20,7 +22,8 @@ func (d *draft) record(report Report) (Race, error) {
 	if err != nil {
 		return Race{}, err
 	}
-	return d.finish(race, report.Outcome)
+	race, err = d.finish(race, report.Outcome)
+	return race, cmp.Or(err, d.checkWindow("tournament", race))
 }
 
 // finish applies a checked outcome to a race.

@@ -60,6 +60,9 @@ func (d *draft) open(lineup Lineup, at time.Time) (Race, error) {
 		}
 		return stored, d.repeatsLineup(stored, lineup)
 	}
+	if err := d.checkJoining(lineup, at); err != nil {
+		return Race{}, err
+	}
 
 	race := Race{Report: Report{Lineup: lineup}, Status: RaceOpen, Grades: make([]racing.Grade, len(lineup.Entries))}
 	race.Entries = slices.Clone(lineup.Entries)

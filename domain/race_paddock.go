@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"maps"
 	"time"
@@ -21,8 +22,10 @@ type Paddock struct {
 	// Loaded is what the database held, and is never changed.
 	Loaded Roster
 	// Past holds the licenses that [Paddock.LateEntries] asked for, oldest first.
-	Past   map[PlayerID][]PastLicense
-	Writes Writes
+	Past map[PlayerID][]PastLicense
+	// Tournaments holds those that the races name.
+	Tournaments map[string]Tournament
+	Writes      Writes
 }
 
 // Roster is a set of players, creatures and races, by id.
@@ -86,7 +89,8 @@ func (p *Paddock) Finish(id string, outcome Outcome) (Race, error) {
 		if err := outcome.check("results", len(race.Entries)); err != nil {
 			return Race{}, err
 		}
-		return d.finish(race, outcome)
+		finished, err := d.finish(race, outcome)
+		return finished, cmp.Or(err, d.checkWindow("finishedAt", finished))
 	})
 }
 

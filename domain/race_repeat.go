@@ -25,6 +25,8 @@ func (d *draft) repeatsLineup(stored Race, sent Lineup) error {
 		return contradiction(stored.ID, "another value of paid or beginnersOnly")
 	case stored.Track != sent.Track:
 		return contradiction(stored.ID, "another track")
+	case stored.Tournament != sent.Tournament:
+		return contradiction(stored.ID, "another tournament")
 	case !slices.EqualFunc(stored.Entries, sent.Entries, sameEntry):
 		return contradiction(stored.ID, "other entries")
 	}

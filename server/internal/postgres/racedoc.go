@@ -17,6 +17,7 @@ type raceDoc struct {
 	Terms      racing.Terms      `json:"terms,omitzero"`
 	Division   racing.Division   `json:"division"`
 	Track      string            `json:"track,omitzero"`
+	Tournament string            `json:"tournament,omitzero"`
 	Replay     string            `json:"replay,omitzero"`
 	StatedAt   *time.Time        `json:"statedAt,omitzero"`
 	FinishedAt time.Time         `json:"finishedAt,omitzero"`
@@ -34,7 +35,7 @@ type entryDoc struct {
 
 func docOf(race domain.Race) raceDoc {
 	doc := raceDoc{
-		Status: race.Status, Terms: race.Terms, Division: race.Division, Track: race.Track, Replay: race.Replay,
+		Status: race.Status, Terms: race.Terms, Division: race.Division, Track: race.Track, Tournament: race.Tournament, Replay: race.Replay,
 		StatedAt: race.StatedAt, FinishedAt: race.FinishedAt, Entries: make([]entryDoc, len(race.Entries)),
 	}
 	for i, e := range race.Entries {
@@ -53,7 +54,7 @@ func decodeRace(row queries.Race) (domain.Race, error) {
 		return domain.Race{}, fmt.Errorf("decode race %q: %w", row.ID, err)
 	}
 	race := domain.Race{Status: doc.Status, Division: doc.Division, FinishedAt: doc.FinishedAt, Revision: revision}
-	race.Lineup = domain.Lineup{ID: row.ID, Terms: doc.Terms, Track: doc.Track}
+	race.Lineup = domain.Lineup{ID: row.ID, Terms: doc.Terms, Track: doc.Track, Tournament: doc.Tournament}
 	race.Outcome = domain.Outcome{StatedAt: doc.StatedAt, Replay: doc.Replay}
 	for _, e := range doc.Entries {
 		race.Entries = append(race.Entries, domain.Entry{Player: e.Player, Creature: e.Creature})
