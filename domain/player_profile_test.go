@@ -10,6 +10,8 @@ import (
 	"github.com/pitboard/pitboard/domain"
 )
 
+const scotland = "🏴\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F"
+
 func TestPseudonymsAreTakenAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]string{
 		" Ada\u00a0 Byron\n":    "Ada Byron",
@@ -32,6 +34,7 @@ func TestWhatAKeyboardTypesAndAReaderSeesIsKept(t *testing.T) {
 	for _, typed := range []string{
 		"🏎\ufe0f Speed", "1\ufe0f\u20e3 Uno", "👨\u200d🚀 Neil", "🏳\ufe0f\u200d🌈 Sam", "Tired \U0001FAE9",
 		"迈克尔·舒马赫", "A・B・C", "محـــمد", "ㅋㅋㅠ", "ශ්\u200dරී ලංකා", "Pro™", `¯\_(ツ)_/¯`,
+		"林雨", "하늘", "ゆき", "リー", "Jock " + scotland, "അര്\u200dജുന്\u200d", "രാമന്\u200d നായര്\u200d",
 	} {
 		if got, err := domain.CleanPseudonym(typed); got != typed || err != nil {
 			t.Errorf("%+q gave %+q, %v", typed, got, err)
@@ -53,6 +56,7 @@ func TestPseudonymsThatAreShortLongOrInvisibleAreRefused(t *testing.T) {
 		"Ada\x00", "A\tda", "A\nda", "Ad\u200ba", "Ad\u200da", "\u202eadA", "Ad\u00ada", "\ufeffAda", "Ad\xffa",
 		"\u3164\u3164\u3164", "\u2800\u2800\u2800", "\u0301\u0301\u0301", "Ada\U000E0041",
 		"Ada\ufe0f", "\ufe0f\ufe0f\ufe0f", "🏁\ufe0f\ufe0f", "🏁🏁\u200d", "🏁\u200d\u200d🏁", "A\u2028da", "\uffa0\uffa0\uffa0", "Zo\ufffd",
+		"林", "林a", "🏴\U000E0068\U000E0069\U000E007F", scotland + "\U000E007F", "Ada\u200d", "രാമ\u200d", "രാമന്\u200d\u200d",
 	} {
 		if got, err := domain.CleanPseudonym(typed); domain.CodeOf(err) != domain.CodeBadInput {
 			t.Errorf("%+.40q gave %+q, %v; want a refusal", typed, got, err)

@@ -54,10 +54,12 @@ func parseRules(saved []byte) (rules domain.Rules, meta toml.MetaData, err error
 	if err != nil {
 		return rules, meta, err
 	}
+	defaults := domain.DefaultRules()
 	file := struct {
 		racing.Rules
-		Quiz quiz.Rules `toml:"quiz"`
-	}{racing.DefaultRules(), quiz.DefaultRules()}
+		Quiz  quiz.Rules       `toml:"quiz"`
+		Names domain.NameRules `toml:"names"`
+	}{defaults.Racing, defaults.Quiz, defaults.Names}
 	if meta, err = toml.Decode(text, &file); err != nil {
 		return rules, meta, err
 	}
@@ -74,6 +76,6 @@ func parseRules(saved []byte) (rules domain.Rules, meta toml.MetaData, err error
 		file.Season.FirstStartsAt = time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC)
 	}
 
-	rules = domain.Rules{Racing: file.Rules, Quiz: file.Quiz}
+	rules = domain.Rules{Racing: file.Rules, Quiz: file.Quiz, Names: file.Names}
 	return rules, meta, rules.Validate()
 }

@@ -25,6 +25,8 @@ min_races = 100
 beginners_max_grade = "C1"
 [quiz]
 marque_questions = 20
+[names]
+blocked = ["fixer", " race  thrower "]
 `
 	want := domain.DefaultRules()
 	want.Racing.Season.FirstStartsAt = time.Date(1950, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -33,6 +35,7 @@ marque_questions = 20
 	want.Racing.Grades.C4.MinRaces = 100
 	want.Racing.Divisions.BeginnersMaxGrade = racing.C1
 	want.Quiz.MarqueQuestions = 20
+	want.Names.Blocked = "fixer\nrace thrower"
 
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(file)
 	if err != nil {
@@ -60,6 +63,9 @@ func TestAFaultyRulesFileIsRefusedByKey(t *testing.T) {
 		"[season]\nlength = \"8 weeks\"":            "season.length",
 		"[divisions]\nbeginners_max_grade = \"C7\"": "C1 to C6",
 		"[quiz]\nscale = 0":                         "quiz.scale",
+		"[names]\nblocked = \"fixer\"":              "names.blocked",
+		"[names]\nblocked = [\"fixer\", 7]":         "item 2",
+		"[names]\nreserved = [\"--\"]":              "names.reserved",
 		"[season\n":                                 "line",
 	} {
 		if _, _, err := parseRules([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
