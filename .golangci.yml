@@ -103,7 +103,7 @@ linters:
           deny:
             - { pkg: github.com/pitboard/pitboard/server/internal/postgres/queries, desc: only the package postgres runs SQL }
         store:
-          files: ["!${base-path}/server/*.go", "!**/server/internal/league/**", "!**/server/internal/postgres/**", "!$test"]
+          files: ["!${base-path}/server/*.go", "!**/server/internal/league/**", "!**/server/internal/postgres/**", "!**/server/internal/apitest/**", "!$test"]
           deny:
             - { pkg: github.com/pitboard/pitboard/server/internal/postgres, desc: the way to the database is through league }
         pgx:

@@ -2,10 +2,8 @@ package apitest
 
 import (
 	"context"
-	"crypto/rand"
 	"log/slog"
 	"net/http"
-	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -53,7 +51,7 @@ func Start(tb testing.TB, options ...Option) *Node {
 	tb.Helper()
 	clock := &Clock{now: Epoch}
 	return boot(tb, clock, server.Config{
-		Addr: "127.0.0.1:0", DatabaseURL: NewDatabase(tb), RedisURL: sharedRedis.URL(), ServiceKeys: []string{ServiceKey},
+		Addr: "127.0.0.1:0", DatabaseURL: migratedDatabase(tb), RedisURL: sharedRedis.URL(), ServiceKeys: []string{ServiceKey},
 		Now: clock.Now, Log: slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
 	}, options)
 }
@@ -112,25 +110,4 @@ func boot(tb testing.TB, clock *Clock, cfg server.Config, options []Option) *Nod
 	tb.Cleanup(n.Stop)
 	Eventually(tb, "the boards answer", func() bool { return n.Do(`{ board(board: {kind: PILOTS}) { size } }`, nil).OK() })
 	return n
-}
-
-// NewDatabase creates an empty database, and returns its URL.
-func NewDatabase(tb testing.TB) string {
-	tb.Helper()
-	admin, err := pgx.Connect(tb.Context(), sharedPostgres.URL())
-	if err != nil {
-		tb.Fatal(err)
-	}
-	defer admin.Close(context.Background())
-
-	name := "test_" + strings.ToLower(rand.Text())
-	if _, err := admin.Exec(tb.Context(), "CREATE DATABASE "+name); err != nil {
-		tb.Fatal(err)
-	}
-	u, err := url.Parse(sharedPostgres.URL())
-	if err != nil {
-		tb.Fatal(err)
-	}
-	u.Path = "/" + name
-	return u.String()
 }
