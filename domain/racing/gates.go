@@ -49,6 +49,9 @@ type Refusal struct {
 	Message string
 }
 
+// againstPlayers ends the advice to run more races, since only rated ones help.
+const againstPlayers = " (races against bots alone do not count)"
+
 // Admit checks all entrants of a race against the gates. It returns the division that the race
 // runs in, and each entrant's refusals. A race that states no division runs in the lowest
 // active division among its entrants.
@@ -87,17 +90,21 @@ func (r Rules) Check(terms Terms, e Entrant) (Division, []Refusal) {
 		if active > p.Division() {
 			why = "to which the pilot's paid floor lifts it"
 		}
-		refuse(WrongDivision, "this race is in division %v and the entry races in %v, %s; enter a race in %[2]v", *d, active, why)
+		advice := "enter a race in " + active.String()
+		if !p.placed() {
+			advice += " until placement is over" + againstPlayers
+		}
+		refuse(WrongDivision, "this race is in division %v and the entry races in %v, %s; %s", *d, active, why, advice)
 	}
 
 	if terms.Paid {
 		if !p.placed() {
-			refuse(PlacementIncomplete, "paid entry needs placement to be over; run %s in T0 first", moreFreeRaces(r.PlacementRacesLeft(p)))
+			refuse(PlacementIncomplete, "paid entry needs placement to be over; run %s in T0 first"+againstPlayers, moreFreeRaces(r.PlacementRacesLeft(p)))
 		} else if p.Deviation > r.Divisions.PaidMaxDeviation {
-			refuse(RecalibrationRequired, "paid entry needs a deviation of %v or less; this pilot has %v, so run free races first", r.Divisions.PaidMaxDeviation, math.Ceil(p.Deviation))
+			refuse(RecalibrationRequired, "paid entry needs a deviation of %v or less; this pilot has %v, so run free races first"+againstPlayers, r.Divisions.PaidMaxDeviation, math.Ceil(p.Deviation))
 		}
 		if e.Career.Class == NoClass {
-			refuse(NotHomologated, "paid entry needs a creature with a class; enter one that has a class, or finish %s on this one", moreFreeRaces(r.Classes.HomologationFinishes-e.Career.Finishes))
+			refuse(NotHomologated, "paid entry needs a creature with a class; enter one that has a class, or finish %s on this one"+againstPlayers, moreFreeRaces(r.Classes.HomologationFinishes-e.Career.Finishes))
 		}
 		if floor := r.PaidFloor(p); active != T0 && active < floor {
 			refuse(BelowPaidFloor, "this pilot's paid races start at division %v and the entry races in %v; ride a creature of class %[1]v or higher, or enter a free race", floor, active)

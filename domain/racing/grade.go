@@ -62,6 +62,28 @@ func (r Rules) Designation(p Pilot, badge Grade) string {
 	return r.Grades.Of(badge).Designation
 }
 
+// NextGrade is what a pilot lacks for the grade above the one that they have earned.
+type NextGrade struct {
+	Grade  Grade
+	Points float64
+	Races  int
+	// NeedsSettling is set for a placed pilot whose deviation is too high for a change of grade.
+	NeedsSettling bool
+}
+
+// NextGrade reports false for a pilot who has earned the highest grade.
+func (r Rules) NextGrade(p Pilot) (NextGrade, bool) {
+	switch p.Grade {
+	case NoGrade:
+		return NextGrade{Grade: C1, Races: r.PlacementRacesLeft(p)}, true
+	case C6:
+		return NextGrade{}, false
+	default:
+		rule := r.Grades.Of(p.Grade + 1)
+		return NextGrade{Grade: p.Grade + 1, Points: max(0, rule.MinRating-p.Rating), Races: max(0, rule.MinRaces-p.Races), NeedsSettling: !r.Settled(p)}, true
+	}
+}
+
 // gradeFor returns the highest grade whose conditions hold. The grade already
 // held and those below it are kept a little under their thresholds, so that
 // the badge does not flicker.

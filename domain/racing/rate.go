@@ -7,6 +7,9 @@ import (
 	"github.com/pitboard/pitboard/domain/glicko"
 )
 
+// MinRatedPilots is how many pilots a race needs to be rated.
+const MinRatedPilots = 2
+
 // Rate returns the licenses after a race run in a division. The pilots are as
 // of the race's finish, one for each result and nil for a bot. With fewer than
 // two pilots the race is not rated, and Rate returns nil.
@@ -17,11 +20,10 @@ func (r Rules) Rate(division Division, pilots []*Pilot, results []Result) []Lice
 			players++
 		}
 	}
-	if players < 2 {
+	if players < MinRatedPilots {
 		return nil
 	}
 
-	system := glicko.System{Tau: r.License.Tau, Scale: r.License.Scale, Tolerance: r.License.Tolerance, MaxVolatility: r.License.MaxVolatility}
 	licenses := make([]License, len(pilots))
 	duels := make([]glicko.Game, 0, players-1)
 	for i, p := range pilots {
@@ -34,11 +36,7 @@ func (r Rules) Rate(division Division, pilots []*Pilot, results []Result) []Lice
 				duels = append(duels, glicko.Game{Opponent: rival.glicko(), Score: results[i].scoreAgainst(results[j]), Weight: 1 / float64(players-1)})
 			}
 		}
-		// Floating-point sums depend on their order. A fixed order gives equal pilots with equal
-		// results equal ratings, and so a shared rank.
-		slices.SortFunc(duels, compareDuels)
-
-		l := r.raced(*p, system.Update(p.glicko(), duels))
+		l := r.afterDuels(*p, duels)
 		licenses[i] = r.promote(l, Run{Division: division, Won: PlacingOf(results, i).Place == 1, Gain: l.Rating - p.Rating})
 	}
 	return licenses
@@ -56,8 +54,17 @@ func (l License) glicko() glicko.Rating {
 	return glicko.Rating{Value: l.Rating, Deviation: l.Deviation, Volatility: l.Volatility}
 }
 
-// raced returns p's license after a race that led to a new rating.
-func (r Rules) raced(p Pilot, rating glicko.Rating) License {
+func (r Rules) system() glicko.System {
+	return glicko.System{Tau: r.License.Tau, Scale: r.License.Scale, Tolerance: r.License.Tolerance, MaxVolatility: r.License.MaxVolatility}
+}
+
+// afterDuels returns p's license after the duels of one race.
+func (r Rules) afterDuels(p Pilot, duels []glicko.Game) License {
+	// Floating-point sums depend on their order. A fixed order gives equal pilots with equal
+	// results equal ratings, and so a shared rank.
+	slices.SortFunc(duels, compareDuels)
+
+	rating := r.system().Update(p.glicko(), duels)
 	p.Rating = max(r.License.MinRating, rating.Value)
 	p.Deviation = min(r.License.MaxDeviation, rating.Deviation)
 	p.Volatility = rating.Volatility

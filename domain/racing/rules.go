@@ -48,6 +48,9 @@ type LicenseRules struct {
 	SettledDeviation float64 `toml:"settled_deviation"`
 	// HighWaterMargin is how far the effective rating can fall below high water.
 	HighWaterMargin float64 `toml:"high_water_margin"`
+	// LuckDeviation is added to each pilot's own in a chance to win. It stands for what
+	// no rating knows, such as the mount and the track, and moves no rating.
+	LuckDeviation float64 `toml:"luck_deviation"`
 }
 
 // GradeRules holds what each grade asks for.
@@ -114,7 +117,7 @@ func DefaultRules() Rules {
 			StartRating: 1500, StartDeviation: 350, StartVolatility: 0.06,
 			MinRating: 800, MaxDeviation: 350, MaxVolatility: 0.1,
 			IdleVariancePerDay: 666, PlacementRaces: 8,
-			EvaluationDeviation: 150, SettledDeviation: 120, HighWaterMargin: 150,
+			EvaluationDeviation: 150, SettledDeviation: 120, HighWaterMargin: 150, LuckDeviation: 100,
 		},
 		Grades: GradeRules{
 			C1:             GradeRule{"TRAINEE", 0, 0, 0.35},

@@ -44,6 +44,7 @@ func (r Rules) Validate() error {
 	within("license.evaluation_deviation", l.EvaluationDeviation, 1, points)
 	within("license.settled_deviation", l.SettledDeviation, 1, points)
 	within("license.high_water_margin", l.HighWaterMargin, 0, points)
+	within("license.luck_deviation", l.LuckDeviation, 0, points)
 
 	for g := C1; g <= C6; g++ {
 		key, rule := "grades."+strings.ToLower(g.String()), r.Grades.Of(g)

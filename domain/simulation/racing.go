@@ -70,6 +70,10 @@ type league struct {
 	edge  float64
 	races int
 	tally racing.Tally
+
+	matchmade, open Calibration
+	// openRandom serves the fields that are drawn at random, so that they leave the league's own luck alone.
+	openRandom *rand.Rand
 }
 
 type rider struct {
@@ -96,6 +100,8 @@ func newLeague(rules racing.Rules, options RacingOptions) *league {
 		random: rand.New(rand.NewPCG(options.Seed, 0)),
 		now:    rules.Season.End(0),
 		riders: make([]rider, options.Pilots),
+
+		openRandom: rand.New(rand.NewPCG(options.Seed, 1)),
 	}
 	var cards []float64
 	for i := range l.riders {
@@ -150,6 +156,7 @@ func (l *league) runHeats() {
 		starts[i] = s
 		queue[i] = racing.Candidate{Division: l.rules.ActiveDivision(s.pilot, s.mount.career.Class, false), Rating: s.pilot.Rating}
 	}
+	l.runOpenFields(starts)
 	heats, waiting := racing.Matchmake(queue, heatSize)
 	for leftovers := range slices.Chunk(waiting, heatSize) {
 		if len(leftovers) > 1 {
@@ -161,16 +168,17 @@ func (l *league) runHeats() {
 		for i, entry := range heat.Entries {
 			field[i] = &starts[entry]
 		}
-		l.race(heat.Division, l.finishingOrder(field))
+		l.matchmade.add(&l.rules, l.finishingOrder(l.random, field))
+		l.race(heat.Division, field)
 	}
 }
 
-// finishingOrder adds luck to each strength. The luck has a Gumbel distribution, so the chance
+// finishingOrder sorts a field by strength plus luck. The luck has a Gumbel distribution, so the chance
 // of winning each duel is the logistic function of the gap in strength.
-func (l *league) finishingOrder(field []*start) []*start {
+func (l *league) finishingOrder(luck *rand.Rand, field []*start) []*start {
 	pace := make(map[*start]float64, len(field))
 	for _, s := range field {
-		pace[s] = s.rider.skill/l.rules.License.Scale + l.edge*s.mount.card - math.Log(l.random.ExpFloat64())
+		pace[s] = s.rider.skill/l.rules.License.Scale + l.edge*s.mount.card - math.Log(luck.ExpFloat64())
 	}
 	slices.SortFunc(field, func(a, b *start) int { return cmp.Compare(pace[b], pace[a]) })
 	return field

@@ -24,6 +24,9 @@ type RacingReport struct {
 	// Duels counts the duels that Advantage is computed from, over the whole run.
 	Duels     int
 	Advantage racing.Advantage
+	// Matchmade and Open try the chances to win, over the whole run: in the
+	// league's own heats, and in fields of 2 to 8 pilots who are drawn at random.
+	Matchmade, Open Calibration
 }
 
 // GradeShare is the part of the board that has earned a grade, from 0 to 1.
@@ -44,6 +47,7 @@ func (l *league) report(options RacingOptions) RacingReport {
 	report := RacingReport{
 		Options: options, Races: l.races, Ranked: len(board),
 		RankCorrelation: rankCorrelation(skills, ratings), Duels: l.tally.Duels,
+		Matchmade: l.matchmade, Open: l.open,
 	}
 	report.Advantage, _ = l.rules.Advantage(l.tally)
 	for g := racing.C1; g <= racing.C6; g++ {
@@ -80,5 +84,6 @@ func (r RacingReport) String() string {
 	} else {
 		b.WriteString("measured                no duel qualified\n")
 	}
+	r.writeCalibration(&b)
 	return b.String()
 }
