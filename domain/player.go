@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"encoding/hex"
+	"time"
 
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/domain/racing"
@@ -47,8 +48,8 @@ func (id PlayerID) String() string {
 	return hex.EncodeToString(b[:])
 }
 
-// Player is one account, in both games. Of a deleted player only ID and
-// Deleted are left.
+// Player is one account, in both games. Of a deleted player only ID,
+// Deleted and an exclusion are left.
 type Player struct {
 	ID PlayerID
 	// ExternalID is the studio's own id, if the studio registered the player.
@@ -57,6 +58,9 @@ type Player struct {
 	Pseudonym, Country, Club string
 
 	Guest, Hidden, Excluded, Deleted bool
+	// ExcludedUntil is zero unless the player's exclusion has an end. Excluded
+	// is cleared soon after that time, and alone says whether the player is excluded.
+	ExcludedUntil time.Time
 
 	License racing.License
 	Quiz    quiz.Progress

@@ -30,6 +30,8 @@ type RatingChange struct {
 	// LicenseBefore is the license that the change replaced, without its form. It is
 	// set only on a change that is about to be stored.
 	LicenseBefore *racing.License
+	// Earned is what the race adds to the pilot's honors. It too is set only before the change is stored.
+	Earned racing.Honors
 
 	// Marque is empty for a change of the overall quiz rating.
 	Marque                string

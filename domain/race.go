@@ -2,6 +2,7 @@ package domain
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/pitboard/pitboard/domain/racing"
@@ -62,9 +63,15 @@ type Race struct {
 	// Changes holds, for each entry, the sequence of the rating change that the
 	// race caused, or zero.
 	Changes []int32
+	// Excluded holds the indexes of the entries whose players were excluded when the result arrived.
+	Excluded []int
 	// Revision is what corrections have made of the race. All else stays as it was.
 	Revision Revision
 }
+
+// WasExcluded reports whether an entry was rated as a bot's because its player was
+// excluded. It must look like a bot's in public for good, or it would tell of the exclusion.
+func (r Race) WasExcluded(entry int) bool { return slices.Contains(r.Excluded, entry) }
 
 // NoSuchRace returns the error for a race's id that names none.
 func NoSuchRace(field, id string) error {

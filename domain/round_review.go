@@ -47,7 +47,9 @@ func (r *Review) Resolve(player *Player, ruling Ruling) (changed bool, err error
 	}
 	r.Ruling = ruling
 	player.Quiz.FlagsWaiting--
-	player.Excluded = player.Excluded || ruling.Verdict == Cheated
+	if ruling.Verdict == Cheated {
+		player.Excluded, player.ExcludedUntil = true, time.Time{}
+	}
 	return true, nil
 }
 

@@ -45,14 +45,6 @@ func (l *League) SetHidden(ctx context.Context, id domain.PlayerID, hidden bool)
 	})
 }
 
-// SetExcluded bars a player, or lifts the bar.
-func (l *League) SetExcluded(ctx context.Context, id domain.PlayerID, excluded bool) (domain.Player, error) {
-	return l.editAccount(ctx, id, func(_ context.Context, _ *postgres.Tx, p *domain.Player) error {
-		p.Excluded = excluded
-		return nil
-	})
-}
-
 // ErasePlayer deletes an account for good. The bare id and the hash of the
 // studio's id stay, so that no late result or repeated import brings it back.
 func (l *League) ErasePlayer(ctx context.Context, id domain.PlayerID) error {

@@ -34,6 +34,8 @@ func (l *League) RegisterPlayers(ctx context.Context, registrations []domain.Reg
 					continue
 				}
 				rejoined = append(rejoined, old.ID)
+				// This is for the reply. In the database, a trigger passes the exclusion on.
+				p.Excluded, p.ExcludedUntil = old.Excluded, old.ExcludedUntil
 			}
 			accounts[hashes[i]] = &p
 			newcomers = append(newcomers, newcomer{postgres.Newcomer{Player: &p, ExternalHash: hashes[i]}, fmt.Sprintf("players[%d]", i)})

@@ -45,6 +45,8 @@ type recounter struct {
 	// revised holds sheets to run in place of those in the log, and gains gets their results.
 	revised map[string]*recount.Sheet
 	gains   map[string][]float64
+	// honors is nil unless they are to be counted too.
+	honors recount.Honors
 	// afterPage may be nil.
 	afterPage func([]recount.Sheet) error
 }
@@ -77,6 +79,9 @@ func (r *recounter) runThrough(ctx context.Context, from postgres.Reader, throug
 				r.gains[logged.Race] = r.Run(rules, revised)
 			} else {
 				r.Run(rules, &sheets[i])
+			}
+			if r.honors != nil {
+				r.honors.Add(rules, &sheets[i])
 			}
 			r.place = logged.Place
 		}

@@ -30,7 +30,7 @@ func addSheets(ctx context.Context, tx *postgres.Tx) (more bool, _ error) {
 		return false, err
 	}
 	tx.SaveSheets(ctx, page)
-	return len(page) == racesPerPage, nil
+	return len(page) == racesPerPage, addHonors(ctx, tx, page)
 }
 
 // completeSheets works out the order and the sheets that a page of the log lacks. It stores nothing.

@@ -31,7 +31,7 @@ func (l *League) ResolveReview(ctx context.Context, round string, ruling domain.
 		}
 		tx.SaveRuling(ctx, review)
 		tx.SaveProgress(ctx, []domain.Player{player}, nil)
-		tx.SaveAccount(ctx, player)
+		tx.SaveExclusion(ctx, player)
 		return nil
 	})
 	return review, err

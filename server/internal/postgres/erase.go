@@ -11,7 +11,7 @@ import (
 )
 
 // ErasePlayer deletes all that is stored about a locked player, except for the
-// bare id, the hash of the studio's id, and what [Tx.Forget] must then pass to a stand-in.
+// bare id, the hash of the studio's id, an exclusion, and what [Tx.Forget] must then pass to a stand-in.
 func (tx *Tx) ErasePlayer(ctx context.Context, id domain.PlayerID) {
 	tx.check(tx.q.KeepLastSeason(ctx, int64(id)))
 	tx.check(tx.q.Tombstone(ctx, int64(id)))
@@ -20,7 +20,8 @@ func (tx *Tx) ErasePlayer(ctx context.Context, id domain.PlayerID) {
 }
 
 // DeleteAbsentGuests deletes up to limit guests who were last seen before a
-// time, with all that is theirs, and returns how many it found.
+// time, with all that is theirs, and returns how many it found. It keeps an excluded
+// guest, since nothing would tie the exclusion to the guest that took their place.
 func (tx *Tx) DeleteAbsentGuests(ctx context.Context, seenBefore time.Time, limit int) (int, error) {
 	guests, err := tx.q.DeleteAbsentGuests(ctx, queries.DeleteAbsentGuestsParams{SeenBefore: seenBefore, MaxRows: int32(limit)})
 	if len(guests) > 0 {

@@ -28,8 +28,8 @@ func (r Reader) Pilots(ctx context.Context) ([]domain.PlayerID, error) {
 	return playerIDs(ids), err
 }
 
-// SaveLicenses stores the licenses of locked players, and adds to their
-// histories. A sequence only rises, so that of a player without a change may be left zero.
+// SaveLicenses stores the licenses of locked players, and adds to their histories
+// and honors. A sequence only rises, so that of a player without a change may be left zero.
 func (tx *Tx) SaveLicenses(ctx context.Context, calendar racing.SeasonRules, pilots []domain.Player, changes []domain.RatingChange) {
 	if len(pilots) == 0 {
 		return
@@ -38,6 +38,12 @@ func (tx *Tx) SaveLicenses(ctx context.Context, calendar racing.SeasonRules, pil
 	players := make([]player, len(pilots))
 	for i := range pilots {
 		players[i] = &pilots[i]
+	}
+	earned := map[domain.PlayerID]racing.Honors{}
+	for i := range changes {
+		if c := &changes[i]; c.Earned != (racing.Honors{}) {
+			earned[c.Player] = earned[c.Player].Plus(c.Earned)
+		}
 	}
 	tx.check(tx.q.UpdateLicenses(ctx, queries.UpdateLicensesParams{
 		Ids:          column(players, func(p player) int64 { return int64(p.ID) }),
@@ -53,6 +59,8 @@ func (tx *Tx) SaveLicenses(ctx context.Context, calendar racing.SeasonRules, pil
 		TopGrades:    column(players, func(p player) int16 { return int16(p.License.TopGrade) }),
 		PromotedTos:  column(players, func(p player) int16 { return int16(p.License.PromotedTo) }),
 		Forms:        column(players, func(p player) []byte { return p.License.Form.Pack() }),
+		MoreWins:     column(players, func(p player) int32 { return int32(earned[p.ID].Wins) }),
+		MorePodiums:  column(players, func(p player) int32 { return int32(earned[p.ID].Podiums) }),
 	}))
 	tx.addChanges(ctx, changes)
 	tx.touch(ctx, false, column(players, func(p player) domain.PlayerID { return p.ID })...)

@@ -75,11 +75,11 @@ func (tx *Tx) ReleaseExternalHashes(ctx context.Context, deleted []domain.Player
 	}
 }
 
-// SaveAccount stores a locked player's profile, and whether they are a guest, hidden or excluded.
+// SaveAccount stores a locked player's profile, and whether they are a guest or hidden.
 func (tx *Tx) SaveAccount(ctx context.Context, p domain.Player) {
 	tx.check(tx.q.UpdateAccount(ctx, queries.UpdateAccountParams{
 		ID: int64(p.ID), Pseudonym: p.Pseudonym, PseudonymKey: domain.FoldName(p.Pseudonym),
-		Country: p.Country, Club: p.Club, Hidden: p.Hidden, Excluded: p.Excluded, Guest: p.Guest,
+		Country: p.Country, Club: p.Club, Hidden: p.Hidden, Guest: p.Guest,
 	}))
 	tx.touch(ctx, true, p.ID)
 }
@@ -97,7 +97,7 @@ func decodePlayer(row queries.Player) (domain.Player, error) {
 		ID: domain.PlayerID(row.ID), ExternalID: row.ExternalID,
 		Pseudonym: row.Pseudonym, Country: row.Country, Club: row.Club,
 		Guest: row.GuestSeenAt != nil, Hidden: row.Hidden, Excluded: row.Excluded, Deleted: row.Deleted,
-		Sequence: row.Sequence,
+		ExcludedUntil: orZero(row.ExcludedUntil), Sequence: row.Sequence,
 		License: racing.License{
 			Rating: row.Rating, Deviation: row.Deviation, Volatility: row.Volatility, HighWater: row.HighWater,
 			Races: int(row.Races), Grade: racing.Grade(row.Grade), TopGrade: racing.Grade(row.TopGrade),

@@ -29,6 +29,7 @@ type entryDoc struct {
 	Creature string          `json:"creature,omitzero"`
 	Grade    racing.Grade    `json:"grade,omitzero"`
 	Change   int32           `json:"change,omitzero"`
+	Excluded bool            `json:"excluded,omitzero"`
 	// Result is nil until the race is finished.
 	*racing.Result
 }
@@ -39,7 +40,7 @@ func docOf(race domain.Race) raceDoc {
 		StatedAt: race.StatedAt, FinishedAt: race.FinishedAt, Entries: make([]entryDoc, len(race.Entries)),
 	}
 	for i, e := range race.Entries {
-		doc.Entries[i] = entryDoc{Player: e.Player, Creature: e.Creature, Grade: race.Grades[i]}
+		doc.Entries[i] = entryDoc{Player: e.Player, Creature: e.Creature, Grade: race.Grades[i], Excluded: race.WasExcluded(i)}
 		if race.Status == domain.RaceFinished {
 			doc.Entries[i].Result, doc.Entries[i].Change = &race.Results[i], race.Changes[i]
 		}
@@ -56,9 +57,12 @@ func decodeRace(row queries.Race) (domain.Race, error) {
 	race := domain.Race{Status: doc.Status, Division: doc.Division, FinishedAt: doc.FinishedAt, Revision: revision}
 	race.Lineup = domain.Lineup{ID: row.ID, Terms: doc.Terms, Track: doc.Track, Tournament: doc.Tournament}
 	race.Outcome = domain.Outcome{StatedAt: doc.StatedAt, Replay: doc.Replay}
-	for _, e := range doc.Entries {
+	for i, e := range doc.Entries {
 		race.Entries = append(race.Entries, domain.Entry{Player: e.Player, Creature: e.Creature})
 		race.Grades = append(race.Grades, e.Grade)
+		if e.Excluded {
+			race.Excluded = append(race.Excluded, i)
+		}
 		if e.Result != nil {
 			race.Results, race.Changes = append(race.Results, *e.Result), append(race.Changes, e.Change)
 		}

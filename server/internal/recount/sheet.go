@@ -20,7 +20,7 @@ type Sheet struct {
 
 // Entry is one line of a [Sheet].
 type Entry struct {
-	// Player is zero for a bot, and for a player who had been deleted by the finish.
+	// Player is zero for a bot, and for a player who was deleted or excluded when the result arrived.
 	Player domain.PlayerID
 	// Creature is empty unless a player rode one.
 	Creature string
@@ -36,7 +36,7 @@ type Entry struct {
 func SheetOf(race domain.Race, creatures map[string]domain.Creature, took func(entry int) bool) (Sheet, error) {
 	sheet := Sheet{Race: race.ID, At: race.FinishedAt, Division: race.Division, Paid: race.Terms.Paid, Entries: make([]Entry, len(race.Entries))}
 	for i, e := range race.Entries {
-		if e.Player == 0 || !took(i) {
+		if e.Player == 0 || race.WasExcluded(i) || !took(i) {
 			continue
 		}
 		sheet.Entries[i] = Entry{Player: e.Player, Creature: e.Creature}

@@ -2,6 +2,7 @@
 INSERT INTO season_licenses (season, player, rating, deviation, races, grade, last_race_at)
 SELECT license_season, id, rating, deviation, races, grade, last_race_at FROM players WHERE id = @id AND license_season IS NOT NULL;
 
+-- Triggers also clear the player's wins and podiums, and set again an exclusion that must outlast the account.
 -- name: Tombstone :exec
 UPDATE players
 SET deleted = true, last_race_at = DEFAULT, guest_seen_at = DEFAULT, rating = DEFAULT, deviation = DEFAULT,
@@ -27,7 +28,7 @@ WHERE id IN (SELECT id FROM creatures AS owned WHERE owned.owner = ANY(@players:
 -- name: DeleteAbsentGuests :many
 DELETE FROM players
 WHERE id = ANY(ARRAY(
-    SELECT id FROM players AS guests WHERE guests.guest_seen_at < @seen_before::timestamptz
+    SELECT id FROM players AS guests WHERE guests.guest_seen_at < @seen_before::timestamptz AND NOT guests.excluded
     LIMIT @max_rows FOR UPDATE SKIP LOCKED
 ))
 RETURNING id;

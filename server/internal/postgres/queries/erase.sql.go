@@ -13,7 +13,7 @@ import (
 const deleteAbsentGuests = `-- name: DeleteAbsentGuests :many
 DELETE FROM players
 WHERE id = ANY(ARRAY(
-    SELECT id FROM players AS guests WHERE guests.guest_seen_at < $1::timestamptz
+    SELECT id FROM players AS guests WHERE guests.guest_seen_at < $1::timestamptz AND NOT guests.excluded
     LIMIT $2 FOR UPDATE SKIP LOCKED
 ))
 RETURNING id
@@ -102,6 +102,7 @@ SET deleted = true, last_race_at = DEFAULT, guest_seen_at = DEFAULT, rating = DE
 WHERE id = $1
 `
 
+// Triggers also clear the player's wins and podiums, and set again an exclusion that must outlast the account.
 func (q *Queries) Tombstone(ctx context.Context, id int64) error {
 	_, err := q.db.Exec(ctx, tombstone, id)
 	return err

@@ -96,6 +96,9 @@ type Player struct {
 	Club          string
 	Form          []byte
 	Quiz          []byte
+	ExcludedUntil *time.Time
+	Wins          int32
+	Podiums       int32
 }
 
 type Question struct {

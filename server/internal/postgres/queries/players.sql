@@ -28,5 +28,5 @@ UPDATE players SET external_hash = NULL WHERE id = ANY(@ids::bigint[]) AND delet
 -- name: UpdateAccount :exec
 UPDATE players
 SET pseudonym = @pseudonym, pseudonym_key = @pseudonym_key::text, country = @country, club = @club,
-    hidden = @hidden, excluded = @excluded, guest_seen_at = CASE WHEN @guest::boolean THEN guest_seen_at END
+    hidden = @hidden, guest_seen_at = CASE WHEN @guest::boolean THEN guest_seen_at END
 WHERE id = @id;

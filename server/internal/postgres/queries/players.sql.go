@@ -49,7 +49,7 @@ func (q *Queries) CreatePlayers(ctx context.Context, arg CreatePlayersParams) er
 }
 
 const lockPlayers = `-- name: LockPlayers :many
-SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz FROM players WHERE id = ANY($1::bigint[]) ORDER BY id FOR NO KEY UPDATE
+SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz, excluded_until, wins, podiums FROM players WHERE id = ANY($1::bigint[]) ORDER BY id FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockPlayers(ctx context.Context, ids []int64) ([]Player, error) {
@@ -86,6 +86,9 @@ func (q *Queries) LockPlayers(ctx context.Context, ids []int64) ([]Player, error
 			&i.Club,
 			&i.Form,
 			&i.Quiz,
+			&i.ExcludedUntil,
+			&i.Wins,
+			&i.Podiums,
 		); err != nil {
 			return nil, err
 		}
@@ -98,7 +101,7 @@ func (q *Queries) LockPlayers(ctx context.Context, ids []int64) ([]Player, error
 }
 
 const players = `-- name: Players :many
-SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz FROM players WHERE id = ANY($1::bigint[])
+SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz, excluded_until, wins, podiums FROM players WHERE id = ANY($1::bigint[])
 `
 
 func (q *Queries) Players(ctx context.Context, ids []int64) ([]Player, error) {
@@ -135,6 +138,9 @@ func (q *Queries) Players(ctx context.Context, ids []int64) ([]Player, error) {
 			&i.Club,
 			&i.Form,
 			&i.Quiz,
+			&i.ExcludedUntil,
+			&i.Wins,
+			&i.Podiums,
 		); err != nil {
 			return nil, err
 		}
@@ -147,7 +153,7 @@ func (q *Queries) Players(ctx context.Context, ids []int64) ([]Player, error) {
 }
 
 const playersByExternalHash = `-- name: PlayersByExternalHash :many
-SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz FROM players WHERE external_hash = ANY($1::bytea[])
+SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz, excluded_until, wins, podiums FROM players WHERE external_hash = ANY($1::bytea[])
 `
 
 func (q *Queries) PlayersByExternalHash(ctx context.Context, hashes [][]byte) ([]Player, error) {
@@ -184,6 +190,9 @@ func (q *Queries) PlayersByExternalHash(ctx context.Context, hashes [][]byte) ([
 			&i.Club,
 			&i.Form,
 			&i.Quiz,
+			&i.ExcludedUntil,
+			&i.Wins,
+			&i.Podiums,
 		); err != nil {
 			return nil, err
 		}
@@ -196,7 +205,7 @@ func (q *Queries) PlayersByExternalHash(ctx context.Context, hashes [][]byte) ([
 }
 
 const playersByPseudonym = `-- name: PlayersByPseudonym :many
-SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz FROM players WHERE pseudonym_key = ANY($1::text[])
+SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz, excluded_until, wins, podiums FROM players WHERE pseudonym_key = ANY($1::text[])
 `
 
 func (q *Queries) PlayersByPseudonym(ctx context.Context, keys []string) ([]Player, error) {
@@ -233,6 +242,9 @@ func (q *Queries) PlayersByPseudonym(ctx context.Context, keys []string) ([]Play
 			&i.Club,
 			&i.Form,
 			&i.Quiz,
+			&i.ExcludedUntil,
+			&i.Wins,
+			&i.Podiums,
 		); err != nil {
 			return nil, err
 		}
@@ -256,8 +268,8 @@ func (q *Queries) ReleaseExternalHashes(ctx context.Context, ids []int64) error 
 const updateAccount = `-- name: UpdateAccount :exec
 UPDATE players
 SET pseudonym = $1, pseudonym_key = $2::text, country = $3, club = $4,
-    hidden = $5, excluded = $6, guest_seen_at = CASE WHEN $7::boolean THEN guest_seen_at END
-WHERE id = $8
+    hidden = $5, guest_seen_at = CASE WHEN $6::boolean THEN guest_seen_at END
+WHERE id = $7
 `
 
 type UpdateAccountParams struct {
@@ -266,7 +278,6 @@ type UpdateAccountParams struct {
 	Country      string
 	Club         string
 	Hidden       bool
-	Excluded     bool
 	Guest        bool
 	ID           int64
 }
@@ -278,7 +289,6 @@ func (q *Queries) UpdateAccount(ctx context.Context, arg UpdateAccountParams) er
 		arg.Country,
 		arg.Club,
 		arg.Hidden,
-		arg.Excluded,
 		arg.Guest,
 		arg.ID,
 	)

@@ -109,7 +109,7 @@ func (q *Queries) PendingOutbox(ctx context.Context, arg PendingOutboxParams) ([
 }
 
 const playersAfter = `-- name: PlayersAfter :many
-SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz FROM players WHERE id > $1 ORDER BY id LIMIT $2
+SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz, excluded_until, wins, podiums FROM players WHERE id > $1 ORDER BY id LIMIT $2
 `
 
 type PlayersAfterParams struct {
@@ -151,6 +151,9 @@ func (q *Queries) PlayersAfter(ctx context.Context, arg PlayersAfterParams) ([]P
 			&i.Club,
 			&i.Form,
 			&i.Quiz,
+			&i.ExcludedUntil,
+			&i.Wins,
+			&i.Podiums,
 		); err != nil {
 			return nil, err
 		}

@@ -19,14 +19,16 @@ SET rating = new.rating, deviation = new.deviation, volatility = new.volatility,
     races = new.races, grade = new.grade,
     last_race_at = CASE WHEN new.races > 0 THEN new.last_race_at END, license_season = CASE WHEN new.races > 0 THEN new.season END,
     top_grade = new.top_grade, promoted_to = new.promoted_to, form = new.form,
-    sequence = greatest(players.sequence, new.sequence)
+    sequence = greatest(players.sequence, new.sequence),
+    wins = players.wins + new.more_wins, podiums = players.podiums + new.more_podiums
 FROM (
     SELECT unnest(@ids::bigint[]) AS id, unnest(@ratings::float8[]) AS rating, unnest(@deviations::float8[]) AS deviation,
            unnest(@volatilities::float8[]) AS volatility, unnest(@high_waters::float8[]) AS high_water,
            unnest(@races::integer[]) AS races, unnest(@last_race_ats::timestamptz[]) AS last_race_at,
            unnest(@seasons::integer[]) AS season, unnest(@grades::smallint[]) AS grade,
            unnest(@top_grades::smallint[]) AS top_grade, unnest(@promoted_tos::smallint[]) AS promoted_to,
-           unnest(@forms::bytea[]) AS form, unnest(@sequences::integer[]) AS sequence
+           unnest(@forms::bytea[]) AS form, unnest(@sequences::integer[]) AS sequence,
+           unnest(@more_wins::integer[]) AS more_wins, unnest(@more_podiums::integer[]) AS more_podiums
 ) AS new
 WHERE players.id = new.id;
 

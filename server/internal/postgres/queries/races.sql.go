@@ -119,14 +119,16 @@ SET rating = new.rating, deviation = new.deviation, volatility = new.volatility,
     races = new.races, grade = new.grade,
     last_race_at = CASE WHEN new.races > 0 THEN new.last_race_at END, license_season = CASE WHEN new.races > 0 THEN new.season END,
     top_grade = new.top_grade, promoted_to = new.promoted_to, form = new.form,
-    sequence = greatest(players.sequence, new.sequence)
+    sequence = greatest(players.sequence, new.sequence),
+    wins = players.wins + new.more_wins, podiums = players.podiums + new.more_podiums
 FROM (
     SELECT unnest($1::bigint[]) AS id, unnest($2::float8[]) AS rating, unnest($3::float8[]) AS deviation,
            unnest($4::float8[]) AS volatility, unnest($5::float8[]) AS high_water,
            unnest($6::integer[]) AS races, unnest($7::timestamptz[]) AS last_race_at,
            unnest($8::integer[]) AS season, unnest($9::smallint[]) AS grade,
            unnest($10::smallint[]) AS top_grade, unnest($11::smallint[]) AS promoted_to,
-           unnest($12::bytea[]) AS form, unnest($13::integer[]) AS sequence
+           unnest($12::bytea[]) AS form, unnest($13::integer[]) AS sequence,
+           unnest($14::integer[]) AS more_wins, unnest($15::integer[]) AS more_podiums
 ) AS new
 WHERE players.id = new.id
 `
@@ -145,6 +147,8 @@ type UpdateLicensesParams struct {
 	PromotedTos  []int16
 	Forms        [][]byte
 	Sequences    []int32
+	MoreWins     []int32
+	MorePodiums  []int32
 }
 
 func (q *Queries) UpdateLicenses(ctx context.Context, arg UpdateLicensesParams) error {
@@ -162,6 +166,8 @@ func (q *Queries) UpdateLicenses(ctx context.Context, arg UpdateLicensesParams) 
 		arg.PromotedTos,
 		arg.Forms,
 		arg.Sequences,
+		arg.MoreWins,
+		arg.MorePodiums,
 	)
 	return err
 }
