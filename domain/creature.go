@@ -23,6 +23,7 @@ type Creature struct {
 
 	Career racing.Career
 	Record racing.Record
+	Wins   SeasonWins
 }
 
 // CheckCreatures returns creatures that are ready to be registered. One

@@ -95,13 +95,16 @@ func (d *draft) relicense(id PlayerID, race string, before racing.Pilot, after r
 	return player.Sequence
 }
 
-// ride moves the class of entry i's creature, and adds the race to its Race Record.
+// ride moves the class of entry i's creature, counts a win, and adds the race to its Race Record.
 func (d *draft) ride(race Race, i int, rated bool) error {
 	creature, _ := d.creature(race.Entries[i].Creature)
 	result, placing := race.Results[i], racing.PlacingOf(race.Results, i)
 	creature.Career = d.Rules.Advance(creature.Career, racing.Ride{
 		Division: race.Division, Paid: race.Terms.Paid, Rated: rated, Status: result.Status, Placing: placing, At: race.FinishedAt,
 	})
+	if rated && placing.Place == 1 {
+		creature.Wins = creature.Wins.Add(d.Rules.Season.At(race.FinishedAt), 1)
+	}
 
 	entry := RecordEntry{Says: racing.Statement{
 		Creature: creature.ID, Race: race.ID, FinishedAt: race.FinishedAt, Track: unlessZero(race.Track),

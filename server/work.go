@@ -34,6 +34,7 @@ func (s *Server) jobs() []job {
 	jobs := []job{
 		{name: "archive seasons", run: s.league.ArchiveSeasons, deadline: longJob},
 		{name: "keep the history", run: s.league.KeepHistory, deadline: longJob},
+		{name: "take over tracks", run: s.league.TakeOverTracks, deadline: shortJob},
 		{name: "take a checkpoint", run: s.league.TakeCheckpoint, deadline: longJob, every: tidyInterval},
 		{name: "resume corrections", run: s.league.ResumeCorrections, deadline: shortJob},
 		{name: "close idle rounds", run: s.league.CloseIdleRounds, deadline: shortJob},

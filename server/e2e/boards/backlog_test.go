@@ -32,12 +32,12 @@ func TestWhileRedisIsDownTheOutboxGrowsWithThePlayersAndNotTheRaces(t *testing.T
 }
 
 // firstRows returns the least id of an outbox row that names each player, with
-// the number of rows and of names in them.
+// the number of rows and of names in them. A creature's id is a negative number here.
 func firstRows(t *rapid.T, db *pgx.Conn, urgent bool) (first map[int64]int64, rows, names int) {
 	first = map[int64]int64{}
 	var row int64
 	var players []int64
-	found, _ := db.Query(t.Context(), `SELECT id, players FROM outbox WHERE urgent = $1 ORDER BY id DESC`, urgent) // ForEachRow returns its error.
+	found, _ := db.Query(t.Context(), `SELECT id, players || creatures::bigint[] FROM outbox WHERE urgent = $1 ORDER BY id DESC`, urgent) // ForEachRow returns its error.
 	_, err := pgx.ForEachRow(found, []any{&row, &players}, func() error {
 		rows, names = rows+1, names+len(players)
 		for _, player := range players {
@@ -51,7 +51,7 @@ func firstRows(t *rapid.T, db *pgx.Conn, urgent bool) (first map[int64]int64, ro
 	return first, rows, names
 }
 
-func TestCompactingLosesNoPlayerAndMovesNoneToALaterRow(t *testing.T) {
+func TestCompactingLosesNobodyAndMovesNoneToALaterRow(t *testing.T) {
 	const rowSize = 3
 	l := start(t)
 	l.Stop()
@@ -60,14 +60,23 @@ func TestCompactingLosesNoPlayerAndMovesNoneToALaterRow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		l.exec(`DELETE FROM outbox`)
 		for _, players := range rapid.SliceOfN(rapid.SliceOfN(rapid.Int64Range(1, 12), 1, rowSize), 0, 15).Draw(t, "rows") {
-			if err := q.Touch(t.Context(), queries.TouchParams{Players: players, Urgent: rapid.IntRange(0, 4).Draw(t, "kind") == 4}); err != nil {
+			var err error
+			if kind := rapid.IntRange(0, 6).Draw(t, "kind"); kind < 5 {
+				err = q.Touch(t.Context(), queries.TouchParams{Players: players, Urgent: kind == 4})
+			} else {
+				_, err = l.db.Exec(t.Context(), `SELECT touch_creatures(ARRAY(SELECT (-n)::text FROM unnest($1::bigint[]) AS n))`, players)
+			}
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
 		before, rowsBefore, _ := firstRows(t, l.db, false)
 		urgentBefore, _, _ := firstRows(t, l.db, true)
 
-		limits := queries.CompactOutboxParams{RowSize: rowSize, MaxRows: rapid.Int32Range(1, 30).Draw(t, "most rows"), MaxPlayers: rapid.Int64Range(1, 90).Draw(t, "most players")}
+		limits := queries.CompactOutboxParams{
+			RowSize: rowSize, CreaturesPerRow: rowSize,
+			MaxRows: rapid.Int32Range(1, 30).Draw(t, "most rows"), MaxNames: rapid.Int64Range(1, 90).Draw(t, "most names"),
+		}
 		done, err := q.CompactOutbox(t.Context(), limits)
 		if err != nil {
 			t.Fatal(err)
@@ -82,7 +91,9 @@ func TestCompactingLosesNoPlayerAndMovesNoneToALaterRow(t *testing.T) {
 		}
 		if int(done.Took) == rowsBefore {
 			equal(t, "the names", names, len(before))
-			equal(t, "the rows", rows, (len(before)+rowSize-1)/rowSize)
+			maps.DeleteFunc(after, func(name, _ int64) bool { return name < 0 })
+			players, creatures := len(after), len(before)-len(after)
+			equal(t, "the rows", rows, (players+rowSize-1)/rowSize+(creatures+rowSize-1)/rowSize)
 		}
 	})
 }

@@ -23,6 +23,8 @@ type raceRepair struct {
 	logged    []postgres.Logged
 	paidRaces []string
 	records   map[string]*recount.Record
+	// wins holds the wins that each creature gains or loses.
+	wins map[string][]domain.SeasonWins
 
 	// licenses is nil until the pilots are first compared, and raced holds those who have raced since they last were.
 	licenses licenseDifference
@@ -30,7 +32,7 @@ type raceRepair struct {
 }
 
 func (l *League) newRaceRepair(ctx context.Context, from postgres.Reader, p *progress) (*raceRepair, error) {
-	r := &raceRepair{league: l, first: postgres.LogEnd}
+	r := &raceRepair{league: l, first: postgres.LogEnd, wins: map[string][]domain.SeasonWins{}}
 	sheets, err := r.revise(ctx, from, p.correction.Number)
 	if err != nil {
 		return nil, err
@@ -75,13 +77,21 @@ func (r *raceRepair) revise(ctx context.Context, from postgres.Reader, correctio
 		sheet := &r.logged[i].Sheet
 		race, places := r.races[sheet.Race], sheet.Places()
 		race.Revision = revisions[race.ID]
+		r.countWins(sheet, -1)
 		sheet.Revise(race)
+		r.countWins(sheet, +1)
 		if sheet.Paid && !slices.Equal(places, sheet.Places()) {
 			r.paidRaces = append(r.paidRaces, race.ID)
 		}
 		r.races[race.ID], sheets[race.ID], r.first = race, sheet, min(r.first, r.logged[i].Place)
 	}
 	return sheets, nil
+}
+
+func (r *raceRepair) countWins(sheet *recount.Sheet, count int) {
+	for _, id := range sheet.Winners() {
+		r.wins[id] = append(r.wins[id], domain.SeasonWins{Season: r.league.rules.Racing.Season.At(sheet.At), Count: count})
+	}
 }
 
 func (r *raceRepair) catchUp(ctx context.Context, from postgres.Reader, through int64) (int, error) {
@@ -172,7 +182,7 @@ func (r *raceRepair) store(ctx context.Context, tx *postgres.Tx) error {
 
 // storeCreatures concerns only those of the revised races, since no class depends on a rating.
 func (r *raceRepair) storeCreatures(ctx context.Context, tx *postgres.Tx) error {
-	stored, err := tx.Mounts(ctx, slices.Collect(maps.Keys(r.records)))
+	stored, err := tx.Creatures(ctx, slices.Collect(maps.Keys(r.records)))
 	if err != nil {
 		return err
 	}
@@ -182,11 +192,15 @@ func (r *raceRepair) storeCreatures(ctx context.Context, tx *postgres.Tx) error 
 		mount := r.Mount(id)
 		mount.Career = stored[id].Career.Become(mount.Career, r.league.now())
 		mount.Record.Races, mount.Record.Head = stored[id].Record.Races, stored[id].Record.Head
+		wins := stored[id].Wins
+		for _, won := range r.wins[id] {
+			wins = wins.Add(won.Season, won.Count)
+		}
 		signed, err := record.Sign(r.league.recordKey, r.league.now())
 		if err != nil {
 			return err
 		}
-		creatures, corrections = append(creatures, domain.Creature{ID: id, Career: mount.Career, Record: mount.Record}), append(corrections, signed...)
+		creatures, corrections = append(creatures, domain.Creature{ID: id, Career: mount.Career, Record: mount.Record, Wins: wins}), append(corrections, signed...)
 	}
 	tx.SaveCareers(ctx, creatures)
 	tx.AddRecordCorrections(ctx, corrections)

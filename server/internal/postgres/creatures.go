@@ -55,15 +55,17 @@ func (tx *Tx) SaveOwner(ctx context.Context, c domain.Creature) {
 	tx.check(tx.q.SetOwner(ctx, queries.SetOwnerParams{ID: c.ID, Owner: int64(c.Owner)}))
 }
 
-// SaveCareers stores the classes and the Race Record summaries of locked creatures.
+// SaveCareers stores the classes, the wins and the Race Record summaries of locked creatures.
 func (tx *Tx) SaveCareers(ctx context.Context, creatures []domain.Creature) {
 	if len(creatures) == 0 {
 		return
 	}
 	tx.check(tx.q.UpdateCareers(ctx, queries.UpdateCareersParams{
-		Ids:     column(creatures, creatureID),
-		Careers: jsonColumn(tx, creatures, func(c domain.Creature) racing.Career { return c.Career }),
-		Records: jsonColumn(tx, creatures, func(c domain.Creature) racing.Record { return c.Record }),
+		Ids:        column(creatures, creatureID),
+		Careers:    jsonColumn(tx, creatures, func(c domain.Creature) racing.Career { return c.Career }),
+		Records:    jsonColumn(tx, creatures, func(c domain.Creature) racing.Record { return c.Record }),
+		WinSeasons: column(creatures, func(c domain.Creature) int32 { return int32(c.Wins.Season) }),
+		SeasonWins: column(creatures, func(c domain.Creature) int32 { return int32(c.Wins.Count) }),
 	}))
 }
 
@@ -77,7 +79,7 @@ func creaturesByID(rows []queries.Creature, err error) (map[string]domain.Creatu
 }
 
 func decodeCreature(row queries.Creature) (domain.Creature, error) {
-	c := domain.Creature{ID: row.ID, Name: row.Name}
+	c := domain.Creature{ID: row.ID, Name: row.Name, Wins: domain.SeasonWins{Season: int(row.WinSeason), Count: int(row.SeasonWins)}}
 	if row.Owner != nil {
 		c.Owner = domain.PlayerID(*row.Owner)
 	}

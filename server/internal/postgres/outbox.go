@@ -8,14 +8,24 @@ import (
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
-// outboxRowSize keeps one row of the outbox within one batch of the projector.
-const outboxRowSize = 500
+// These keep one row of the outbox within one batch of the projector.
+const (
+	outboxRowSize   = 500
+	creaturesPerRow = 250
+)
 
 // touch asks the projector to work out these players' standings again. A change
 // is urgent if it may take a player off a board.
 func (tx *Tx) touch(ctx context.Context, urgent bool, ids ...domain.PlayerID) {
 	for row := range slices.Chunk(int64s(ids), outboxRowSize) {
 		tx.check(tx.q.Touch(ctx, queries.TouchParams{Players: row, Urgent: urgent}))
+	}
+}
+
+// touchCreatures asks the projector to work out these creatures' standings again.
+func (tx *Tx) touchCreatures(ctx context.Context, ids ...string) {
+	if len(ids) > 0 {
+		tx.check(tx.q.TouchCreatures(ctx, ids))
 	}
 }
 

@@ -12,10 +12,10 @@ const (
 	// startInterval is how often the projector tries to move the outbox's start.
 	startInterval = 500 * time.Millisecond
 
-	// One compaction takes at most so many rows, naming so many players with repeats.
+	// One compaction takes at most so many rows, naming so many players and creatures with repeats.
 	// No hide is projected meanwhile, so it must be short.
-	compactedRows    = 50_000
-	compactedPlayers = 500_000
+	compactedRows  = 50_000
+	compactedNames = 500_000
 )
 
 // A startMover moves the outbox's start, which is where every poll begins to read.
@@ -55,6 +55,8 @@ func (m *startMover) move(ctx context.Context, q *queries.Queries) error {
 }
 
 func (l *lease) Compact(ctx context.Context) (took, left int, err error) {
-	row, err := l.locked.CompactOutbox(ctx, queries.CompactOutboxParams{RowSize: outboxRowSize, MaxRows: compactedRows, MaxPlayers: compactedPlayers})
+	row, err := l.locked.CompactOutbox(ctx, queries.CompactOutboxParams{
+		RowSize: outboxRowSize, CreaturesPerRow: creaturesPerRow, MaxRows: compactedRows, MaxNames: compactedNames,
+	})
 	return int(row.Took), int(row.Kept), err
 }

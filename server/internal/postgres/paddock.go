@@ -18,7 +18,7 @@ func (tx *Tx) SavePaddock(ctx context.Context, p *domain.Paddock) {
 	tx.saveRaces(ctx, p)
 	tx.SaveLicenses(ctx, p.Rules.Season, slices.Collect(maps.Values(p.Writes.Players)), p.Writes.Changes)
 	tx.KeepSeasonLicenses(ctx, p.Rules.Season, p.Writes.Ended)
-	tx.SaveCareers(ctx, slices.Collect(maps.Values(p.Writes.Creatures)))
+	tx.saveMounts(ctx, p)
 	tx.addRecordEntries(ctx, p.Writes.Entries)
 	tx.countDuels(ctx, p.Writes.Tallies)
 }
@@ -45,6 +45,17 @@ func (tx *Tx) saveRaces(ctx context.Context, p *domain.Paddock) {
 	if len(updated.Ids) > 0 {
 		tx.check(tx.q.UpdateRaces(ctx, queries.UpdateRacesParams(updated)))
 	}
+}
+
+func (tx *Tx) saveMounts(ctx context.Context, p *domain.Paddock) {
+	tx.SaveCareers(ctx, slices.Collect(maps.Values(p.Writes.Creatures)))
+	var moved []string
+	for id, c := range p.Writes.Creatures {
+		if was := p.Loaded.Creatures[id]; c.Wins != was.Wins || c.Career.Class != was.Career.Class {
+			moved = append(moved, id)
+		}
+	}
+	tx.touchCreatures(ctx, moved...)
 }
 
 func (tx *Tx) countDuels(ctx context.Context, tallies map[int]racing.Tally) {

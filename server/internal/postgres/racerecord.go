@@ -3,6 +3,8 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/racing"
@@ -19,10 +21,10 @@ func (r Reader) RecordEntries(ctx context.Context, pages []domain.Page[string, i
 	return paged(len(pages), rows, decodeRecordEntry)
 }
 
-// BestTimes returns pages of creatures' fastest entries, one for each track. A
-// cursor is a track. What an entry says is as corrected, and its payload as signed.
+// BestTimes returns pages of creatures' fastest entries, one for each track. A cursor
+// is any spelling of a track. What an entry says is as corrected, and its payload as signed.
 func (r Reader) BestTimes(ctx context.Context, pages []domain.Page[string, string]) ([][]domain.RecordEntry, error) {
-	rows, err := r.q.BestTimePages(ctx, queries.BestTimePagesParams{Creatures: lists(pages), Afters: afters(pages), Limits: limits(pages)})
+	rows, err := r.q.BestTimePages(ctx, queries.BestTimePagesParams{Creatures: lists(pages), Afters: column(afters(pages), domain.TrackKey), Limits: limits(pages)})
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +64,19 @@ func (tx *Tx) keepBestTimes(ctx context.Context, statements []racing.Statement) 
 			timed.TimesMs, timed.Sequences = append(timed.TimesMs, *s.TimeMs), append(timed.Sequences, int32(s.Sequence))
 		}
 	}
-	if len(timed.Creatures) > 0 {
-		tx.check(tx.q.KeepBestTimes(ctx, timed))
+	if len(timed.Creatures) == 0 {
+		return
 	}
+	keys := map[string]string{}
+	for _, spelling := range timed.Tracks {
+		if _, seen := keys[spelling]; !seen {
+			keys[spelling], timed.Spellings = domain.TrackKey(spelling), append(timed.Spellings, spelling)
+		}
+	}
+	// Two writers meet new tracks in the same order, so that they do not deadlock.
+	slices.SortStableFunc(timed.Spellings, func(a, b string) int { return strings.Compare(keys[a], keys[b]) })
+	timed.SpelledTracks = column(timed.Spellings, func(spelling string) string { return keys[spelling] })
+	tx.check(tx.q.KeepBestTimes(ctx, timed))
 }
 
 func decodeRecordEntry(row queries.RecordPagesRow) (int32, domain.RecordEntry, error) {

@@ -3,6 +3,8 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/racing"
@@ -46,7 +48,8 @@ func (tx *Tx) AddRecordCorrections(ctx context.Context, corrections []domain.Rec
 	}))
 }
 
-// ReplaceBestTimes stores the best times that a correction leaves creatures with.
+// ReplaceBestTimes stores the best times that a correction leaves creatures with, and
+// passes all those creatures to the projector.
 func (tx *Tx) ReplaceBestTimes(ctx context.Context, records map[string]*recount.Record) {
 	var outdated queries.DeleteBestTimesParams
 	var best []racing.Statement
@@ -60,6 +63,7 @@ func (tx *Tx) ReplaceBestTimes(ctx context.Context, records map[string]*recount.
 	}
 	tx.check(tx.q.DeleteBestTimes(ctx, outdated))
 	tx.keepBestTimes(ctx, best)
+	tx.touchCreatures(ctx, slices.Collect(maps.Keys(records))...)
 }
 
 func decodeRecordCorrection(row queries.RecordCorrection) (domain.RecordCorrection, error) {

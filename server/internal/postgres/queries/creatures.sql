@@ -17,8 +17,11 @@ ORDER BY id COLLATE "C";
 UPDATE creatures SET owner = nullif(@owner::bigint, 0) WHERE id = @id;
 
 -- name: UpdateCareers :exec
-UPDATE creatures SET career = new.career, record = new.record
-FROM (SELECT unnest(@ids::text[]) AS id, unnest(@careers::jsonb[]) AS career, unnest(@records::jsonb[]) AS record) AS new
+UPDATE creatures SET career = new.career, record = new.record, win_season = new.win_season, season_wins = new.season_wins
+FROM (
+    SELECT unnest(@ids::text[]) AS id, unnest(@careers::jsonb[]) AS career, unnest(@records::jsonb[]) AS record,
+           unnest(@win_seasons::integer[]) AS win_season, unnest(@season_wins::integer[]) AS season_wins
+) AS new
 WHERE creatures.id = new.id;
 
 -- name: OwnedPages :many

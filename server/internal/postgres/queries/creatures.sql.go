@@ -39,7 +39,7 @@ func (q *Queries) CreateCreatures(ctx context.Context, arg CreateCreaturesParams
 }
 
 const creatures = `-- name: Creatures :many
-SELECT id, name, owner, genome, morphology, career, record FROM creatures WHERE id = ANY($1::text[])
+SELECT id, name, owner, genome, morphology, career, record, win_season, season_wins FROM creatures WHERE id = ANY($1::text[])
 `
 
 func (q *Queries) Creatures(ctx context.Context, ids []string) ([]Creature, error) {
@@ -59,6 +59,8 @@ func (q *Queries) Creatures(ctx context.Context, ids []string) ([]Creature, erro
 			&i.Morphology,
 			&i.Career,
 			&i.Record,
+			&i.WinSeason,
+			&i.SeasonWins,
 		); err != nil {
 			return nil, err
 		}
@@ -71,7 +73,7 @@ func (q *Queries) Creatures(ctx context.Context, ids []string) ([]Creature, erro
 }
 
 const lockCreatures = `-- name: LockCreatures :many
-SELECT id, name, owner, genome, morphology, career, record FROM creatures WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE
+SELECT id, name, owner, genome, morphology, career, record, win_season, season_wins FROM creatures WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockCreatures(ctx context.Context, ids []string) ([]Creature, error) {
@@ -91,6 +93,8 @@ func (q *Queries) LockCreatures(ctx context.Context, ids []string) ([]Creature, 
 			&i.Morphology,
 			&i.Career,
 			&i.Record,
+			&i.WinSeason,
+			&i.SeasonWins,
 		); err != nil {
 			return nil, err
 		}
@@ -103,13 +107,13 @@ func (q *Queries) LockCreatures(ctx context.Context, ids []string) ([]Creature, 
 }
 
 const ownedPages = `-- name: OwnedPages :many
-SELECT page.n::integer AS page, creatures.id, creatures.name, creatures.owner, creatures.genome, creatures.morphology, creatures.career, creatures.record
+SELECT page.n::integer AS page, creatures.id, creatures.name, creatures.owner, creatures.genome, creatures.morphology, creatures.career, creatures.record, creatures.win_season, creatures.season_wins
 FROM (
     SELECT generate_series(0, cardinality($1::bigint[]) - 1) AS n, unnest($1::bigint[]) AS owner,
            unnest($2::text[]) AS after, unnest($3::integer[]) AS size
 ) AS page
 CROSS JOIN LATERAL (
-    SELECT id, name, owner, genome, morphology, career, record FROM creatures AS c WHERE c.owner = page.owner AND c.id > page.after ORDER BY c.id LIMIT page.size
+    SELECT id, name, owner, genome, morphology, career, record, win_season, season_wins FROM creatures AS c WHERE c.owner = page.owner AND c.id > page.after ORDER BY c.id LIMIT page.size
 ) AS creatures
 ORDER BY page.n, creatures.id
 `
@@ -143,6 +147,8 @@ func (q *Queries) OwnedPages(ctx context.Context, arg OwnedPagesParams) ([]Owned
 			&i.Creature.Morphology,
 			&i.Creature.Career,
 			&i.Creature.Record,
+			&i.Creature.WinSeason,
+			&i.Creature.SeasonWins,
 		); err != nil {
 			return nil, err
 		}
@@ -169,18 +175,29 @@ func (q *Queries) SetOwner(ctx context.Context, arg SetOwnerParams) error {
 }
 
 const updateCareers = `-- name: UpdateCareers :exec
-UPDATE creatures SET career = new.career, record = new.record
-FROM (SELECT unnest($1::text[]) AS id, unnest($2::jsonb[]) AS career, unnest($3::jsonb[]) AS record) AS new
+UPDATE creatures SET career = new.career, record = new.record, win_season = new.win_season, season_wins = new.season_wins
+FROM (
+    SELECT unnest($1::text[]) AS id, unnest($2::jsonb[]) AS career, unnest($3::jsonb[]) AS record,
+           unnest($4::integer[]) AS win_season, unnest($5::integer[]) AS season_wins
+) AS new
 WHERE creatures.id = new.id
 `
 
 type UpdateCareersParams struct {
-	Ids     []string
-	Careers [][]byte
-	Records [][]byte
+	Ids        []string
+	Careers    [][]byte
+	Records    [][]byte
+	WinSeasons []int32
+	SeasonWins []int32
 }
 
 func (q *Queries) UpdateCareers(ctx context.Context, arg UpdateCareersParams) error {
-	_, err := q.db.Exec(ctx, updateCareers, arg.Ids, arg.Careers, arg.Records)
+	_, err := q.db.Exec(ctx, updateCareers,
+		arg.Ids,
+		arg.Careers,
+		arg.Records,
+		arg.WinSeasons,
+		arg.SeasonWins,
+	)
 	return err
 }

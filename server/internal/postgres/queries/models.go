@@ -50,6 +50,8 @@ type Creature struct {
 	Morphology []byte
 	Career     []byte
 	Record     []byte
+	WinSeason  int32
+	SeasonWins int32
 }
 
 type League struct {

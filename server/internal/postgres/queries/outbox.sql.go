@@ -22,3 +22,12 @@ func (q *Queries) Touch(ctx context.Context, arg TouchParams) error {
 	_, err := q.db.Exec(ctx, touch, arg.Players, arg.Urgent)
 	return err
 }
+
+const touchCreatures = `-- name: TouchCreatures :exec
+SELECT touch_creatures($1::text[])
+`
+
+func (q *Queries) TouchCreatures(ctx context.Context, creatures []string) error {
+	_, err := q.db.Exec(ctx, touchCreatures, creatures)
+	return err
+}

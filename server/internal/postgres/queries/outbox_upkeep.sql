@@ -15,18 +15,23 @@ WHERE outbox_start.id = (SELECT id FROM start) AND outbox_start.id <> (SELECT id
 
 -- The players are listed by the first row that names them, and cut into parts of
 -- row_size. Each part is written to the first row of any player in it. No row holds
--- more than row_size, so no two parts get the same one.
+-- more than row_size, so no two parts get the same one. The creatures' rows are
+-- merged in the same way.
 -- name: CompactOutbox :one
 WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1),
 oldest AS (
-    SELECT o.id, o.players FROM outbox o
+    SELECT o.id, o.players, o.creatures FROM outbox o
     WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent AND cardinality(o.players) <= sqlc.arg(row_size)::integer
     ORDER BY o.id LIMIT @max_rows
 ),
 taken AS (
-    SELECT counted.id, counted.players
-    FROM (SELECT oldest.id, oldest.players, sum(cardinality(oldest.players)) OVER (ORDER BY oldest.id) AS running_total FROM oldest) AS counted
-    WHERE counted.running_total <= sqlc.arg(max_players)::bigint
+    SELECT counted.id, counted.players, counted.creatures
+    FROM (
+        SELECT oldest.id, oldest.players, oldest.creatures,
+               sum(cardinality(oldest.players) + cardinality(oldest.creatures)) OVER (ORDER BY oldest.id) AS running_total
+        FROM oldest
+    ) AS counted
+    WHERE counted.running_total <= sqlc.arg(max_names)::bigint
 ),
 listed AS (
     SELECT named.player, min(named.id) AS first_row,
@@ -34,9 +39,20 @@ listed AS (
     FROM (SELECT taken.id, unnest(taken.players) AS player FROM taken) AS named
     GROUP BY named.player
 ),
-parts AS (SELECT min(first_row) AS id, array_agg(player ORDER BY player) AS players FROM listed GROUP BY part),
+listed_creatures AS (
+    SELECT named.creature, min(named.id) AS first_row,
+           (row_number() OVER (ORDER BY min(named.id), named.creature) - 1) / sqlc.arg(creatures_per_row)::integer AS part
+    FROM (SELECT taken.id, unnest(taken.creatures) COLLATE "C" AS creature FROM taken) AS named
+    GROUP BY named.creature
+),
+parts AS (
+    SELECT min(first_row) AS id, array_agg(player ORDER BY player) AS players, '{}'::text[] AS creatures FROM listed GROUP BY part
+    UNION ALL
+    SELECT min(first_row), '{}'::bigint[], array_agg(creature ORDER BY creature) FROM listed_creatures GROUP BY part
+),
 rewritten AS (
-    UPDATE outbox SET players = parts.players FROM parts WHERE outbox.id = parts.id AND outbox.players <> parts.players
+    UPDATE outbox SET players = parts.players, creatures = parts.creatures FROM parts
+    WHERE outbox.id = parts.id AND (outbox.players <> parts.players OR outbox.creatures <> parts.creatures)
 ),
 emptied AS (
     DELETE FROM outbox WHERE outbox.id = ANY (ARRAY(SELECT taken.id FROM taken EXCEPT SELECT parts.id FROM parts))

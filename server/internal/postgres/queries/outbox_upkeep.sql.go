@@ -12,13 +12,17 @@ import (
 const compactOutbox = `-- name: CompactOutbox :one
 WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1),
 oldest AS (
-    SELECT o.id, o.players FROM outbox o
+    SELECT o.id, o.players, o.creatures FROM outbox o
     WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent AND cardinality(o.players) <= $1::integer
     ORDER BY o.id LIMIT $2
 ),
 taken AS (
-    SELECT counted.id, counted.players
-    FROM (SELECT oldest.id, oldest.players, sum(cardinality(oldest.players)) OVER (ORDER BY oldest.id) AS running_total FROM oldest) AS counted
+    SELECT counted.id, counted.players, counted.creatures
+    FROM (
+        SELECT oldest.id, oldest.players, oldest.creatures,
+               sum(cardinality(oldest.players) + cardinality(oldest.creatures)) OVER (ORDER BY oldest.id) AS running_total
+        FROM oldest
+    ) AS counted
     WHERE counted.running_total <= $3::bigint
 ),
 listed AS (
@@ -27,9 +31,20 @@ listed AS (
     FROM (SELECT taken.id, unnest(taken.players) AS player FROM taken) AS named
     GROUP BY named.player
 ),
-parts AS (SELECT min(first_row) AS id, array_agg(player ORDER BY player) AS players FROM listed GROUP BY part),
+listed_creatures AS (
+    SELECT named.creature, min(named.id) AS first_row,
+           (row_number() OVER (ORDER BY min(named.id), named.creature) - 1) / $4::integer AS part
+    FROM (SELECT taken.id, unnest(taken.creatures) COLLATE "C" AS creature FROM taken) AS named
+    GROUP BY named.creature
+),
+parts AS (
+    SELECT min(first_row) AS id, array_agg(player ORDER BY player) AS players, '{}'::text[] AS creatures FROM listed GROUP BY part
+    UNION ALL
+    SELECT min(first_row), '{}'::bigint[], array_agg(creature ORDER BY creature) FROM listed_creatures GROUP BY part
+),
 rewritten AS (
-    UPDATE outbox SET players = parts.players FROM parts WHERE outbox.id = parts.id AND outbox.players <> parts.players
+    UPDATE outbox SET players = parts.players, creatures = parts.creatures FROM parts
+    WHERE outbox.id = parts.id AND (outbox.players <> parts.players OR outbox.creatures <> parts.creatures)
 ),
 emptied AS (
     DELETE FROM outbox WHERE outbox.id = ANY (ARRAY(SELECT taken.id FROM taken EXCEPT SELECT parts.id FROM parts))
@@ -38,9 +53,10 @@ SELECT (SELECT count(*) FROM taken) AS took, (SELECT count(*) FROM parts) AS kep
 `
 
 type CompactOutboxParams struct {
-	RowSize    int32
-	MaxRows    int32
-	MaxPlayers int64
+	RowSize         int32
+	MaxRows         int32
+	MaxNames        int64
+	CreaturesPerRow int32
 }
 
 type CompactOutboxRow struct {
@@ -50,9 +66,15 @@ type CompactOutboxRow struct {
 
 // The players are listed by the first row that names them, and cut into parts of
 // row_size. Each part is written to the first row of any player in it. No row holds
-// more than row_size, so no two parts get the same one.
+// more than row_size, so no two parts get the same one. The creatures' rows are
+// merged in the same way.
 func (q *Queries) CompactOutbox(ctx context.Context, arg CompactOutboxParams) (CompactOutboxRow, error) {
-	row := q.db.QueryRow(ctx, compactOutbox, arg.RowSize, arg.MaxRows, arg.MaxPlayers)
+	row := q.db.QueryRow(ctx, compactOutbox,
+		arg.RowSize,
+		arg.MaxRows,
+		arg.MaxNames,
+		arg.CreaturesPerRow,
+	)
 	var i CompactOutboxRow
 	err := row.Scan(&i.Took, &i.Kept)
 	return i, err

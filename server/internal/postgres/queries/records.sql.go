@@ -43,7 +43,12 @@ FROM (
            unnest($2::text[]) AS after, unnest($3::integer[]) AS size
 ) AS page
 CROSS JOIN LATERAL (
-    SELECT creature, track, time_ms, sequence FROM best_times AS b WHERE b.creature = page.creature AND b.track > page.after ORDER BY b.track LIMIT page.size
+    SELECT DISTINCT ON (timed.track) timed.creature, timed.track, timed.sequence
+    FROM (
+        SELECT b.creature, b.time_ms, b.sequence, (SELECT s.track FROM track_spellings AS s WHERE s.spelling = b.track) AS track
+        FROM best_times AS b WHERE b.creature = page.creature
+    ) AS timed
+    WHERE timed.track > page.after ORDER BY timed.track, timed.time_ms, timed.sequence LIMIT page.size
 ) AS best
 JOIN record_entries ON record_entries.creature = best.creature AND record_entries.sequence = best.sequence
 ORDER BY page.n, best.track
@@ -90,27 +95,39 @@ func (q *Queries) BestTimePages(ctx context.Context, arg BestTimePagesParams) ([
 }
 
 const keepBestTimes = `-- name: KeepBestTimes :exec
-INSERT INTO best_times (creature, track, time_ms, sequence)
-SELECT DISTINCT ON (creature, track) creature, track, time_ms, sequence
-FROM (
-    SELECT unnest($1::text[]) AS creature, unnest($2::text[]) AS track,
-           unnest($3::integer[]) AS time_ms, unnest($4::integer[]) AS sequence
-) AS new
-ORDER BY creature, track, time_ms, sequence
-ON CONFLICT (creature, track) DO UPDATE SET time_ms = excluded.time_ms, sequence = excluded.sequence
-WHERE excluded.time_ms < best_times.time_ms
+WITH spelled AS (
+    INSERT INTO track_spellings (spelling, track) SELECT unnest($1::text[]), unnest($2::text[])
+    ON CONFLICT DO NOTHING
+), improved AS (
+    INSERT INTO best_times (creature, track, time_ms, sequence)
+    SELECT DISTINCT ON (creature, track) creature, track, time_ms, sequence
+    FROM (
+        SELECT unnest($3::text[]) AS creature, unnest($4::text[]) AS track,
+               unnest($5::integer[]) AS time_ms, unnest($6::integer[]) AS sequence
+    ) AS new
+    ORDER BY creature, track, time_ms, sequence
+    ON CONFLICT (creature, track) DO UPDATE SET time_ms = excluded.time_ms, sequence = excluded.sequence
+    WHERE excluded.time_ms < best_times.time_ms
+    RETURNING best_times.creature
+)
+SELECT touch_creatures(ARRAY(SELECT improved.creature FROM improved))
 `
 
 type KeepBestTimesParams struct {
-	Creatures []string
-	Tracks    []string
-	TimesMs   []int32
-	Sequences []int32
+	Spellings     []string
+	SpelledTracks []string
+	Creatures     []string
+	Tracks        []string
+	TimesMs       []int32
+	Sequences     []int32
 }
 
-// Of two equal times, the one set first stands.
+// Of two equal times, the one set first stands. Only a creature whose time falls is
+// passed to the projector. A track's spellings are numbered in the order given.
 func (q *Queries) KeepBestTimes(ctx context.Context, arg KeepBestTimesParams) error {
 	_, err := q.db.Exec(ctx, keepBestTimes,
+		arg.Spellings,
+		arg.SpelledTracks,
 		arg.Creatures,
 		arg.Tracks,
 		arg.TimesMs,
