@@ -57,7 +57,7 @@ func (r mutationResolver) UpdateProfile(ctx context.Context, input model.UpdateP
 	return r.accountPayload(r.league.UpdateProfile(ctx, admission.PrincipalOf(ctx).Player, profileChange(input)))
 }
 
-func (r mutationResolver) ModerateProfile(ctx context.Context, player string, input model.UpdateProfileInput) (*model.AccountPayload, error) {
+func (r mutationResolver) ModerateProfile(ctx context.Context, player string, input model.UpdateProfileInput, _ *string) (*model.AccountPayload, error) {
 	id, err := playerInput("player", player)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func (r mutationResolver) SetHidden(ctx context.Context, hidden bool) (*model.Ac
 	return r.accountPayload(r.league.SetHidden(ctx, admission.PrincipalOf(ctx).Player, hidden))
 }
 
-func (r mutationResolver) SetExcluded(ctx context.Context, player string, excluded bool) (*model.AccountPayload, error) {
+func (r mutationResolver) SetExcluded(ctx context.Context, player string, excluded bool, _ *string) (*model.AccountPayload, error) {
 	id, err := playerInput("player", player)
 	if err != nil {
 		return nil, err
@@ -78,10 +78,10 @@ func (r mutationResolver) SetExcluded(ctx context.Context, player string, exclud
 }
 
 func (r mutationResolver) DeleteAccount(ctx context.Context) (*model.DeleteAccountPayload, error) {
-	return r.ErasePlayer(ctx, admission.PrincipalOf(ctx).Player.String())
+	return r.ErasePlayer(ctx, admission.PrincipalOf(ctx).Player.String(), nil)
 }
 
-func (r mutationResolver) ErasePlayer(ctx context.Context, player string) (*model.DeleteAccountPayload, error) {
+func (r mutationResolver) ErasePlayer(ctx context.Context, player string, _ *string) (*model.DeleteAccountPayload, error) {
 	id, err := playerInput("player", player)
 	if err != nil {
 		return nil, err

@@ -54,7 +54,7 @@ func (r queryResolver) CheckBoards(ctx context.Context) (*model.BoardCheck, erro
 	return &model.BoardCheck{Players: int32(report.Players), Differences: report.Differences}, err
 }
 
-func (r mutationResolver) RebuildBoards(ctx context.Context) (*model.RebuildBoardsPayload, error) {
+func (r mutationResolver) RebuildBoards(ctx context.Context, _ *string) (*model.RebuildBoardsPayload, error) {
 	players, err := r.boards.Rebuild(ctx)
 	return &model.RebuildBoardsPayload{Players: int32(players)}, err
 }

@@ -61,7 +61,7 @@ func (r mutationResolver) RegisterCreatures(ctx context.Context, input []*model.
 	return &model.RegisterCreaturesPayload{Creatures: each(creatures, creatureModel)}, err
 }
 
-func (r mutationResolver) TransferCreature(ctx context.Context, creature string, to, from *string) (*model.CreaturePayload, error) {
+func (r mutationResolver) TransferCreature(ctx context.Context, creature string, to, from, _ *string) (*model.CreaturePayload, error) {
 	buyer, buyerErr := optionalPlayerInput("to", to)
 	seller, sellerErr := optionalPlayerInput("from", from)
 	if err := cmp.Or(domain.CheckID("creature", creature), buyerErr, sellerErr); err != nil {

@@ -86,7 +86,7 @@ func New(cfg Config) (*API, error) {
 		load: newLoaders(cfg), streamTurns: make(chan struct{}, streamReaders),
 	}
 	t, err := transport.New(transport.Config{
-		Schema:        generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: requireRole}}),
+		Schema:        generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: authorize}}),
 		Authenticator: newAuthenticator(cfg.ServiceKeys, cfg.Record),
 		Scope:         withLoaders,
 		Shortcut:      flatRows,

@@ -31,7 +31,7 @@ func (r queryResolver) Question(ctx context.Context, id string) (*model.Question
 	return questionModel(*q), err
 }
 
-func (r mutationResolver) UpsertQuestions(ctx context.Context, questions []*model.QuestionInput) (*model.UpsertQuestionsPayload, error) {
+func (r mutationResolver) UpsertQuestions(ctx context.Context, questions []*model.QuestionInput, _ *string) (*model.UpsertQuestionsPayload, error) {
 	stored, err := r.league.UpsertQuestions(ctx, each(questions, func(in *model.QuestionInput) domain.QuestionEdit {
 		return domain.QuestionEdit{
 			ID: in.ID, Prompt: in.Prompt, Options: in.Options, CorrectOption: int(in.CorrectOption), Estimate: quiz.Estimate(in.Estimate),

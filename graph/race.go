@@ -74,7 +74,7 @@ func (r mutationResolver) FinishRace(ctx context.Context, input model.FinishRace
 	return &model.RacePayload{Race: raceModel(race)}, domain.Under(err, "input")
 }
 
-func (r mutationResolver) CancelRace(ctx context.Context, id string) (*model.RacePayload, error) {
+func (r mutationResolver) CancelRace(ctx context.Context, id string, _ *string) (*model.RacePayload, error) {
 	race, err := r.league.CancelRace(ctx, id)
 	return &model.RacePayload{Race: raceModel(race)}, err
 }

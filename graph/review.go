@@ -26,7 +26,7 @@ func (r queryResolver) ReviewQueue(ctx context.Context, first *int32, after *str
 	}.page(ctx, first, after)
 }
 
-func (r mutationResolver) ResolveReview(ctx context.Context, round string, verdict model.Verdict, note *string) (*model.ReviewPayload, error) {
+func (r mutationResolver) ResolveReview(ctx context.Context, round string, verdict model.Verdict, note, _ *string) (*model.ReviewPayload, error) {
 	review, err := r.league.ResolveReview(ctx, round, domain.Ruling{Verdict: domain.Verdict(verdict), Note: valueOr(note, "")})
 	if err != nil {
 		return nil, err

@@ -53,7 +53,7 @@ func (r mutationResolver) SignOut(ctx context.Context) (*model.SignOutPayload, e
 	return &model.SignOutPayload{AccountID: p.Player.String()}, r.league.RevokeToken(ctx, p.Player, p.Token)
 }
 
-func (r mutationResolver) RevokeTokens(ctx context.Context, player string) (*model.AccountPayload, error) {
+func (r mutationResolver) RevokeTokens(ctx context.Context, player string, _ *string) (*model.AccountPayload, error) {
 	id, err := playerInput("player", player)
 	if err != nil {
 		return nil, err

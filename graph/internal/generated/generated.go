@@ -57,7 +57,7 @@ type ResolverRoot interface {
 }
 
 type DirectiveRoot struct {
-	Auth func(ctx context.Context, obj any, next graphql.Resolver, role model.Role) (res any, err error)
+	Auth func(ctx context.Context, obj any, next graphql.Resolver, role model.Role, scope []model.Scope) (res any, err error)
 }
 
 type ComplexityRoot struct {
@@ -123,25 +123,25 @@ type MutationResolver interface {
 	CloseRound(ctx context.Context, round string) (*model.RoundPayload, error)
 	RegisterPlayers(ctx context.Context, players []*model.RegisterPlayerInput) (*model.RegisterPlayersPayload, error)
 	IssueToken(ctx context.Context, player string) (*model.SessionPayload, error)
-	ErasePlayer(ctx context.Context, player string) (*model.DeleteAccountPayload, error)
-	RevokeTokens(ctx context.Context, player string) (*model.AccountPayload, error)
-	ModerateProfile(ctx context.Context, player string, input model.UpdateProfileInput) (*model.AccountPayload, error)
-	SetExcluded(ctx context.Context, player string, excluded bool) (*model.AccountPayload, error)
+	ErasePlayer(ctx context.Context, player string, reason *string) (*model.DeleteAccountPayload, error)
+	RevokeTokens(ctx context.Context, player string, reason *string) (*model.AccountPayload, error)
+	ModerateProfile(ctx context.Context, player string, input model.UpdateProfileInput, reason *string) (*model.AccountPayload, error)
+	SetExcluded(ctx context.Context, player string, excluded bool, reason *string) (*model.AccountPayload, error)
 	RegisterCreatures(ctx context.Context, creatures []*model.RegisterCreatureInput) (*model.RegisterCreaturesPayload, error)
-	TransferCreature(ctx context.Context, creature string, to *string, from *string) (*model.CreaturePayload, error)
+	TransferCreature(ctx context.Context, creature string, to *string, from *string, reason *string) (*model.CreaturePayload, error)
 	OpenRace(ctx context.Context, input model.OpenRaceInput) (*model.RacePayload, error)
 	FinishRace(ctx context.Context, input model.FinishRaceInput) (*model.RacePayload, error)
-	CancelRace(ctx context.Context, race string) (*model.RacePayload, error)
+	CancelRace(ctx context.Context, race string, reason *string) (*model.RacePayload, error)
 	RecordRaces(ctx context.Context, races []*model.RecordRaceInput) (*model.RecordRacesPayload, error)
-	UpsertQuestions(ctx context.Context, questions []*model.QuestionInput) (*model.UpsertQuestionsPayload, error)
+	UpsertQuestions(ctx context.Context, questions []*model.QuestionInput, reason *string) (*model.UpsertQuestionsPayload, error)
 	RecordRounds(ctx context.Context, rounds []*model.RecordRoundInput) (*model.RecordRoundsPayload, error)
-	ResolveReview(ctx context.Context, round string, verdict model.Verdict, note *string) (*model.ReviewPayload, error)
+	ResolveReview(ctx context.Context, round string, verdict model.Verdict, note *string, reason *string) (*model.ReviewPayload, error)
 	VoidRaces(ctx context.Context, correction model.CorrectionInput, races []string) (*model.CorrectionPayload, error)
 	AmendRace(ctx context.Context, correction model.CorrectionInput, race string, results []*model.ResultInput) (*model.CorrectionPayload, error)
 	StrikePlayer(ctx context.Context, correction model.CorrectionInput, player string, since *time.Time) (*model.CorrectionPayload, error)
 	VoidQuestion(ctx context.Context, correction model.CorrectionInput, question string) (*model.CorrectionPayload, error)
 	RevertCorrection(ctx context.Context, correction model.CorrectionInput, reverts string) (*model.CorrectionPayload, error)
-	RebuildBoards(ctx context.Context) (*model.RebuildBoardsPayload, error)
+	RebuildBoards(ctx context.Context, reason *string) (*model.RebuildBoardsPayload, error)
 }
 type PilotResolver interface {
 	Grade(ctx context.Context, obj *model.Pilot) (*model.Grade, error)
@@ -381,14 +381,33 @@ scalar Time
 "A calendar day in UTC, as YYYY-MM-DD."
 scalar Date
 
-"Who may use a field. A field without it is public."
-directive @auth(role: Role!) on FIELD_DEFINITION
+"""
+Who may use a field. A field without it is public. A service key needs any one of the scopes.
+The ` + "`" + `reason` + "`" + ` of a mutation goes to the audit log, and has up to 1,000 characters.
+"""
+directive @auth(role: Role!, scope: [Scope!]) on FIELD_DEFINITION
 
 enum Role {
   "A player's or a guest's token."
   PLAYER
-  "The service key, held by the studio's game servers and moderators."
+  "A service key, held by the studio's game servers and staff."
   SERVICE
+}
+
+"What a service key may do. No scope implies another, and a key from the settings has them all."
+enum Scope {
+  "A game server's work: registering players and creatures, and recording races and rounds."
+  RESULTS
+  "Acting for a player: issuing their tokens, and exporting or erasing their data."
+  ACCOUNTS
+  "Names, exclusions, reviews and corrections of races."
+  MODERATION
+  "Editing and voiding questions."
+  QUESTIONS
+  "Every query but ` + "`" + `keys` + "`" + ` and those that take a while. It changes nothing."
+  READ
+  "Keys, the audit log, and checking and rebuilding the league."
+  ADMIN
 }
 
 "The value of ` + "`" + `extensions.code` + "`" + ` on an error. ` + "`" + `extensions.field` + "`" + ` names the input at fault."
@@ -441,34 +460,34 @@ type Query {
   round(id: ID!): Round @auth(role: PLAYER)
 
   "Give exactly one argument. Finds hidden and excluded players too."
-  account(id: ID, externalId: String, pseudonym: String): Account @auth(role: SERVICE)
+  account(id: ID, externalId: String, pseudonym: String): Account @auth(role: SERVICE, scope: [RESULTS, ACCOUNTS, MODERATION, READ])
   "Who is behind each entry of a race, hidden or not. A bot or a deleted player is null."
-  raceAccounts(race: ID!): [Account] @auth(role: SERVICE)
+  raceAccounts(race: ID!): [Account] @auth(role: SERVICE, scope: [RESULTS, MODERATION, READ])
   "A creature's owner, hidden or not."
-  creatureOwner(creature: ID!): Account @auth(role: SERVICE)
+  creatureOwner(creature: ID!): Account @auth(role: SERVICE, scope: [RESULTS, MODERATION, READ])
   "Where an entry would race now, and what would stop it."
-  checkEntry(input: CheckEntryInput!): EntryCheck! @auth(role: SERVICE)
+  checkEntry(input: CheckEntryInput!): EntryCheck! @auth(role: SERVICE, scope: [RESULTS, READ])
   "Splits waiting entries into heats of one division and close ratings. Stores nothing."
-  matchmake(input: MatchmakeInput!): Matchmaking! @auth(role: SERVICE)
-  question(id: ID!): Question @auth(role: SERVICE)
+  matchmake(input: MatchmakeInput!): Matchmaking! @auth(role: SERVICE, scope: [RESULTS, READ])
+  question(id: ID!): Question @auth(role: SERVICE, scope: [QUESTIONS, READ])
   "Flagged rounds that wait for a person, oldest first."
-  reviewQueue(first: Int = 25, after: String): ReviewConnection! @auth(role: SERVICE)
+  reviewQueue(first: Int = 25, after: String): ReviewConnection! @auth(role: SERVICE, scope: [MODERATION, READ])
 
-  correction(id: ID!): Correction @auth(role: SERVICE)
+  correction(id: ID!): Correction @auth(role: SERVICE, scope: [MODERATION, QUESTIONS, READ])
   "Newest first."
-  corrections(first: Int = 25, after: String): CorrectionConnection! @auth(role: SERVICE)
+  corrections(first: Int = 25, after: String): CorrectionConnection! @auth(role: SERVICE, scope: [MODERATION, QUESTIONS, READ])
 
   "Rates every race again, and compares the result with every license and class. It takes a while."
-  checkRatings: RatingCheck! @auth(role: SERVICE)
+  checkRatings: RatingCheck! @auth(role: SERVICE, scope: ADMIN)
   "Rates every race again under other rules, and counts the grades and classes that they give. It stores nothing, and takes a while."
   simulateLeague(
     "The text of a rules file, up to 16,000 characters. Its calendar is ignored. Without it, the rules in force are used."
     rules: String
     "Also looks for the thresholds that meet the target shares."
     suggest: Boolean! = false
-  ): LeagueSimulation! @auth(role: SERVICE)
+  ): LeagueSimulation! @auth(role: SERVICE, scope: ADMIN)
   "Compares every board with the database. It reads every player, so it takes a while."
-  checkBoards: BoardCheck! @auth(role: SERVICE)
+  checkBoards: BoardCheck! @auth(role: SERVICE, scope: ADMIN)
 }
 
 type Mutation {
@@ -494,53 +513,53 @@ type Mutation {
   closeRound(round: ID!): RoundPayload! @auth(role: PLAYER)
 
   "Creates the accounts that do not exist yet, and returns all of them in input order."
-  registerPlayers(players: [RegisterPlayerInput!]!): RegisterPlayersPayload! @auth(role: SERVICE)
+  registerPlayers(players: [RegisterPlayerInput!]!): RegisterPlayersPayload! @auth(role: SERVICE, scope: [RESULTS, ACCOUNTS])
   "A token for a player whom the studio has signed in itself."
-  issueToken(player: ID!): SessionPayload! @auth(role: SERVICE)
+  issueToken(player: ID!): SessionPayload! @auth(role: SERVICE, scope: ACCOUNTS)
   "As ` + "`" + `deleteAccount` + "`" + `, on a player's behalf."
-  erasePlayer(player: ID!): DeleteAccountPayload! @auth(role: SERVICE)
+  erasePlayer(player: ID!, reason: String): DeleteAccountPayload! @auth(role: SERVICE, scope: ACCOUNTS)
   "Ends every token of a player."
-  revokeTokens(player: ID!): AccountPayload! @auth(role: SERVICE)
+  revokeTokens(player: ID!, reason: String): AccountPayload! @auth(role: SERVICE, scope: [ACCOUNTS, MODERATION])
   "As ` + "`" + `updateProfile` + "`" + `, on a player's behalf: to replace an offensive name, say."
-  moderateProfile(player: ID!, input: UpdateProfileInput!): AccountPayload! @auth(role: SERVICE)
+  moderateProfile(player: ID!, input: UpdateProfileInput!, reason: String): AccountPayload! @auth(role: SERVICE, scope: MODERATION)
   "Bars a player from rankings and public look-ups, or lifts the bar."
-  setExcluded(player: ID!, excluded: Boolean!): AccountPayload! @auth(role: SERVICE)
+  setExcluded(player: ID!, excluded: Boolean!, reason: String): AccountPayload! @auth(role: SERVICE, scope: MODERATION)
 
   "Creates the creatures that do not exist yet, and returns all of them in input order."
-  registerCreatures(creatures: [RegisterCreatureInput!]!): RegisterCreaturesPayload! @auth(role: SERVICE)
+  registerCreatures(creatures: [RegisterCreatureInput!]!): RegisterCreaturesPayload! @auth(role: SERVICE, scope: RESULTS)
   """
   Changes the owner, to nobody without ` + "`" + `to` + "`" + `. Class and Race Record stay with the creature.
   With ` + "`" + `from` + "`" + `, an owner who is neither ` + "`" + `from` + "`" + ` nor ` + "`" + `to` + "`" + ` is a CONFLICT, so a late retry undoes no later sale.
   """
-  transferCreature(creature: ID!, to: ID, from: ID): CreaturePayload! @auth(role: SERVICE)
+  transferCreature(creature: ID!, to: ID, from: ID, reason: String): CreaturePayload! @auth(role: SERVICE, scope: RESULTS)
   "Checks every entry against the gates and fixes the field."
-  openRace(input: OpenRaceInput!): RacePayload! @auth(role: SERVICE)
+  openRace(input: OpenRaceInput!): RacePayload! @auth(role: SERVICE, scope: RESULTS)
   "Rates an open race. The gates are not checked again."
-  finishRace(input: FinishRaceInput!): RacePayload! @auth(role: SERVICE)
+  finishRace(input: FinishRaceInput!): RacePayload! @auth(role: SERVICE, scope: RESULTS)
   "Drops an open race. Nothing is rated."
-  cancelRace(race: ID!): RacePayload! @auth(role: SERVICE)
+  cancelRace(race: ID!, reason: String): RacePayload! @auth(role: SERVICE, scope: [RESULTS, MODERATION])
   "Opens and finishes races in one step, in the order given: all of them or none."
-  recordRaces(races: [RecordRaceInput!]!): RecordRacesPayload! @auth(role: SERVICE)
+  recordRaces(races: [RecordRaceInput!]!): RecordRacesPayload! @auth(role: SERVICE, scope: RESULTS)
 
   "Adds or edits questions. An edit keeps the learned difficulty, unless it changes the right answer."
-  upsertQuestions(questions: [QuestionInput!]!): UpsertQuestionsPayload! @auth(role: SERVICE)
+  upsertQuestions(questions: [QuestionInput!]!, reason: String): UpsertQuestionsPayload! @auth(role: SERVICE, scope: QUESTIONS)
   "Rates rounds that the studio ran itself, in the order given: all of them or none."
-  recordRounds(rounds: [RecordRoundInput!]!): RecordRoundsPayload! @auth(role: SERVICE)
-  resolveReview(round: ID!, verdict: Verdict!, note: String): ReviewPayload! @auth(role: SERVICE)
+  recordRounds(rounds: [RecordRoundInput!]!): RecordRoundsPayload! @auth(role: SERVICE, scope: RESULTS)
+  resolveReview(round: ID!, verdict: Verdict!, note: String, reason: String): ReviewPayload! @auth(role: SERVICE, scope: MODERATION)
 
   "Corrects the league as if these finished races had never run."
-  voidRaces(correction: CorrectionInput!, races: [ID!]!): CorrectionPayload! @auth(role: SERVICE)
+  voidRaces(correction: CorrectionInput!, races: [ID!]!): CorrectionPayload! @auth(role: SERVICE, scope: MODERATION)
   "Replaces the results of a finished race: one for each entry, in the order of entry."
-  amendRace(correction: CorrectionInput!, race: ID!, results: [ResultInput!]!): CorrectionPayload! @auth(role: SERVICE)
+  amendRace(correction: CorrectionInput!, race: ID!, results: [ResultInput!]!): CorrectionPayload! @auth(role: SERVICE, scope: MODERATION)
   "Takes the player out of each race already recorded that finished at or after ` + "`" + `since` + "`" + `. Default: all of them."
-  strikePlayer(correction: CorrectionInput!, player: ID!, since: Time): CorrectionPayload! @auth(role: SERVICE)
+  strikePlayer(correction: CorrectionInput!, player: ID!, since: Time): CorrectionPayload! @auth(role: SERVICE, scope: MODERATION)
   "Retires a question, resets its difficulty, and rates its players as if no answer to it had counted."
-  voidQuestion(correction: CorrectionInput!, question: ID!): CorrectionPayload! @auth(role: SERVICE)
-  "Takes back a correction that was applied."
-  revertCorrection(correction: CorrectionInput!, reverts: ID!): CorrectionPayload! @auth(role: SERVICE)
+  voidQuestion(correction: CorrectionInput!, question: ID!): CorrectionPayload! @auth(role: SERVICE, scope: QUESTIONS)
+  "Takes back a correction that was applied. The key needs the scope that made it."
+  revertCorrection(correction: CorrectionInput!, reverts: ID!): CorrectionPayload! @auth(role: SERVICE, scope: [MODERATION, QUESTIONS])
 
   "Builds every board anew from the database while serving goes on. Returns when the new ones serve."
-  rebuildBoards: RebuildBoardsPayload! @auth(role: SERVICE)
+  rebuildBoards(reason: String): RebuildBoardsPayload! @auth(role: SERVICE, scope: ADMIN)
 }
 
 type Subscription {
@@ -3264,6 +3283,14 @@ func (ec *executionContext) dir_auth_args(ctx context.Context, rawArgs map[strin
 		return nil, err
 	}
 	args["role"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "scope",
+		func(ctx context.Context, v any) ([]model.Scope, error) {
+			return ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["scope"] = arg1
 	return args, nil
 }
 
@@ -3528,6 +3555,14 @@ func (ec *executionContext) field_Mutation_cancelRace_args(ctx context.Context, 
 		return nil, err
 	}
 	args["race"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
 	return args, nil
 }
 
@@ -3556,6 +3591,14 @@ func (ec *executionContext) field_Mutation_erasePlayer_args(ctx context.Context,
 		return nil, err
 	}
 	args["player"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
 	return args, nil
 }
 
@@ -3606,6 +3649,14 @@ func (ec *executionContext) field_Mutation_moderateProfile_args(ctx context.Cont
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg2
 	return args, nil
 }
 
@@ -3634,6 +3685,20 @@ func (ec *executionContext) field_Mutation_openRace_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_rebuildBoards_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg0
 	return args, nil
 }
 
@@ -3720,6 +3785,14 @@ func (ec *executionContext) field_Mutation_resolveReview_args(ctx context.Contex
 		return nil, err
 	}
 	args["note"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg3
 	return args, nil
 }
 
@@ -3756,6 +3829,14 @@ func (ec *executionContext) field_Mutation_revokeTokens_args(ctx context.Context
 		return nil, err
 	}
 	args["player"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
 	return args, nil
 }
 
@@ -3778,6 +3859,14 @@ func (ec *executionContext) field_Mutation_setExcluded_args(ctx context.Context,
 		return nil, err
 	}
 	args["excluded"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg2
 	return args, nil
 }
 
@@ -3880,6 +3969,14 @@ func (ec *executionContext) field_Mutation_transferCreature_args(ctx context.Con
 		return nil, err
 	}
 	args["from"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg3
 	return args, nil
 }
 
@@ -3908,6 +4005,14 @@ func (ec *executionContext) field_Mutation_upsertQuestions_args(ctx context.Cont
 		return nil, err
 	}
 	args["questions"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
 	return args, nil
 }
 
@@ -9662,7 +9767,7 @@ func (ec *executionContext) _Mutation_signOut(ctx context.Context, field graphql
 					var zeroVal *model.SignOutPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -9713,7 +9818,7 @@ func (ec *executionContext) _Mutation_updateProfile(ctx context.Context, field g
 					var zeroVal *model.AccountPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -9775,7 +9880,7 @@ func (ec *executionContext) _Mutation_setHidden(ctx context.Context, field graph
 					var zeroVal *model.AccountPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -9836,7 +9941,7 @@ func (ec *executionContext) _Mutation_deleteAccount(ctx context.Context, field g
 					var zeroVal *model.DeleteAccountPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -9887,7 +9992,7 @@ func (ec *executionContext) _Mutation_startRound(ctx context.Context, field grap
 					var zeroVal *model.RoundPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -9949,7 +10054,7 @@ func (ec *executionContext) _Mutation_nextQuestion(ctx context.Context, field gr
 					var zeroVal *model.RoundPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -10011,7 +10116,7 @@ func (ec *executionContext) _Mutation_answerQuestion(ctx context.Context, field 
 					var zeroVal *model.AnswerQuestionPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -10073,7 +10178,7 @@ func (ec *executionContext) _Mutation_closeRound(ctx context.Context, field grap
 					var zeroVal *model.RoundPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -10131,11 +10236,16 @@ func (ec *executionContext) _Mutation_registerPlayers(ctx context.Context, field
 					var zeroVal *model.RegisterPlayersPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"RESULTS", "ACCOUNTS"})
+				if err != nil {
+					var zeroVal *model.RegisterPlayersPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.RegisterPlayersPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10193,11 +10303,16 @@ func (ec *executionContext) _Mutation_issueToken(ctx context.Context, field grap
 					var zeroVal *model.SessionPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "ACCOUNTS")
+				if err != nil {
+					var zeroVal *model.SessionPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.SessionPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10244,7 +10359,7 @@ func (ec *executionContext) _Mutation_erasePlayer(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ErasePlayer(ctx, fc.Args["player"].(string))
+			return ec.Resolvers.Mutation().ErasePlayer(ctx, fc.Args["player"].(string), fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10255,11 +10370,16 @@ func (ec *executionContext) _Mutation_erasePlayer(ctx context.Context, field gra
 					var zeroVal *model.DeleteAccountPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "ACCOUNTS")
+				if err != nil {
+					var zeroVal *model.DeleteAccountPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.DeleteAccountPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10306,7 +10426,7 @@ func (ec *executionContext) _Mutation_revokeTokens(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().RevokeTokens(ctx, fc.Args["player"].(string))
+			return ec.Resolvers.Mutation().RevokeTokens(ctx, fc.Args["player"].(string), fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10317,11 +10437,16 @@ func (ec *executionContext) _Mutation_revokeTokens(ctx context.Context, field gr
 					var zeroVal *model.AccountPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"ACCOUNTS", "MODERATION"})
+				if err != nil {
+					var zeroVal *model.AccountPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.AccountPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10368,7 +10493,7 @@ func (ec *executionContext) _Mutation_moderateProfile(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ModerateProfile(ctx, fc.Args["player"].(string), fc.Args["input"].(model.UpdateProfileInput))
+			return ec.Resolvers.Mutation().ModerateProfile(ctx, fc.Args["player"].(string), fc.Args["input"].(model.UpdateProfileInput), fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10379,11 +10504,16 @@ func (ec *executionContext) _Mutation_moderateProfile(ctx context.Context, field
 					var zeroVal *model.AccountPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "MODERATION")
+				if err != nil {
+					var zeroVal *model.AccountPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.AccountPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10430,7 +10560,7 @@ func (ec *executionContext) _Mutation_setExcluded(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().SetExcluded(ctx, fc.Args["player"].(string), fc.Args["excluded"].(bool))
+			return ec.Resolvers.Mutation().SetExcluded(ctx, fc.Args["player"].(string), fc.Args["excluded"].(bool), fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10441,11 +10571,16 @@ func (ec *executionContext) _Mutation_setExcluded(ctx context.Context, field gra
 					var zeroVal *model.AccountPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "MODERATION")
+				if err != nil {
+					var zeroVal *model.AccountPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.AccountPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10503,11 +10638,16 @@ func (ec *executionContext) _Mutation_registerCreatures(ctx context.Context, fie
 					var zeroVal *model.RegisterCreaturesPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "RESULTS")
+				if err != nil {
+					var zeroVal *model.RegisterCreaturesPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.RegisterCreaturesPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10554,7 +10694,7 @@ func (ec *executionContext) _Mutation_transferCreature(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().TransferCreature(ctx, fc.Args["creature"].(string), fc.Args["to"].(*string), fc.Args["from"].(*string))
+			return ec.Resolvers.Mutation().TransferCreature(ctx, fc.Args["creature"].(string), fc.Args["to"].(*string), fc.Args["from"].(*string), fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10565,11 +10705,16 @@ func (ec *executionContext) _Mutation_transferCreature(ctx context.Context, fiel
 					var zeroVal *model.CreaturePayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "RESULTS")
+				if err != nil {
+					var zeroVal *model.CreaturePayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.CreaturePayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10627,11 +10772,16 @@ func (ec *executionContext) _Mutation_openRace(ctx context.Context, field graphq
 					var zeroVal *model.RacePayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "RESULTS")
+				if err != nil {
+					var zeroVal *model.RacePayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.RacePayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10689,11 +10839,16 @@ func (ec *executionContext) _Mutation_finishRace(ctx context.Context, field grap
 					var zeroVal *model.RacePayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "RESULTS")
+				if err != nil {
+					var zeroVal *model.RacePayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.RacePayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10740,7 +10895,7 @@ func (ec *executionContext) _Mutation_cancelRace(ctx context.Context, field grap
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CancelRace(ctx, fc.Args["race"].(string))
+			return ec.Resolvers.Mutation().CancelRace(ctx, fc.Args["race"].(string), fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10751,11 +10906,16 @@ func (ec *executionContext) _Mutation_cancelRace(ctx context.Context, field grap
 					var zeroVal *model.RacePayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"RESULTS", "MODERATION"})
+				if err != nil {
+					var zeroVal *model.RacePayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.RacePayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10813,11 +10973,16 @@ func (ec *executionContext) _Mutation_recordRaces(ctx context.Context, field gra
 					var zeroVal *model.RecordRacesPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "RESULTS")
+				if err != nil {
+					var zeroVal *model.RecordRacesPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.RecordRacesPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10864,7 +11029,7 @@ func (ec *executionContext) _Mutation_upsertQuestions(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().UpsertQuestions(ctx, fc.Args["questions"].([]*model.QuestionInput))
+			return ec.Resolvers.Mutation().UpsertQuestions(ctx, fc.Args["questions"].([]*model.QuestionInput), fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10875,11 +11040,16 @@ func (ec *executionContext) _Mutation_upsertQuestions(ctx context.Context, field
 					var zeroVal *model.UpsertQuestionsPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "QUESTIONS")
+				if err != nil {
+					var zeroVal *model.UpsertQuestionsPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.UpsertQuestionsPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10937,11 +11107,16 @@ func (ec *executionContext) _Mutation_recordRounds(ctx context.Context, field gr
 					var zeroVal *model.RecordRoundsPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "RESULTS")
+				if err != nil {
+					var zeroVal *model.RecordRoundsPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.RecordRoundsPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -10988,7 +11163,7 @@ func (ec *executionContext) _Mutation_resolveReview(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ResolveReview(ctx, fc.Args["round"].(string), fc.Args["verdict"].(model.Verdict), fc.Args["note"].(*string))
+			return ec.Resolvers.Mutation().ResolveReview(ctx, fc.Args["round"].(string), fc.Args["verdict"].(model.Verdict), fc.Args["note"].(*string), fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10999,11 +11174,16 @@ func (ec *executionContext) _Mutation_resolveReview(ctx context.Context, field g
 					var zeroVal *model.ReviewPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "MODERATION")
+				if err != nil {
+					var zeroVal *model.ReviewPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.ReviewPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -11061,11 +11241,16 @@ func (ec *executionContext) _Mutation_voidRaces(ctx context.Context, field graph
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "MODERATION")
+				if err != nil {
+					var zeroVal *model.CorrectionPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -11123,11 +11308,16 @@ func (ec *executionContext) _Mutation_amendRace(ctx context.Context, field graph
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "MODERATION")
+				if err != nil {
+					var zeroVal *model.CorrectionPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -11185,11 +11375,16 @@ func (ec *executionContext) _Mutation_strikePlayer(ctx context.Context, field gr
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "MODERATION")
+				if err != nil {
+					var zeroVal *model.CorrectionPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -11247,11 +11442,16 @@ func (ec *executionContext) _Mutation_voidQuestion(ctx context.Context, field gr
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "QUESTIONS")
+				if err != nil {
+					var zeroVal *model.CorrectionPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -11309,11 +11509,16 @@ func (ec *executionContext) _Mutation_revertCorrection(ctx context.Context, fiel
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"MODERATION", "QUESTIONS"})
+				if err != nil {
+					var zeroVal *model.CorrectionPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.CorrectionPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -11359,7 +11564,8 @@ func (ec *executionContext) _Mutation_rebuildBoards(ctx context.Context, field g
 			return ec.fieldContext_Mutation_rebuildBoards(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Mutation().RebuildBoards(ctx)
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RebuildBoards(ctx, fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -11370,11 +11576,16 @@ func (ec *executionContext) _Mutation_rebuildBoards(ctx context.Context, field g
 					var zeroVal *model.RebuildBoardsPayload
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *model.RebuildBoardsPayload
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.RebuildBoardsPayload
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -11387,7 +11598,7 @@ func (ec *executionContext) _Mutation_rebuildBoards(ctx context.Context, field g
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Mutation_rebuildBoards(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_Mutation_rebuildBoards(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "Mutation",
 		Field:      field,
@@ -11396,6 +11607,17 @@ func (ec *executionContext) fieldContext_Mutation_rebuildBoards(_ context.Contex
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_RebuildBoardsPayload(ctx, field)
 		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_rebuildBoards_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -12726,7 +12948,7 @@ func (ec *executionContext) _Query_me(ctx context.Context, field graphql.Collect
 					var zeroVal *model.Account
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -12777,7 +12999,7 @@ func (ec *executionContext) _Query_round(ctx context.Context, field graphql.Coll
 					var zeroVal *model.Round
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -12835,11 +13057,16 @@ func (ec *executionContext) _Query_account(ctx context.Context, field graphql.Co
 					var zeroVal *model.Account
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"RESULTS", "ACCOUNTS", "MODERATION", "READ"})
+				if err != nil {
+					var zeroVal *model.Account
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.Account
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -12897,11 +13124,16 @@ func (ec *executionContext) _Query_raceAccounts(ctx context.Context, field graph
 					var zeroVal []*model.Account
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"RESULTS", "MODERATION", "READ"})
+				if err != nil {
+					var zeroVal []*model.Account
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal []*model.Account
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -12959,11 +13191,16 @@ func (ec *executionContext) _Query_creatureOwner(ctx context.Context, field grap
 					var zeroVal *model.Account
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"RESULTS", "MODERATION", "READ"})
+				if err != nil {
+					var zeroVal *model.Account
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.Account
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -13021,11 +13258,16 @@ func (ec *executionContext) _Query_checkEntry(ctx context.Context, field graphql
 					var zeroVal *model.EntryCheck
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"RESULTS", "READ"})
+				if err != nil {
+					var zeroVal *model.EntryCheck
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.EntryCheck
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -13083,11 +13325,16 @@ func (ec *executionContext) _Query_matchmake(ctx context.Context, field graphql.
 					var zeroVal *model.Matchmaking
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"RESULTS", "READ"})
+				if err != nil {
+					var zeroVal *model.Matchmaking
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.Matchmaking
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -13145,11 +13392,16 @@ func (ec *executionContext) _Query_question(ctx context.Context, field graphql.C
 					var zeroVal *model.Question
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"QUESTIONS", "READ"})
+				if err != nil {
+					var zeroVal *model.Question
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.Question
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -13207,11 +13459,16 @@ func (ec *executionContext) _Query_reviewQueue(ctx context.Context, field graphq
 					var zeroVal *model.Connection[model.Review]
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"MODERATION", "READ"})
+				if err != nil {
+					var zeroVal *model.Connection[model.Review]
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.Connection[model.Review]
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -13269,11 +13526,16 @@ func (ec *executionContext) _Query_correction(ctx context.Context, field graphql
 					var zeroVal *model.Correction
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"MODERATION", "QUESTIONS", "READ"})
+				if err != nil {
+					var zeroVal *model.Correction
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.Correction
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -13331,11 +13593,16 @@ func (ec *executionContext) _Query_corrections(ctx context.Context, field graphq
 					var zeroVal *model.Connection[model.Correction]
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"MODERATION", "QUESTIONS", "READ"})
+				if err != nil {
+					var zeroVal *model.Connection[model.Correction]
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.Connection[model.Correction]
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -13392,11 +13659,16 @@ func (ec *executionContext) _Query_checkRatings(ctx context.Context, field graph
 					var zeroVal *model.RatingCheck
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *model.RatingCheck
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.RatingCheck
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -13443,11 +13715,16 @@ func (ec *executionContext) _Query_simulateLeague(ctx context.Context, field gra
 					var zeroVal *model.LeagueSimulation
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *model.LeagueSimulation
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.LeagueSimulation
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -13504,11 +13781,16 @@ func (ec *executionContext) _Query_checkBoards(ctx context.Context, field graphq
 					var zeroVal *model.BoardCheck
 					return zeroVal, err
 				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *model.BoardCheck
+					return zeroVal, err
+				}
 				if ec.Directives.Auth == nil {
 					var zeroVal *model.BoardCheck
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
 			}
 
 			next = directive1
@@ -18640,7 +18922,7 @@ func (ec *executionContext) _Subscription_myRatingChanged(ctx context.Context, f
 					var zeroVal *model.RatingChange
 					return zeroVal, errors.New("directive auth is not implemented")
 				}
-				return ec.Directives.Auth(ctx, nil, directive0, role)
+				return ec.Directives.Auth(ctx, nil, directive0, role, nil)
 			}
 
 			next = directive1
@@ -28873,6 +29155,16 @@ func (ec *executionContext) marshalNRoundPayload2ᚖgithubᚗcomᚋpitboardᚋpi
 	return ec._RoundPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNScope2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScope(ctx context.Context, v any) (model.Scope, error) {
+	var res model.Scope
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNScope2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScope(ctx context.Context, sel ast.SelectionSet, v model.Scope) graphql.Marshaler {
+	return v
+}
+
 func (ec *executionContext) marshalNScoreBand2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScoreBandᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ScoreBand) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 100, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -29575,6 +29867,42 @@ func (ec *executionContext) marshalORulesSuggestion2ᚖgithubᚗcomᚋpitboard�
 		return graphql.Null
 	}
 	return ec._RulesSuggestion(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx context.Context, v any) ([]model.Scope, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]model.Scope, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNScope2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScope(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Scope) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 100, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNScope2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScope(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalOSeason2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐSeason(ctx context.Context, sel ast.SelectionSet, v *model.Season) graphql.Marshaler {

@@ -1825,7 +1825,7 @@ type Role string
 const (
 	// A player's or a guest's token.
 	RolePlayer Role = "PLAYER"
-	// The service key, held by the studio's game servers and moderators.
+	// A service key, held by the studio's game servers and staff.
 	RoleService Role = "SERVICE"
 )
 
@@ -1942,6 +1942,76 @@ func (e *RoundMode) UnmarshalJSON(b []byte) error {
 }
 
 func (e RoundMode) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// What a service key may do. No scope implies another, and a key from the settings has them all.
+type Scope string
+
+const (
+	// A game server's work: registering players and creatures, and recording races and rounds.
+	ScopeResults Scope = "RESULTS"
+	// Acting for a player: issuing their tokens, and exporting or erasing their data.
+	ScopeAccounts Scope = "ACCOUNTS"
+	// Names, exclusions, reviews and corrections of races.
+	ScopeModeration Scope = "MODERATION"
+	// Editing and voiding questions.
+	ScopeQuestions Scope = "QUESTIONS"
+	// Every query but `keys` and those that take a while. It changes nothing.
+	ScopeRead Scope = "READ"
+	// Keys, the audit log, and checking and rebuilding the league.
+	ScopeAdmin Scope = "ADMIN"
+)
+
+var AllScope = []Scope{
+	ScopeResults,
+	ScopeAccounts,
+	ScopeModeration,
+	ScopeQuestions,
+	ScopeRead,
+	ScopeAdmin,
+}
+
+func (e Scope) IsValid() bool {
+	switch e {
+	case ScopeResults, ScopeAccounts, ScopeModeration, ScopeQuestions, ScopeRead, ScopeAdmin:
+		return true
+	}
+	return false
+}
+
+func (e Scope) String() string {
+	return string(e)
+}
+
+func (e *Scope) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = Scope(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid Scope", str)
+	}
+	return nil
+}
+
+func (e Scope) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *Scope) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e Scope) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

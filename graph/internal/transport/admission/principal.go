@@ -24,6 +24,8 @@ type Principal struct {
 	// Player and Token are set for a player, and for nobody else.
 	Player domain.PlayerID
 	Token  string
+	// Key is set for the studio.
+	Key *domain.Key
 }
 
 // An Authenticator knows whom a token belongs to.

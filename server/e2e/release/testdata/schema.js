@@ -11,7 +11,7 @@ function rolesAndDefaults(schema) {
     for (const field of Object.values(type.getFields?.() ?? {})) {
       const name = `${type.name}.${field.name}`;
       const auth = field.astNode?.directives.find((directive) => directive.name.value === "auth");
-      found.set(`The role of ${name}`, auth ? print(auth) : "none");
+      found.set(`The role of ${name}`, auth ? print(auth.arguments.find((arg) => arg.name.value === "role")) : "none");
       found.set(`The default of ${name}`, JSON.stringify(field.defaultValue) ?? "none");
       for (const arg of field.args ?? []) {
         found.set(`The default of ${name}(${arg.name}:)`, JSON.stringify(arg.defaultValue) ?? "none");
