@@ -79,16 +79,20 @@ func NoSuchRace(field, id string) error {
 }
 
 func (l Lineup) check() error {
-	if len(l.Entries) < MinRaceEntries {
-		return Invalid("entries", "a race has at least %d entries, and this one has %d", MinRaceEntries, len(l.Entries))
-	}
 	return cmp.Or(
 		CheckID("id", l.ID),
 		CheckText("track", l.Track, MaxIDLength),
 		checkTerms(l.Terms),
-		CheckCount("entries", len(l.Entries), MaxRaceEntries, "entries in a race"),
-		checkEntries(l.Entries),
+		checkField(l.Entries),
 	)
+}
+
+// checkField refuses entries that cannot make up one race.
+func checkField(entries []Entry) error {
+	if len(entries) < MinRaceEntries {
+		return Invalid("entries", "a race has at least %d entries, and this one has %d", MinRaceEntries, len(entries))
+	}
+	return cmp.Or(CheckCount("entries", len(entries), MaxRaceEntries, "entries in a race"), checkEntries(entries))
 }
 
 func checkTerms(terms racing.Terms) error {

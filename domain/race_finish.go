@@ -2,6 +2,7 @@ package domain
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/pitboard/pitboard/domain/racing"
 )
@@ -42,12 +43,8 @@ func (d *draft) finish(race Race, outcome Outcome) (Race, error) {
 	}
 	race.Outcome, race.Status, race.Changes = outcome, RaceFinished, make([]int32, len(race.Entries))
 
-	pilots := make([]*racing.Pilot, len(race.Entries))
-	for i, entry := range race.Entries {
-		if player, known := d.player(entry.Player); known && !player.Deleted {
-			pilots[i] = new(d.Rules.Pilot(player.License, race.FinishedAt))
-		}
-	}
+	pilots, excluded := d.pilots(race.Entries, race.FinishedAt)
+	race.Excluded = excluded
 	licenses := d.Rules.Rate(race.Division, pilots, race.Results)
 	if err := d.countDuels(race, pilots); err != nil {
 		return Race{}, err
@@ -58,7 +55,7 @@ func (d *draft) finish(race Race, outcome Outcome) (Race, error) {
 			continue
 		}
 		if licenses != nil {
-			race.Changes[i] = d.relicense(entry.Player, race.ID, *pilots[i], licenses[i])
+			race.Changes[i] = d.relicense(race, i, *pilots[i], licenses[i])
 		}
 		if entry.Creature != "" {
 			if err := d.ride(race, i, licenses != nil); err != nil {
@@ -71,13 +68,30 @@ func (d *draft) finish(race Race, outcome Outcome) (Race, error) {
 	return race, nil
 }
 
+// pilots returns each entry's pilot as of a time. It is nil for a bot, and for a deleted or
+// an excluded player, who is rated as one. The excluded players' entries are also listed.
+func (d *draft) pilots(entries []Entry, at time.Time) (pilots []*racing.Pilot, excluded []int) {
+	pilots = make([]*racing.Pilot, len(entries))
+	for i, entry := range entries {
+		switch player, known := d.player(entry.Player); {
+		case !known, player.Deleted:
+		case player.Excluded:
+			excluded = append(excluded, i)
+		default:
+			pilots[i] = new(d.Rules.Pilot(player.License, at))
+		}
+	}
+	return pilots, excluded
+}
+
 func wasCancelled(id string) error {
 	return Errorf(CodeConflict, "id", "race %q was cancelled; give a new race a new id", id)
 }
 
-// relicense gives a player the license that a race led to, and returns the
+// relicense gives entry i's player the license that a race led to, and returns the
 // sequence of the change.
-func (d *draft) relicense(id PlayerID, race string, before racing.Pilot, after racing.License) int32 {
+func (d *draft) relicense(race Race, i int, before racing.Pilot, after racing.License) int32 {
+	id := race.Entries[i].Player
 	player, _ := d.player(id)
 	old := player.License
 	old.Form = nil
@@ -89,8 +103,9 @@ func (d *draft) relicense(id PlayerID, race string, before racing.Pilot, after r
 	put(&d.pending.Players, id, player)
 
 	d.pending.Changes = append(d.pending.Changes, RatingChange{
-		Player: id, Sequence: player.Sequence, Discipline: Racing, Race: race, At: after.LastRaceAt,
+		Player: id, Sequence: player.Sequence, Discipline: Racing, Race: race.ID, At: after.LastRaceAt,
 		Before: before.Rating, After: after.Rating, GradeBefore: before.Grade, GradeAfter: after.Grade, LicenseBefore: &old,
+		Earned: d.Rules.Honors(racing.PlacingOf(race.Results, i)),
 	})
 	return player.Sequence
 }

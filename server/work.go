@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -10,6 +11,8 @@ import (
 const (
 	// jobInterval is how often a node looks for work that the league's clock has made due.
 	jobInterval = time.Second
+	// promptInterval replaces it for work that must show on the boards within a second.
+	promptInterval = 250 * time.Millisecond
 	// tidyInterval is how often, by the league's clock, what has lapsed is cleared away.
 	tidyInterval = 10 * time.Minute
 
@@ -28,6 +31,8 @@ type job struct {
 	deadline time.Duration
 	// every is the least time between two successes, by the league's clock.
 	every time.Duration
+	// interval, unless zero, replaces jobInterval.
+	interval time.Duration
 }
 
 func (s *Server) jobs() []job {
@@ -37,6 +42,7 @@ func (s *Server) jobs() []job {
 		{name: "take over tracks", run: s.league.TakeOverTracks, deadline: shortJob},
 		{name: "take a checkpoint", run: s.league.TakeCheckpoint, deadline: longJob, every: tidyInterval},
 		{name: "resume corrections", run: s.league.ResumeCorrections, deadline: shortJob},
+		{name: "end exclusions", run: s.league.EndExclusions, deadline: shortJob, interval: promptInterval},
 		{name: "close idle rounds", run: s.league.CloseIdleRounds, deadline: shortJob},
 		{name: "store guests' visits", run: s.league.StoreGuestVisits, deadline: shortJob},
 		{name: "clear expired tokens", run: s.league.ClearExpiredTokens, deadline: longJob, every: tidyInterval},
@@ -68,7 +74,7 @@ func (s *Server) startWork(ctx context.Context) {
 // repeat runs a job until ctx ends. It logs each run that passes its deadline,
 // and the first of a spell of other failures.
 func (s *Server) repeat(ctx context.Context, j job) {
-	ticker := time.NewTicker(jobInterval)
+	ticker := time.NewTicker(cmp.Or(j.interval, jobInterval))
 	defer ticker.Stop()
 
 	var due time.Time

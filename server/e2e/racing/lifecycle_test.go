@@ -34,6 +34,7 @@ func TestARaceIsOpenedAndFinishedOnceHoweverOftenItIsSent(t *testing.T) {
 	// The gates are judged once, so a repeat passes even one that has closed since.
 	c.Must(setExcluded, vars{"id": b.player, "excluded": true})
 	same(t, "opening again", c.Must(openRace, vars{"input": race}), opened)
+	c.Must(setExcluded, vars{"id": b.player, "excluded": false})
 	c.Refused("CONFLICT", "input.id", openRace, vars{"input": withFields(race, vars{"track": "Dunes"})})
 	c.Refused("CONFLICT", "races[0].id", apitest.RecordRaces, vars{"races": withFields(heat(paidIn("I"), a, b), vars{"id": race["id"]})})
 

@@ -40,6 +40,10 @@ type (
 		player  int
 		races   []*toldRace
 	}
+	exclusion struct {
+		player   int
+		excluded bool
+	}
 	deletion       int
 	rulesChange    domain.Rules
 	takeCheckpoint struct{}
@@ -73,7 +77,12 @@ func newStory(seed uint64) *story {
 			s.deleted[player], s.events = true, append(s.events, deletion(player))
 		case roll < 7:
 			s.events = append(s.events, takeCheckpoint{})
-		case roll < 16 && step > 20:
+		case roll < 12:
+			// Few players are concerned, so that an exclusion is often lifted again.
+			if player := s.chance.IntN(3); !s.deleted[player] {
+				s.events = append(s.events, exclusion{player, s.chance.IntN(3) > 0})
+			}
+		case roll < 21 && step > 20:
 			s.correct(fmt.Sprint("correction-", step))
 		default:
 			s.race(fmt.Sprint("race-", step))

@@ -25,6 +25,8 @@ type raceRepair struct {
 	records   map[string]*recount.Record
 	// wins holds the wins that each creature gains or loses.
 	wins map[string][]domain.SeasonWins
+	// moreHonors holds the wins and podiums that each pilot gains or loses.
+	moreHonors recount.Honors
 
 	// licenses is nil until the pilots are first compared, and raced holds those who have raced since they last were.
 	licenses licenseDifference
@@ -32,7 +34,7 @@ type raceRepair struct {
 }
 
 func (l *League) newRaceRepair(ctx context.Context, from postgres.Reader, p *progress) (*raceRepair, error) {
-	r := &raceRepair{league: l, first: postgres.LogEnd, wins: map[string][]domain.SeasonWins{}}
+	r := &raceRepair{league: l, first: postgres.LogEnd, wins: map[string][]domain.SeasonWins{}, moreHonors: recount.Honors{}}
 	sheets, err := r.revise(ctx, from, p.correction.Number)
 	if err != nil {
 		return nil, err
@@ -72,13 +74,20 @@ func (r *raceRepair) revise(ctx context.Context, from postgres.Reader, correctio
 		return nil, errEarlyHistoryPending
 	}
 
+	ruleSets, err := from.RuleSets(ctx)
+	if err != nil {
+		return nil, err
+	}
+
 	sheets := make(map[string]*recount.Sheet, len(ids))
 	for i := range r.logged {
-		sheet := &r.logged[i].Sheet
+		sheet, rules := &r.logged[i].Sheet, &ruleSets[r.logged[i].RuleSet].Racing
 		race, places := r.races[sheet.Race], sheet.Places()
 		race.Revision = revisions[race.ID]
 		r.countWins(sheet, -1)
+		r.moreHonors.Remove(rules, sheet)
 		sheet.Revise(race)
+		r.moreHonors.Add(rules, sheet)
 		r.countWins(sheet, +1)
 		if sheet.Paid && !slices.Equal(places, sheet.Places()) {
 			r.paidRaces = append(r.paidRaces, race.ID)
@@ -172,6 +181,7 @@ func (r *raceRepair) store(ctx context.Context, tx *postgres.Tx) error {
 	}
 	tx.SaveRevisions(ctx, slices.Collect(maps.Values(r.races)))
 	tx.SaveSheets(ctx, r.logged)
+	tx.AddHonors(ctx, r.moreHonors)
 	tx.DeleteCheckpointsFrom(ctx, r.first)
 	tx.ReplaceMountAdvantage(ctx, r.Tallies)
 	if err := r.storeCreatures(ctx, tx); err != nil {

@@ -84,6 +84,8 @@ func (l *listener) hear(event any) {
 		err = l.ArchiveSeasons(ctx)
 	case deletion:
 		err = l.ErasePlayer(ctx, l.players[e])
+	case exclusion:
+		_, err = l.SetExcluded(ctx, l.players[e.player], e.excluded)
 	case takeCheckpoint:
 		err = l.checkpoint(ctx, 5)
 	case rulesChange:
@@ -149,9 +151,9 @@ func (l *listener) runInItsDivision(r *toldRace) {
 // describe returns all that must follow the corrected results, by subject.
 func (l *listener) describe() map[string]string {
 	ctx, all := l.t.Context(), map[string]string{}
-	players := must(l.Players(ctx, l.players))
+	players, honors := must(l.Players(ctx, l.players)), must(l.Honors(ctx, l.players))
 	for i, id := range l.players {
-		all[fmt.Sprint("license ", i)] = fmt.Sprintf("%+v", players[id].License)
+		all[fmt.Sprint("license ", i)] = fmt.Sprintf("%+v %+v", players[id].License, honors[id])
 		for _, trophy := range must(l.PilotTrophies(ctx, []domain.Page[domain.PlayerID, int32]{{Of: id, Limit: 100}}))[0] {
 			all[fmt.Sprint("trophy of ", i, " in season ", trophy.Season)] = fmt.Sprint(trophy.Rank, trophy.Rating, trophy.Grade)
 		}

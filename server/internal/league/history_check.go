@@ -33,10 +33,13 @@ func (l *League) CheckRatings(ctx context.Context) (check domain.RatingCheck, er
 		if err := r.restoreAll(ctx, from); err != nil {
 			return err
 		}
+		if !check.SinceUpgrade { // No checkpoint holds honors.
+			r.honors = recount.Honors{}
+		}
 		if check.Races, err = r.runThrough(ctx, from, postgres.LogEnd); err != nil {
 			return err
 		}
-		if err := checkLicenses(ctx, from, r.Recount, &check); err != nil {
+		if err := checkPilots(ctx, from, r, &check); err != nil {
 			return err
 		}
 		return checkMounts(ctx, from, r.Recount, &check)
@@ -44,18 +47,27 @@ func (l *League) CheckRatings(ctx context.Context) (check domain.RatingCheck, er
 	return check, err
 }
 
-func checkLicenses(ctx context.Context, from postgres.Reader, r *recount.Recount, check *domain.RatingCheck) error {
+func checkPilots(ctx context.Context, from postgres.Reader, r *recounter, check *domain.RatingCheck) error {
 	stored, err := from.Pilots(ctx)
 	for ids := range slices.Chunk(union(stored, r.Licenses), playersPerPage) {
 		players, err := from.Licenses(ctx, ids)
 		if err != nil {
 			return err
 		}
+		honors, err := honorsOf(ctx, from, ids)
+		if err != nil {
+			return err
+		}
 		for _, p := range players {
-			if !p.Deleted {
-				check.Players++
-				note(check, "player "+p.ID.String(), recount.LicenseMismatch(p.License, r.License(p.ID)))
+			if p.Deleted {
+				continue
 			}
+			check.Players++
+			mismatch := recount.LicenseMismatch(p.License, r.License(p.ID))
+			if r.honors != nil {
+				mismatch = cmp.Or(mismatch, recount.HonorsMismatch(honors[p.ID], r.honors[p.ID]))
+			}
+			note(check, "player "+p.ID.String(), mismatch)
 		}
 	}
 	return err
