@@ -30,7 +30,12 @@ type QuestionEdit struct {
 // Questions checks a batch of edits. It returns them as new questions, and the
 // marques that they name, each spelled as it first was.
 func (r Rules) Questions(edits []QuestionEdit) ([]quiz.Question, []quiz.Marque, error) {
-	if err := CheckCount("questions", len(edits), MaxBatch, "questions in a batch"); err != nil {
+	return r.questions("questions", edits)
+}
+
+// questions blames an error on an item of the list at a field.
+func (r Rules) questions(field string, edits []QuestionEdit) ([]quiz.Question, []quiz.Marque, error) {
+	if err := CheckCount(field, len(edits), MaxBatch, "questions in a batch"); err != nil {
 		return nil, nil, err
 	}
 	questions := make([]quiz.Question, len(edits))
@@ -39,10 +44,10 @@ func (r Rules) Questions(edits []QuestionEdit) ([]quiz.Question, []quiz.Marque, 
 	for i, e := range edits {
 		err := e.Check()
 		if first, repeated := indexOf[e.ID]; repeated {
-			err = Invalid("id", "questions[%d] has the id %q too; send each question once", first, e.ID)
+			err = Invalid("id", "%s[%d] has the id %q too; send each question once", field, first, e.ID)
 		}
 		if err != nil {
-			return nil, nil, Under(err, "questions[%d]", i)
+			return nil, nil, Under(err, "%s[%d]", field, i)
 		}
 		q := quiz.Question{
 			ID: e.ID, Prompt: e.Prompt, Options: e.Options, CorrectOption: e.CorrectOption,

@@ -23,6 +23,8 @@ type ReportedAnswer struct {
 	Correct  bool   `json:"correct"`
 	// Elapsed is nil if the answer was not timed.
 	Elapsed *time.Duration `json:"elapsed,omitempty"`
+	// Option is the one chosen, as an index into the question's options. It may be nil.
+	Option *int `json:"option,omitempty"`
 }
 
 // CheckRoundReports refuses what is wrong with reports whatever the database holds.
@@ -50,6 +52,19 @@ func (report RoundReport) check() error {
 		if err != nil {
 			return Under(err, "answers[%d]", i)
 		}
+	}
+	return nil
+}
+
+// checkOption refuses a chosen option that does not fit the question as the bank has it.
+func (a ReportedAnswer) checkOption(q quiz.Question) error {
+	switch {
+	case a.Option == nil:
+	case *a.Option < 0 || *a.Option >= len(q.Options):
+		return Invalid("option", "the options are numbered from 0 to %d, so none is %d", len(q.Options)-1, *a.Option)
+	case a.Correct != (*a.Option == q.CorrectOption):
+		return Invalid("option", "the bank's right option is %d, so option %d cannot have correct: %t; number the options as the bank does, or leave this out",
+			q.CorrectOption, *a.Option, a.Correct)
 	}
 	return nil
 }

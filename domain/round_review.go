@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // MaxNoteLength is the most characters in a moderator's note.
 const MaxNoteLength = 1000
@@ -24,6 +27,19 @@ type Review struct {
 	EarlierFlags int
 	// Ruling is the zero value while the review waits.
 	Ruling Ruling
+	// ResolvedAt is nil while it waits, and where the first release took the verdict.
+	ResolvedAt *time.Time
+}
+
+// VerdictPlace is a place in the list of resolved reviews. The zero value is before the first.
+type VerdictPlace struct {
+	At     time.Time
+	Number int64
+}
+
+// Place returns where a resolved review is listed.
+func (r Review) Place() VerdictPlace {
+	return VerdictPlace{At: *cmp.Or(r.ResolvedAt, &r.FlaggedAt), Number: r.Number}
 }
 
 // Ruling is a verdict with the moderator's note, which may be empty.

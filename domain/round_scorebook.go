@@ -79,11 +79,13 @@ func (b *Scorebook) results(report RoundReport) ([]quiz.Result, error) {
 	for i, a := range report.Answers {
 		q, found := b.Questions[a.Question]
 		if !found {
-			err := Errorf(CodeNotFound, "question", "no question has the id %q; add it with upsertQuestions first", a.Question)
+			return nil, Under(NoSuchQuestion("question", a.Question), "answers[%d]", i)
+		}
+		if err := a.checkOption(q); err != nil {
 			return nil, Under(err, "answers[%d]", i)
 		}
 		fact := SeenFact{Player: report.Player, Fact: q.Fact}
-		results[i] = quiz.Result{Question: q, Seen: b.Seen[fact], Correct: a.Correct, Elapsed: a.Elapsed}
+		results[i] = quiz.Result{Question: q, Seen: b.Seen[fact], Correct: a.Correct, Chosen: a.Option, Elapsed: a.Elapsed}
 		put(&b.Seen, fact, true)
 	}
 	return results, nil

@@ -36,7 +36,7 @@ type Showing struct {
 // Answer is a showing with its result.
 type Answer struct {
 	Showing
-	// Chosen is nil for a question left open, and in a round that a studio ran.
+	// Chosen is nil for a question left open, and where a studio that ran the round did not say.
 	Chosen  *int `json:"chosen,omitempty"`
 	Correct bool `json:"correct"`
 	// Elapsed is nil for a question left open, and when a studio did not time it.

@@ -151,6 +151,8 @@ type Result struct {
 	// Seen tells whether the player had met the question, or a twin, before this answer.
 	Seen    bool
 	Correct bool
+	// Chosen is an index into the question's options, or nil if the studio does not say.
+	Chosen *int
 	// Elapsed is nil if the answer's speed is not to be checked.
 	Elapsed *time.Duration
 }
@@ -159,7 +161,9 @@ type Result struct {
 func (r Rules) Record(mode Mode, results []Result, closedAt time.Time) Round {
 	round := Round{Mode: mode, Answers: make([]Answer, 0, len(results)), ClosedAt: closedAt}
 	for _, result := range results {
-		r.FairPlay.add(&round, Answer{Showing: show(result.Question, mode, result.Seen), Correct: result.Correct, Elapsed: result.Elapsed})
+		r.FairPlay.add(&round, Answer{
+			Showing: show(result.Question, mode, result.Seen), Chosen: result.Chosen, Correct: result.Correct, Elapsed: result.Elapsed,
+		})
 	}
 	return round
 }

@@ -14,12 +14,40 @@ func (l *League) UpsertQuestions(ctx context.Context, edits []domain.QuestionEdi
 	if err != nil {
 		return nil, err
 	}
-	var stored map[string]quiz.Question
-	err = l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
-		stored, err = tx.SaveQuestions(ctx, questions, marques)
-		return err
+	return l.saveQuestions(ctx, each(questions, questionID), func(map[string]quiz.Question) ([]quiz.Question, []quiz.Marque, error) {
+		return questions, marques, nil
 	})
-	return each(questions, func(q quiz.Question) quiz.Question { return stored[q.ID] }), err
+}
+
+// EditQuestions changes some fields of stored questions, all or none, and returns them in the order given.
+func (l *League) EditQuestions(ctx context.Context, changes []domain.QuestionChange) ([]quiz.Question, error) {
+	ids := each(changes, func(c domain.QuestionChange) string { return c.ID })
+	return l.saveQuestions(ctx, ids, func(stored map[string]quiz.Question) ([]quiz.Question, []quiz.Marque, error) {
+		return l.rules.ChangeQuestions(changes, stored)
+	})
+}
+
+// A rewrite returns the questions to store, and the marques that they name, given those of them that exist.
+type rewrite func(stored map[string]quiz.Question) ([]quiz.Question, []quiz.Marque, error)
+
+func (l *League) saveQuestions(ctx context.Context, ids []string, edit rewrite) ([]quiz.Question, error) {
+	var after map[string]quiz.Question
+	err := l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		before, err := tx.LockQuestions(ctx, ids)
+		if err != nil {
+			return err
+		}
+		questions, marques, err := edit(before)
+		if err != nil {
+			return err
+		}
+		if after, err = tx.SaveQuestions(ctx, questions, marques); err != nil {
+			return err
+		}
+		l.audit(ctx, tx, each(ids, func(id string) domain.Act { return domain.ActOnQuestion(before[id], after[id]) })...)
+		return nil
+	})
+	return each(ids, func(id string) quiz.Question { return after[id] }), err
 }
 
 // UnseenFacts returns how many facts could still count in each pool.

@@ -29,6 +29,7 @@ func (l *League) ResolveReview(ctx context.Context, round string, ruling domain.
 		if changed, err := review.Resolve(&player, ruling); !changed {
 			return err
 		}
+		review.ResolvedAt = new(l.now())
 		tx.SaveRuling(ctx, review)
 		tx.SaveProgress(ctx, []domain.Player{player}, nil)
 		tx.SaveExclusion(ctx, player)

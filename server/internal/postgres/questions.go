@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
@@ -12,6 +13,19 @@ import (
 // Questions returns those of the questions that exist.
 func (r Reader) Questions(ctx context.Context, ids []string) (map[string]quiz.Question, error) {
 	return questionsByID(r.q.Questions(ctx, ids))
+}
+
+// QuestionsAfter returns the first questions whose ids come after one, in order of id.
+// Of the filter it applies only Marque and Reported.
+func (r Reader) QuestionsAfter(ctx context.Context, f domain.QuestionFilter, after string, limit int32) ([]quiz.Question, error) {
+	rows, err := r.q.QuestionsAfter(ctx, queries.QuestionsAfterParams{After: after, Marque: f.Marque, Reported: f.Reported, MaxRows: limit})
+	return column(rows, decodeQuestion), err
+}
+
+// LockQuestions keeps anyone else from editing the bank, and returns those of the questions that exist.
+func (tx *Tx) LockQuestions(ctx context.Context, ids []string) (map[string]quiz.Question, error) {
+	tx.check(tx.q.LockBank(ctx))
+	return tx.Questions(ctx, ids)
 }
 
 // Marques returns those of the marques that exist.
@@ -25,6 +39,7 @@ func (r Reader) Marques(ctx context.Context, ids []string) (map[string]quiz.Marq
 }
 
 // MarquePage returns the first marques whose ids come after one, in order of id.
+// It leaves out those that have no question but retired ones.
 func (r Reader) MarquePage(ctx context.Context, after string, limit int32) ([]quiz.Marque, error) {
 	rows, err := r.q.MarquePage(ctx, queries.MarquePageParams{After: after, MaxRows: limit})
 	return column(rows, decodeMarque), err
@@ -34,8 +49,7 @@ func (r Reader) MarquePage(ctx context.Context, after string, limit int32) ([]qu
 // bank's counts true, and returns the questions as they are then stored.
 func (tx *Tx) SaveQuestions(ctx context.Context, questions []quiz.Question, marques []quiz.Marque) (map[string]quiz.Question, error) {
 	ids := column(questions, func(q quiz.Question) string { return q.ID })
-	tx.check(tx.q.LockBank(ctx))
-	old, err := tx.Questions(ctx, ids)
+	old, err := tx.LockQuestions(ctx, ids)
 	if err != nil {
 		return nil, err
 	}

@@ -11,16 +11,17 @@ import (
 // ReviewQueue returns the first waiting reviews past a number, oldest first.
 func (r Reader) ReviewQueue(ctx context.Context, after int64, limit int32) ([]domain.Review, error) {
 	rows, err := r.q.ReviewQueue(ctx, queries.ReviewQueueParams{After: after, MaxRows: limit})
-	if err != nil {
-		return nil, err
+	return decodeReviews(column(rows, func(row queries.ReviewQueueRow) queries.ReviewRow { return queries.ReviewRow(row) }), err)
+}
+
+// ResolvedReviews returns the first reviews with a verdict past a place, the latest verdict first.
+func (r Reader) ResolvedReviews(ctx context.Context, after domain.VerdictPlace, limit int32) ([]domain.Review, error) {
+	params := queries.ResolvedReviewsParams{Number: after.Number, MaxRows: limit}
+	if after.Number != 0 {
+		params.At = &after.At
 	}
-	reviews := make([]domain.Review, len(rows))
-	for i, row := range rows {
-		if reviews[i], err = decodeReview(queries.ReviewRow(row)); err != nil {
-			return nil, err
-		}
-	}
-	return reviews, nil
+	rows, err := r.q.ResolvedReviews(ctx, params)
+	return decodeReviews(column(rows, func(row queries.ResolvedReviewsRow) queries.ReviewRow { return queries.ReviewRow(row) }), err)
 }
 
 // Review finds the review of a flagged round.
@@ -47,7 +48,22 @@ func (tx *Tx) OpenReviews(ctx context.Context, flagged []*domain.Round, now time
 
 // SaveRuling stores the ruling on a review whose player is locked.
 func (tx *Tx) SaveRuling(ctx context.Context, review domain.Review) {
-	tx.check(tx.q.ResolveReview(ctx, queries.ResolveReviewParams{Number: review.Number, Verdict: string(review.Ruling.Verdict), Note: review.Ruling.Note}))
+	tx.check(tx.q.ResolveReview(ctx, queries.ResolveReviewParams{
+		Number: review.Number, Verdict: string(review.Ruling.Verdict), Note: review.Ruling.Note, ResolvedAt: review.ResolvedAt,
+	}))
+}
+
+func decodeReviews(rows []queries.ReviewRow, err error) ([]domain.Review, error) {
+	if err != nil {
+		return nil, err
+	}
+	reviews := make([]domain.Review, len(rows))
+	for i, row := range rows {
+		if reviews[i], err = decodeReview(row); err != nil {
+			return nil, err
+		}
+	}
+	return reviews, nil
 }
 
 func decodeReview(row queries.ReviewRow) (domain.Review, error) {
@@ -57,6 +73,6 @@ func decodeReview(row queries.ReviewRow) (domain.Review, error) {
 	}
 	return domain.Review{
 		Number: row.Review.Number, Round: *round, FlaggedAt: row.Review.FlaggedAt, EarlierFlags: int(row.EarlierFlags),
-		Ruling: domain.Ruling{Verdict: domain.Verdict(row.Review.Verdict), Note: row.Review.Note},
+		Ruling: domain.Ruling{Verdict: domain.Verdict(row.Review.Verdict), Note: row.Review.Note}, ResolvedAt: row.Review.ResolvedAt,
 	}, nil
 }

@@ -59,8 +59,7 @@ func (tx *Tx) AssumeDifficulties(ctx context.Context, assumed map[string]float64
 
 // LockQuestion keeps anyone else from editing the bank, and returns one of its questions.
 func (tx *Tx) LockQuestion(ctx context.Context, id string) (quiz.Question, error) {
-	tx.check(tx.q.LockBank(ctx))
-	found, err := tx.Questions(ctx, []string{id})
+	found, err := tx.LockQuestions(ctx, []string{id})
 	return found[id], err
 }
 

@@ -8,6 +8,16 @@ import (
 	"time"
 )
 
+type AnswerTally struct {
+	Question    string
+	Wording     int64
+	RightAnswer int64
+	Choice      int64
+	Answers     int64
+	Correct     int64
+	Strong      int64
+}
+
 type Checkpoint struct {
 	Place   int64
 	Tallies []byte
@@ -121,6 +131,16 @@ type Question struct {
 	VoidedBy      int64
 }
 
+type QuestionReport struct {
+	Number     int64
+	Player     int64
+	ReportedAt time.Time
+	Dismissed  bool
+	Question   string
+	Round      string
+	Note       string
+}
+
 type Race struct {
 	ID       string
 	Race     []byte
@@ -168,12 +188,13 @@ type RecordEntry struct {
 }
 
 type Review struct {
-	Number    int64
-	Player    int64
-	FlaggedAt time.Time
-	Round     string
-	Verdict   string
-	Note      string
+	Number     int64
+	Player     int64
+	FlaggedAt  time.Time
+	Round      string
+	Verdict    string
+	Note       string
+	ResolvedAt *time.Time
 }
 
 type Round struct {

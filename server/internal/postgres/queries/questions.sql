@@ -1,6 +1,13 @@
 -- name: Questions :many
 SELECT * FROM questions WHERE id = ANY(@ids::text[]);
 
+-- name: QuestionsAfter :many
+SELECT * FROM questions
+WHERE questions.id > @after AND (@marque::text = '' OR questions.marque = @marque::text)
+  AND (sqlc.narg(reported)::boolean IS NULL
+       OR sqlc.narg(reported)::boolean = EXISTS (SELECT FROM question_reports AS r WHERE r.question = questions.id AND NOT r.dismissed))
+ORDER BY questions.id LIMIT @max_rows;
+
 -- name: LockBank :exec
 SELECT verified_facts FROM bank FOR UPDATE;
 
@@ -58,7 +65,9 @@ SET verified_facts = bank.verified_facts + sqlc.arg(sign)::integer * (
 SELECT * FROM marques WHERE id = ANY(@ids::text[]);
 
 -- name: MarquePage :many
-SELECT * FROM marques WHERE id > @after ORDER BY id LIMIT @max_rows;
+SELECT * FROM marques
+WHERE marques.id > @after AND EXISTS (SELECT FROM questions AS q WHERE q.marque = marques.id AND NOT q.retired)
+ORDER BY marques.id LIMIT @max_rows;
 
 -- name: LockDifficulties :many
 SELECT id, difficulty, weight FROM questions WHERE id = ANY(@ids::text[]) ORDER BY id FOR NO KEY UPDATE;

@@ -80,7 +80,9 @@ func (q *Queries) LockDifficulties(ctx context.Context, ids []string) ([]LockDif
 }
 
 const marquePage = `-- name: MarquePage :many
-SELECT id, name, verified_questions, verified_facts FROM marques WHERE id > $1 ORDER BY id LIMIT $2
+SELECT id, name, verified_questions, verified_facts FROM marques
+WHERE marques.id > $1 AND EXISTS (SELECT FROM questions AS q WHERE q.marque = marques.id AND NOT q.retired)
+ORDER BY marques.id LIMIT $2
 `
 
 type MarquePageParams struct {
@@ -148,6 +150,62 @@ SELECT difficulty, weight, lot, correct_option, verified, retired, id, fact, mar
 
 func (q *Queries) Questions(ctx context.Context, ids []string) ([]Question, error) {
 	rows, err := q.db.Query(ctx, questions, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Question
+	for rows.Next() {
+		var i Question
+		if err := rows.Scan(
+			&i.Difficulty,
+			&i.Weight,
+			&i.Lot,
+			&i.CorrectOption,
+			&i.Verified,
+			&i.Retired,
+			&i.ID,
+			&i.Fact,
+			&i.Marque,
+			&i.Chapter,
+			&i.Estimate,
+			&i.Prompt,
+			&i.Options,
+			&i.Number,
+			&i.VoidedBy,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const questionsAfter = `-- name: QuestionsAfter :many
+SELECT difficulty, weight, lot, correct_option, verified, retired, id, fact, marque, chapter, estimate, prompt, options, number, voided_by FROM questions
+WHERE questions.id > $1 AND ($2::text = '' OR questions.marque = $2::text)
+  AND ($3::boolean IS NULL
+       OR $3::boolean = EXISTS (SELECT FROM question_reports AS r WHERE r.question = questions.id AND NOT r.dismissed))
+ORDER BY questions.id LIMIT $4
+`
+
+type QuestionsAfterParams struct {
+	After    string
+	Marque   string
+	Reported *bool
+	MaxRows  int32
+}
+
+func (q *Queries) QuestionsAfter(ctx context.Context, arg QuestionsAfterParams) ([]Question, error) {
+	rows, err := q.db.Query(ctx, questionsAfter,
+		arg.After,
+		arg.Marque,
+		arg.Reported,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, err
 	}

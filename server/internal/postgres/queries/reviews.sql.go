@@ -26,22 +26,87 @@ func (q *Queries) CreateReviews(ctx context.Context, arg CreateReviewsParams) er
 }
 
 const resolveReview = `-- name: ResolveReview :exec
-UPDATE reviews SET verdict = $1, note = $2 WHERE number = $3
+UPDATE reviews SET verdict = $1, note = $2, resolved_at = $3 WHERE number = $4
 `
 
 type ResolveReviewParams struct {
-	Verdict string
-	Note    string
-	Number  int64
+	Verdict    string
+	Note       string
+	ResolvedAt *time.Time
+	Number     int64
 }
 
 func (q *Queries) ResolveReview(ctx context.Context, arg ResolveReviewParams) error {
-	_, err := q.db.Exec(ctx, resolveReview, arg.Verdict, arg.Note, arg.Number)
+	_, err := q.db.Exec(ctx, resolveReview,
+		arg.Verdict,
+		arg.Note,
+		arg.ResolvedAt,
+		arg.Number,
+	)
 	return err
 }
 
+const resolvedReviews = `-- name: ResolvedReviews :many
+SELECT reviews.number, reviews.player, reviews.flagged_at, reviews.round, reviews.verdict, reviews.note, reviews.resolved_at, rounds.player, rounds.rating_delta, rounds.active_at, rounds.day, rounds.id, rounds.request_id, rounds.digest, rounds.round,
+       (SELECT count(*) FROM reviews AS earlier WHERE earlier.player = reviews.player AND earlier.number < reviews.number) AS earlier_flags
+FROM reviews JOIN rounds ON rounds.id = reviews.round
+WHERE reviews.verdict <> ''
+  AND (coalesce(reviews.resolved_at, reviews.flagged_at), reviews.number) < (coalesce($1::timestamptz, 'infinity'), $2::bigint)
+ORDER BY coalesce(reviews.resolved_at, reviews.flagged_at) DESC, reviews.number DESC LIMIT $3
+`
+
+type ResolvedReviewsParams struct {
+	At      *time.Time
+	Number  int64
+	MaxRows int32
+}
+
+type ResolvedReviewsRow struct {
+	Review       Review
+	Round        Round
+	EarlierFlags int64
+}
+
+// A verdict that has no time is listed at the time of its flag.
+func (q *Queries) ResolvedReviews(ctx context.Context, arg ResolvedReviewsParams) ([]ResolvedReviewsRow, error) {
+	rows, err := q.db.Query(ctx, resolvedReviews, arg.At, arg.Number, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ResolvedReviewsRow
+	for rows.Next() {
+		var i ResolvedReviewsRow
+		if err := rows.Scan(
+			&i.Review.Number,
+			&i.Review.Player,
+			&i.Review.FlaggedAt,
+			&i.Review.Round,
+			&i.Review.Verdict,
+			&i.Review.Note,
+			&i.Review.ResolvedAt,
+			&i.Round.Player,
+			&i.Round.RatingDelta,
+			&i.Round.ActiveAt,
+			&i.Round.Day,
+			&i.Round.ID,
+			&i.Round.RequestID,
+			&i.Round.Digest,
+			&i.Round.Round,
+			&i.EarlierFlags,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const review = `-- name: Review :one
-SELECT reviews.number, reviews.player, reviews.flagged_at, reviews.round, reviews.verdict, reviews.note, rounds.player, rounds.rating_delta, rounds.active_at, rounds.day, rounds.id, rounds.request_id, rounds.digest, rounds.round,
+SELECT reviews.number, reviews.player, reviews.flagged_at, reviews.round, reviews.verdict, reviews.note, reviews.resolved_at, rounds.player, rounds.rating_delta, rounds.active_at, rounds.day, rounds.id, rounds.request_id, rounds.digest, rounds.round,
        (SELECT count(*) FROM reviews AS earlier WHERE earlier.player = reviews.player AND earlier.number < reviews.number) AS earlier_flags
 FROM reviews JOIN rounds ON rounds.id = reviews.round
 WHERE reviews.round = $1
@@ -63,6 +128,7 @@ func (q *Queries) Review(ctx context.Context, round string) (ReviewRow, error) {
 		&i.Review.Round,
 		&i.Review.Verdict,
 		&i.Review.Note,
+		&i.Review.ResolvedAt,
 		&i.Round.Player,
 		&i.Round.RatingDelta,
 		&i.Round.ActiveAt,
@@ -77,7 +143,7 @@ func (q *Queries) Review(ctx context.Context, round string) (ReviewRow, error) {
 }
 
 const reviewQueue = `-- name: ReviewQueue :many
-SELECT reviews.number, reviews.player, reviews.flagged_at, reviews.round, reviews.verdict, reviews.note, rounds.player, rounds.rating_delta, rounds.active_at, rounds.day, rounds.id, rounds.request_id, rounds.digest, rounds.round,
+SELECT reviews.number, reviews.player, reviews.flagged_at, reviews.round, reviews.verdict, reviews.note, reviews.resolved_at, rounds.player, rounds.rating_delta, rounds.active_at, rounds.day, rounds.id, rounds.request_id, rounds.digest, rounds.round,
        (SELECT count(*) FROM reviews AS earlier WHERE earlier.player = reviews.player AND earlier.number < reviews.number) AS earlier_flags
 FROM reviews JOIN rounds ON rounds.id = reviews.round
 WHERE reviews.verdict = '' AND reviews.number > $1
@@ -111,6 +177,7 @@ func (q *Queries) ReviewQueue(ctx context.Context, arg ReviewQueueParams) ([]Rev
 			&i.Review.Round,
 			&i.Review.Verdict,
 			&i.Review.Note,
+			&i.Review.ResolvedAt,
 			&i.Round.Player,
 			&i.Round.RatingDelta,
 			&i.Round.ActiveAt,
