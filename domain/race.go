@@ -57,6 +57,8 @@ type Race struct {
 	Status     RaceStatus
 	Division   racing.Division
 	FinishedAt time.Time
+	// OpenedAt is when the race was first stored.
+	OpenedAt time.Time
 	// Grades holds, for each entry with a player and a creature, the pilot's
 	// earned grade when the race opened.
 	Grades []racing.Grade

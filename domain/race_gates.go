@@ -64,7 +64,7 @@ func (d *draft) open(lineup Lineup, at time.Time) (Race, error) {
 		return Race{}, err
 	}
 
-	race := Race{Report: Report{Lineup: lineup}, Status: RaceOpen, Grades: make([]racing.Grade, len(lineup.Entries))}
+	race := Race{Report: Report{Lineup: lineup}, Status: RaceOpen, OpenedAt: d.Now, Grades: make([]racing.Grade, len(lineup.Entries))}
 	race.Entries = slices.Clone(lineup.Entries)
 	field, indexes := make([]racing.Entrant, 0, len(lineup.Entries)), make([]int, 0, len(lineup.Entries))
 	for i, entry := range lineup.Entries {

@@ -24,7 +24,7 @@ func (tx *Tx) SavePaddock(ctx context.Context, p *domain.Paddock) {
 }
 
 func (tx *Tx) saveRaces(ctx context.Context, p *domain.Paddock) {
-	var created, updated queries.CreateRacesParams
+	var created, updated queries.UpdateRacesParams
 	var entered queries.AddRaceEntriesParams
 	for _, id := range slices.Sorted(maps.Keys(p.Writes.Races)) {
 		into := &updated
@@ -39,11 +39,11 @@ func (tx *Tx) saveRaces(ctx context.Context, p *domain.Paddock) {
 		into.Ids, into.Races = append(into.Ids, id), append(into.Races, tx.toJSON(docOf(p.Writes.Races[id])))
 	}
 	if len(created.Ids) > 0 {
-		tx.check(tx.q.CreateRaces(ctx, created))
+		tx.check(tx.q.CreateRaces(ctx, queries.CreateRacesParams{Ids: created.Ids, Races: created.Races, OpenedAt: p.Now}))
 		tx.check(tx.q.AddRaceEntries(ctx, entered))
 	}
 	if len(updated.Ids) > 0 {
-		tx.check(tx.q.UpdateRaces(ctx, queries.UpdateRacesParams(updated)))
+		tx.check(tx.q.UpdateRaces(ctx, updated))
 	}
 }
 

@@ -54,7 +54,7 @@ func decodeRace(row queries.Race) (domain.Race, error) {
 	if err := errors.Join(json.Unmarshal(row.Race, &doc), fromJSON(row.Revision, &revision)); err != nil {
 		return domain.Race{}, fmt.Errorf("decode race %q: %w", row.ID, err)
 	}
-	race := domain.Race{Status: doc.Status, Division: doc.Division, FinishedAt: doc.FinishedAt, Revision: revision}
+	race := domain.Race{Status: doc.Status, Division: doc.Division, OpenedAt: row.OpenedAt, FinishedAt: doc.FinishedAt, Revision: revision}
 	race.Lineup = domain.Lineup{ID: row.ID, Terms: doc.Terms, Track: doc.Track, Tournament: doc.Tournament}
 	race.Outcome = domain.Outcome{StatedAt: doc.StatedAt, Replay: doc.Replay}
 	for i, e := range doc.Entries {

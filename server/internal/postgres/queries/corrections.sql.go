@@ -319,7 +319,7 @@ func (q *Queries) MovePages(ctx context.Context, arg MovePagesParams) ([]MovePag
 }
 
 const payoutPages = `-- name: PayoutPages :many
-SELECT page.n::integer AS page, races.id, races.race, races.revision
+SELECT page.n::integer AS page, races.id, races.race, races.revision, races.opened_at
 FROM (
     SELECT generate_series(0, cardinality($1::bigint[]) - 1) AS n, unnest($1::bigint[]) AS correction,
            unnest($2::text[]) AS after, unnest($3::integer[]) AS size
@@ -357,6 +357,7 @@ func (q *Queries) PayoutPages(ctx context.Context, arg PayoutPagesParams) ([]Pay
 			&i.Race.ID,
 			&i.Race.Race,
 			&i.Race.Revision,
+			&i.Race.OpenedAt,
 		); err != nil {
 			return nil, err
 		}

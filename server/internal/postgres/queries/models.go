@@ -145,6 +145,7 @@ type Race struct {
 	ID       string
 	Race     []byte
 	Revision []byte
+	OpenedAt time.Time
 }
 
 type RaceLog struct {

@@ -6,7 +6,7 @@ SELECT * FROM races WHERE id = ANY(@ids::text[]) ORDER BY id FOR NO KEY UPDATE;
 
 -- A plain insert: if another writer took an id first, the transaction runs again and sees their race.
 -- name: CreateRaces :exec
-INSERT INTO races (id, race) SELECT unnest(@ids::text[]), unnest(@races::jsonb[]);
+INSERT INTO races (id, race, opened_at) SELECT unnest(@ids::text[]), unnest(@races::jsonb[]), @opened_at::timestamptz;
 
 -- name: UpdateRaces :exec
 UPDATE races SET race = new.race

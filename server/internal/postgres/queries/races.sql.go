@@ -34,22 +34,23 @@ func (q *Queries) CountDuels(ctx context.Context, arg CountDuelsParams) error {
 }
 
 const createRaces = `-- name: CreateRaces :exec
-INSERT INTO races (id, race) SELECT unnest($1::text[]), unnest($2::jsonb[])
+INSERT INTO races (id, race, opened_at) SELECT unnest($1::text[]), unnest($2::jsonb[]), $3::timestamptz
 `
 
 type CreateRacesParams struct {
-	Ids   []string
-	Races [][]byte
+	Ids      []string
+	Races    [][]byte
+	OpenedAt time.Time
 }
 
 // A plain insert: if another writer took an id first, the transaction runs again and sees their race.
 func (q *Queries) CreateRaces(ctx context.Context, arg CreateRacesParams) error {
-	_, err := q.db.Exec(ctx, createRaces, arg.Ids, arg.Races)
+	_, err := q.db.Exec(ctx, createRaces, arg.Ids, arg.Races, arg.OpenedAt)
 	return err
 }
 
 const lockRaces = `-- name: LockRaces :many
-SELECT id, race, revision FROM races WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE
+SELECT id, race, revision, opened_at FROM races WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockRaces(ctx context.Context, ids []string) ([]Race, error) {
@@ -61,7 +62,12 @@ func (q *Queries) LockRaces(ctx context.Context, ids []string) ([]Race, error) {
 	var items []Race
 	for rows.Next() {
 		var i Race
-		if err := rows.Scan(&i.ID, &i.Race, &i.Revision); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.Race,
+			&i.Revision,
+			&i.OpenedAt,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -90,7 +96,7 @@ func (q *Queries) MountAdvantage(ctx context.Context, season int32) (MountAdvant
 }
 
 const races = `-- name: Races :many
-SELECT id, race, revision FROM races WHERE id = ANY($1::text[])
+SELECT id, race, revision, opened_at FROM races WHERE id = ANY($1::text[])
 `
 
 func (q *Queries) Races(ctx context.Context, ids []string) ([]Race, error) {
@@ -102,7 +108,12 @@ func (q *Queries) Races(ctx context.Context, ids []string) ([]Race, error) {
 	var items []Race
 	for rows.Next() {
 		var i Race
-		if err := rows.Scan(&i.ID, &i.Race, &i.Revision); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.Race,
+			&i.Revision,
+			&i.OpenedAt,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
