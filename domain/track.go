@@ -22,3 +22,11 @@ func TrackKey(spelling string) string {
 	}
 	return cmp.Or(key, spelling)
 }
+
+// TrackID returns the id of the track that a caller has named.
+func TrackID(field, spelling string) (string, error) {
+	if err := CheckText(field, spelling, MaxIDLength); err != nil {
+		return "", err
+	}
+	return TrackKey(spelling), nil
+}

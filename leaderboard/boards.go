@@ -1,18 +1,19 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
 	"log/slog"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/redis/go-redis/v9"
-	"golang.org/x/time/rate"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/leaderboard/internal/engine"
 )
 
 // Config says where the boards live and what they are a copy of.
@@ -39,93 +40,78 @@ type Config struct {
 
 // Boards is one node's access to all rankings. It is safe for concurrent use.
 type Boards struct {
-	redis    redis.UniversalClient
-	keys     keyspace
-	db       Record
-	rules    domain.Rules
-	now      func() time.Time
-	log      *slog.Logger
-	metrics  metrics
-	warnings rate.Sometimes
+	engine             *engine.Engine
+	players, creatures *engine.Family
+	rules              domain.Rules
+	now                func() time.Time
 
-	// knownBatch is the highest batch that this node has heard of. A copy at a
-	// lower one has been rolled back.
-	knownBatch atomic.Int64
-	// announced is the last batch for which this node woke its waiters.
-	announced atomic.Int64
-	// outage is why the boards cannot be read, or nil.
-	outage atomic.Pointer[error]
-	// owedWake is set by a failed read. Its caller may be waiting on [Boards.Changed]
-	// to try again, and must be woken even if no board changes.
-	owedWake atomic.Bool
-	// backlog and openMarques are what the last poll of the database found.
-	backlog     atomic.Pointer[backlog]
+	// openMarques is what the last poll of the database found.
 	openMarques atomic.Pointer[[]string]
-
-	changes signal
-	touches touches
+	touches     touches
 }
 
 // Open prepares the boards, which answer once [Boards.Run] has found or built
 // a current copy. It fails if Redis is set up wrongly. It does not fail if Redis
 // is down, since the database takes writes without it.
 func Open(ctx context.Context, cfg Config) (*Boards, error) {
-	client, err := newClient(cfg.URL, cfg.Mode)
+	rules, err := fingerprint(cfg.Rules)
 	if err != nil {
 		return nil, err
 	}
-	b := &Boards{
-		redis:    client,
-		keys:     newKeyspace(cfg.League),
-		db:       cfg.Record,
-		rules:    cfg.Rules,
-		now:      cfg.Now,
-		log:      cfg.Log,
-		metrics:  newMetrics(cfg.Metrics),
-		warnings: rate.Sometimes{Interval: warnInterval},
-	}
+	b := &Boards{rules: cfg.Rules, now: cfg.Now}
 	if b.now == nil {
 		b.now = time.Now
 	}
-	if b.log == nil {
-		b.log = slog.Default()
-	}
-	b.outage.Store(&errStarting)
-	b.backlog.Store(&backlog{})
+	p, c := players{&b.rules, b.now}, creatures{&b.rules, b.now}
+	b.players, b.creatures = p.declare(), c.declare()
 
-	if err := b.checkSetup(ctx); errors.Is(err, errSetup) {
-		return nil, errors.Join(err, client.Close())
+	b.engine, err = engine.Open(ctx, engine.Config{
+		URL: cfg.URL, Mode: cfg.Mode, League: cfg.League,
+		Database: database{source{cfg.Record, families{b.players: p, b.creatures: c}}, cfg.Record, b},
+		Families: []*engine.Family{b.players, b.creatures}, Rules: rules,
+		Heard: b.touches.wake, Missed: b.touches.wakeAll,
+		Now: b.now, Log: cmp.Or(cfg.Log, slog.Default()), Metrics: cfg.Metrics,
+	})
+	if err != nil {
+		return nil, err
 	}
 	return b, nil
 }
 
+// fingerprint returns a short text that differs between any two sets of rules.
+func fingerprint(rules domain.Rules) (string, error) {
+	rules.Racing.Season.FirstStartsAt = rules.Racing.Season.FirstStartsAt.UTC()
+	encoded, err := json.Marshal(rules)
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:8]), err
+}
+
 // Run follows the copy's changes, and projects whenever no other node does,
 // until ctx ends. It keeps trying through any failure of Redis or the database.
-func (b *Boards) Run(ctx context.Context) {
-	recheck := make(chan struct{}, 1)
-	var wg sync.WaitGroup
-	wg.Go(func() {
-		for ctx.Err() == nil {
-			b.listen(ctx, recheck)
-			pause(ctx, monitorInterval)
-		}
-	})
-	wg.Go(func() { b.watch(ctx, recheck) })
-	wg.Go(func() { b.project(ctx) })
-	wg.Wait()
-}
+func (b *Boards) Run(ctx context.Context) { b.engine.Run(ctx) }
 
 // Close releases the connections to Redis, once [Boards.Run] has returned.
-func (b *Boards) Close() error {
-	return b.redis.Close()
-}
+func (b *Boards) Close() error { return b.engine.Close() }
 
-// pause waits for d, and reports false if ctx ended first.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
-}
+// Ready returns nil if the boards could be read a moment ago, and otherwise
+// the error that reading one gives.
+func (b *Boards) Ready() error { return b.engine.Ready() }
+
+// WaitReady returns when the boards can be read, or with the reason why they
+// cannot when ctx ends.
+func (b *Boards) WaitReady(ctx context.Context) error { return b.engine.WaitReady(ctx) }
+
+// CatchUp returns when this node's boards show every write that was committed
+// before the call. It fails as unavailable at once if they are, and when ctx ends.
+// However many callers wait, they share one poll of the database at a time.
+func (b *Boards) CatchUp(ctx context.Context) error { return b.engine.CatchUp(ctx) }
+
+// Changed returns a channel that is closed when any board may next have
+// changed: by a write, by the end of a season or month, or by becoming
+// available or unavailable. Take it before reading, so as to miss nothing.
+func (b *Boards) Changed() <-chan struct{} { return b.engine.Changed() }
+
+// Pace holds a write back while a working projector is far behind, for a time
+// that depends on how many players' results the write holds. Call it before the
+// write takes any lock, and never for one that takes a player off the boards.
+func (b *Boards) Pace(ctx context.Context, players int) { b.engine.Pace(ctx, players) }

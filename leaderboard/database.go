@@ -2,14 +2,14 @@ package leaderboard
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/leaderboard/internal/engine"
 )
 
 // Record is the database that the boards are a copy of. Each write to it appends
-// to an outbox the players that it touched. A row without players only wakes
+// to an outbox the players or creatures that it touched. A row with neither only wakes
 // subscribers, for instance when a marque's board opens.
 //
 // Record, [Roster] and [Lease] wire Pitboard's packages together, and may gain
@@ -28,14 +28,18 @@ type Record interface {
 // ErrDatabaseDown is wrapped by an error of a [Record] when the database is
 // stopping, stopped or starting, and so takes no writes. It does not apply to one
 // that is only slow or silent, which may be taking other nodes' writes.
-var ErrDatabaseDown = errors.New("the database is down")
+var ErrDatabaseDown = engine.ErrDatabaseDown
 
-// Roster reads players as they are now.
+// Roster reads players and creatures as they are now.
 type Roster interface {
 	// PlayersByID returns those of the players that exist, in any order.
 	PlayersByID(ctx context.Context, ids []domain.PlayerID) ([]domain.Player, error)
 	// PlayersAfter returns up to limit players with greater ids, in id order.
 	PlayersAfter(ctx context.Context, after domain.PlayerID, limit int) ([]domain.Player, error)
+	// CreaturesByID returns those of the creatures that exist, in any order.
+	CreaturesByID(ctx context.Context, ids []string) ([]domain.CreatureResults, error)
+	// CreaturesAfter returns up to limit creatures with greater ids, in the order of the ids' bytes.
+	CreaturesAfter(ctx context.Context, after string, limit int) ([]domain.CreatureResults, error)
 }
 
 // Lease is the right to project. It lapses when left unused for a few seconds,
@@ -46,12 +50,13 @@ type Lease interface {
 	Batch(ctx context.Context) (int64, error)
 	// Pending returns outbox rows, the urgent ones first and then the oldest,
 	// until they name the given number of players. A row names at most 500.
+	// It stops sooner if they name 250 creatures.
 	Pending(ctx context.Context, players int) (Pending, error)
 	// Commit stores a batch's number and deletes the outbox rows that it covers.
 	Commit(ctx context.Context, batch int64, rows []int64) error
 	// Compact merges the oldest outbox rows that are not urgent, so that they name
-	// each player once. It returns how many rows it took, and how many it left. No
-	// player moves to a row with a greater id, so [Progress] never overstates.
+	// each player or creature once. It returns how many rows it took, and how many it
+	// left. None moves to a row with a greater id, so [Progress] never overstates.
 	Compact(ctx context.Context) (took, left int, err error)
 	// Release gives the right up.
 	Release()
@@ -60,8 +65,9 @@ type Lease interface {
 // Pending is a part of the outbox.
 type Pending struct {
 	Rows []int64
-	// Players may name a player more than once.
-	Players []domain.PlayerID
+	// Players and Creatures may name one more than once.
+	Players   []domain.PlayerID
+	Creatures []string
 	// More reports that rows may have been left out.
 	More bool
 }
@@ -76,9 +82,4 @@ type Progress struct {
 	Lag time.Duration
 	// UrgentLag is the age of the oldest row that may take a player off the boards.
 	UrgentLag time.Duration
-}
-
-// covers reports whether every outbox row up to an id has been projected.
-func (p Progress) covers(row int64) bool {
-	return p.Oldest == 0 || p.Oldest > row
 }

@@ -1,19 +1,15 @@
 package leaderboard
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/leaderboard/internal/engine"
 )
 
-const (
-	maxRadius = 50
-	maxAmong  = 500
-)
+const maxAmong = 500
 
 // Entry is one row of a board.
 type Entry struct {
@@ -34,21 +30,14 @@ type Entry struct {
 
 // Entry returns a player's row, or nil if the player is not on the board.
 func (b *Boards) Entry(ctx context.Context, board domain.Board, player domain.PlayerID) (*Entry, error) {
-	entries, err := b.Around(ctx, board, player, 0)
-	if len(entries) == 0 {
-		return nil, err
-	}
-	return &entries[0], nil
+	return first(b.Around(ctx, board, player, 0))
 }
 
 // Around returns a player's row and up to radius rows on each side of it, or
 // nothing if the player is not on the board.
 func (b *Boards) Around(ctx context.Context, board domain.Board, player domain.PlayerID, radius int) ([]Entry, error) {
-	if err := checkRows("radius", radius, maxRadius); err != nil {
-		return nil, err
-	}
-	page, err := b.window(ctx, board, "around", radius, member(player))
-	return page.Entries, err
+	rows, err := b.engine.Around(ctx, b.view(board), member(player), radius)
+	return b.entries(board, rows), err
 }
 
 // Among returns the rows of those players who are on the board, in its order.
@@ -56,86 +45,37 @@ func (b *Boards) Among(ctx context.Context, board domain.Board, players []domain
 	if err := domain.CheckCount("players", len(players), maxAmong, "players"); err != nil {
 		return nil, err
 	}
-	if len(players) == 0 {
-		return nil, b.Ready()
-	}
-	args := b.boardArgs(board)
-	for _, id := range distinct(players) {
-		args = append(args, member(id))
-	}
-	r, err := b.read(ctx, amongScript, args...)
-	if err != nil {
-		return nil, err
-	}
-	v, found := b.newView(board, r), r.at(2)
-	entries := make([]Entry, found.len())
-	for i := range entries {
-		e := found.at(i)
-		entries[i] = v.entry(e.at(0), e.at(1), e.at(2))
-		v.rank(&entries[i], e.at(3).int(), e.at(4).int(), e.at(5).int())
-	}
-	slices.SortFunc(entries, func(x, y Entry) int {
-		return cmp.Or(cmp.Compare(y.Score, x.Score), cmp.Compare(y.Player, x.Player))
-	})
-	return entries, nil
+	rows, err := b.engine.Among(ctx, b.view(board), each(players, member))
+	return b.entries(board, rows), err
 }
 
-// boardArgs returns the arguments that window.lua and among.lua begin with.
-func (b *Boards) boardArgs(board domain.Board) []any {
-	whole := ""
+// view asks for a pilot's rank on the whole board too, since the badge depends on it.
+func (b *Boards) view(board domain.Board) engine.View {
+	v := engine.View{Board: board.Key()}
 	if board.Kind == domain.BoardPilots && board.Filter != "" {
-		whole = board.Whole().Key()
+		v.Whole, v.WholeRanks = board.Whole().Key(), b.rules.Racing.Grades.Seats
 	}
-	return []any{board.Key(), whole}
+	return v
 }
 
-// view is what one read learned about a board as a whole.
-type view struct {
-	rules *domain.Rules
-	board domain.Board
-	size  int
-}
-
-func (b *Boards) newView(board domain.Board, r reply) view {
-	return view{rules: &b.rules, board: board, size: r.at(1).int()}
-}
-
-func (v view) entry(player, score, stored reply) Entry {
-	fields := row(stored.text()).fields()
-	e := Entry{Player: playerOf(player.text()), Pseudonym: fields.Pseudonym, Country: fields.Country, Club: fields.Club}
-	e.Score, _ = score.score()
-	switch v.board.Kind {
-	case domain.BoardPilots:
-		e.Badge = fields.EarnedGrade
-	case domain.BoardQuiz:
-		e.Tier = v.rules.Quiz.Tier(quiz.Rating{Value: e.Score, Answers: v.rules.Quiz.ProvisionalAnswers})
-	case domain.BoardMonthlyGain:
-		e.Tier = fields.Tier
-	}
-	return e
-}
-
-// rank completes an entry, given how many rows have higher and lower scores. A
-// pilot's badge depends on the rank on the whole board, which is wholeRank if
-// this board is only a part of that.
-func (v view) rank(e *Entry, above, below, wholeRank int) {
-	e.Rank = above + 1
-	e.Percentile = 100 * float64(below) / float64(v.size)
-	if v.board.Filter == "" {
-		wholeRank = e.Rank
-	}
-	if v.board.Kind == domain.BoardPilots {
-		e.Badge = v.rules.Racing.Badge(e.Badge, wholeRank)
-	}
-}
-
-func checkRows(field string, rows, limit int) error {
-	if rows < 0 {
-		return domain.Invalid(field, "a number of rows cannot be negative")
-	}
-	return domain.CheckCount(field, rows, limit, "rows")
-}
-
-func distinct(players []domain.PlayerID) []domain.PlayerID {
-	return slices.Compact(slices.Sorted(slices.Values(players)))
+func (b *Boards) entries(board domain.Board, rows []engine.Entry) []Entry {
+	return each(rows, func(row engine.Entry) Entry {
+		fields, _ := parseRow(row.Row)
+		e := Entry{
+			Player: playerOf(row.Member), Rank: row.Rank, Score: row.Score, Percentile: row.Percentile,
+			Pseudonym: fields.Pseudonym, Country: fields.Country, Club: fields.Club,
+		}
+		switch board.Kind {
+		case domain.BoardPilots:
+			if board.Filter == "" {
+				row.WholeRank = row.Rank
+			}
+			e.Badge = b.rules.Racing.Badge(fields.EarnedGrade, row.WholeRank)
+		case domain.BoardQuiz:
+			e.Tier = b.rules.Quiz.Tier(quiz.Rating{Value: e.Score, Answers: b.rules.Quiz.ProvisionalAnswers})
+		case domain.BoardMonthlyGain:
+			e.Tier = fields.Tier
+		}
+		return e
+	})
 }

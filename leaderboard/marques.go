@@ -2,10 +2,13 @@ package leaderboard
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 )
+
+var errNoMarques = errors.New("the database has not been read yet")
 
 // IsOpen reports whether a board is shown. That of a marque which does not exist
 // yet is closed, so that a subscriber can wait for it. The answer is that of the
@@ -16,20 +19,18 @@ func (b *Boards) IsOpen(board domain.Board) (bool, error) {
 	}
 	marques := b.openMarques.Load()
 	if marques == nil {
-		return false, unavailable(errStarting)
+		return false, domain.Unavailable("the boards", errNoMarques)
 	}
 	_, open := slices.BinarySearch(*marques, board.Value)
 	return open, nil
 }
 
-// refreshMarques reads which marques are open, and wakes subscribers if that has changed.
-func (b *Boards) refreshMarques(ctx context.Context) error {
-	open, err := b.db.MarquesWithQuestions(ctx, b.rules.Quiz.MarqueQuestions)
+// refreshMarques reads which marques are open, and reports whether that has changed.
+func (b *Boards) refreshMarques(ctx context.Context, from Record) (changed bool, err error) {
+	open, err := from.MarquesWithQuestions(ctx, b.rules.Quiz.MarqueQuestions)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if before := b.openMarques.Swap(&open); before == nil || !slices.Equal(*before, open) {
-		b.changes.fire()
-	}
-	return nil
+	before := b.openMarques.Swap(&open)
+	return before == nil || !slices.Equal(*before, open), nil
 }

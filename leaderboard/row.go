@@ -1,7 +1,7 @@
 package leaderboard
 
 import (
-	"strconv"
+	"encoding/binary"
 	"strings"
 
 	"github.com/pitboard/pitboard/domain"
@@ -9,68 +9,42 @@ import (
 	"github.com/pitboard/pitboard/domain/racing"
 )
 
-// row is what the copy holds about a player: one byte each for the earned
-// grade and the tier, then the pseudonym, the country, the club and the key of
-// each board that the player was put on, all ended by NUL, which no text of
-// the database contains. A player who is on no board has the empty row.
-type row string
+// A player is stored as the bytes of the id, most significant first, which
+// makes Redis order equal scores by id.
+const memberSize = 8
 
+func member(id domain.PlayerID) string {
+	return string(binary.BigEndian.AppendUint64(nil, uint64(id)))
+}
+
+// playerOf undoes [member]. It gives 0, which is no player, for anything else.
+func playerOf(member string) domain.PlayerID {
+	if len(member) != memberSize {
+		return 0
+	}
+	return domain.PlayerID(binary.BigEndian.Uint64([]byte(member)))
+}
+
+// A player's row is one byte each for the earned grade and the tier, then the
+// pseudonym, the country and the club, each ended by NUL, which no text of the
+// database contains. Nodes of the first release read and write the same.
 const (
 	rowHeader = 2
 	fieldEnd  = "\x00"
 )
 
-func newRow(s domain.Standings) row {
-	if len(s.Places) == 0 {
-		return ""
-	}
-	b := append(make([]byte, 0, 128), byte(s.Row.EarnedGrade), byte(s.Row.Tier))
-	add := func(field string) { b = append(append(b, field...), fieldEnd...) }
-	add(s.Row.Pseudonym)
-	add(s.Row.Country)
-	add(s.Row.Club)
-	for _, place := range s.Places {
-		add(place.Board.Key())
-	}
-	return row(b)
+func formatRow(r domain.BoardRow) string {
+	return string([]byte{byte(r.EarnedGrade), byte(r.Tier)}) + r.Pseudonym + fieldEnd + r.Country + fieldEnd + r.Club + fieldEnd
 }
 
-func (r row) split() (fields domain.BoardRow, boards string) {
-	if len(r) < rowHeader {
-		return fields, ""
+// parseRow reads the row that a text begins with.
+func parseRow(text string) (r domain.BoardRow, rest string) {
+	if len(text) < rowHeader {
+		return r, ""
 	}
-	fields.EarnedGrade, fields.Tier = racing.Grade(r[0]), quiz.Tier(r[1])
-	rest := string(r[rowHeader:])
-	fields.Pseudonym, rest, _ = strings.Cut(rest, fieldEnd)
-	fields.Country, rest, _ = strings.Cut(rest, fieldEnd)
-	fields.Club, rest, _ = strings.Cut(rest, fieldEnd)
-	return fields, rest
-}
-
-func (r row) fields() domain.BoardRow {
-	fields, _ := r.split()
-	return fields
-}
-
-// boards returns the keys of the player's boards, ended ones included.
-func (r row) boards() []string {
-	_, boards := r.split()
-	if boards == "" {
-		return nil
-	}
-	return strings.Split(strings.TrimSuffix(boards, fieldEnd), fieldEnd)
-}
-
-// gradeTally returns the field of the grades hash that counts this row, if any.
-func (r row) gradeTally() (string, bool) {
-	for _, key := range r.boards() {
-		if board, ok := domain.ParseBoardKey(key); ok && board.Kind == domain.BoardPilots {
-			return gradeField(board.Whole(), r.fields().EarnedGrade), true
-		}
-	}
-	return "", false
-}
-
-func gradeField(pilots domain.Board, grade racing.Grade) string {
-	return pilots.Key() + ":" + strconv.Itoa(int(grade))
+	r.EarnedGrade, r.Tier, rest = racing.Grade(text[0]), quiz.Tier(text[1]), text[rowHeader:]
+	r.Pseudonym, rest, _ = strings.Cut(rest, fieldEnd)
+	r.Country, rest, _ = strings.Cut(rest, fieldEnd)
+	r.Club, rest, _ = strings.Cut(rest, fieldEnd)
+	return r, rest
 }

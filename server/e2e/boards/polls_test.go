@@ -45,7 +45,7 @@ func (l *league) pollBuffers() int {
 	beforeErr := tx.QueryRow(ctx, fetched).Scan(&before)
 	progress, progressErr := q.Progress(ctx)
 	_, marquesErr := q.MarquesWithQuestions(ctx, 150)
-	_, pendingErr := q.PendingOutbox(ctx, queries.PendingOutboxParams{Players: 500, MaxRows: 250})
+	_, pendingErr := q.PendingOutbox(ctx, queries.PendingOutboxParams{Players: 500, Creatures: 250, MaxRows: 250})
 	err := cmp.Or(beforeErr, progressErr, marquesErr, pendingErr,
 		q.MoveOutboxStart(ctx, 1<<40), q.CommitBatch(ctx, queries.CommitBatchParams{Batch: progress.Batch + 1, Rows: []int64{1}}),
 		tx.QueryRow(ctx, fetched).Scan(&after))

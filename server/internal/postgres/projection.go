@@ -139,13 +139,14 @@ func (l *lease) Pending(ctx context.Context, players int) (leaderboard.Pending, 
 	if err := l.start.move(ctx, l.locked); err != nil {
 		return leaderboard.Pending{}, err
 	}
-	rows, err := l.locked.PendingOutbox(ctx, queries.PendingOutboxParams{Players: int64(players), MaxRows: outboxRowsPerBatch})
+	rows, err := l.locked.PendingOutbox(ctx, queries.PendingOutboxParams{Players: int64(players), Creatures: creaturesPerRow, MaxRows: outboxRowsPerBatch})
 	var pending leaderboard.Pending
 	for _, row := range rows {
 		pending.Rows = append(pending.Rows, row.ID)
 		pending.Players = append(pending.Players, playerIDs(row.Players)...)
+		pending.Creatures = append(pending.Creatures, row.Creatures...)
 	}
-	pending.More = len(rows) >= outboxRowsPerBatch || len(pending.Players) >= players
+	pending.More = len(rows) >= outboxRowsPerBatch || len(pending.Players) >= players || len(pending.Creatures) >= creaturesPerRow
 	return pending, err
 }
 

@@ -17,17 +17,19 @@ SELECT batch FROM projector ORDER BY batch DESC LIMIT 1;
 
 -- name: PendingOutbox :many
 WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1)
-SELECT id, players
+SELECT id, players, creatures
 FROM (
-    SELECT id, players, sum(cardinality(players)) OVER (ORDER BY urgent DESC, id) AS running_total
+    SELECT id, players, creatures,
+           sum(cardinality(players)) OVER (ORDER BY urgent DESC, id) AS players_so_far,
+           sum(cardinality(creatures)) OVER (ORDER BY urgent DESC, id) AS creatures_so_far
     FROM (
-        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent ORDER BY o.id LIMIT @max_rows)
+        (SELECT o.id, o.players, o.creatures, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent ORDER BY o.id LIMIT @max_rows)
         UNION ALL
-        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent ORDER BY o.id LIMIT @max_rows)
+        (SELECT o.id, o.players, o.creatures, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent ORDER BY o.id LIMIT @max_rows)
     ) AS oldest
 ) AS counted
--- The row that reaches the total is the last one taken.
-WHERE running_total - cardinality(players) < @players::bigint;
+-- The row that reaches either total is the last one taken.
+WHERE players_so_far - cardinality(players) < @players::bigint AND creatures_so_far - cardinality(creatures) < @creatures::bigint;
 
 -- name: CommitBatch :exec
 WITH done AS (DELETE FROM outbox WHERE id = ANY(@rows::bigint[]))

@@ -65,31 +65,35 @@ func (q *Queries) MarquesWithQuestions(ctx context.Context, verifiedQuestions in
 
 const pendingOutbox = `-- name: PendingOutbox :many
 WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1)
-SELECT id, players
+SELECT id, players, creatures
 FROM (
-    SELECT id, players, sum(cardinality(players)) OVER (ORDER BY urgent DESC, id) AS running_total
+    SELECT id, players, creatures,
+           sum(cardinality(players)) OVER (ORDER BY urgent DESC, id) AS players_so_far,
+           sum(cardinality(creatures)) OVER (ORDER BY urgent DESC, id) AS creatures_so_far
     FROM (
-        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent ORDER BY o.id LIMIT $1)
+        (SELECT o.id, o.players, o.creatures, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent ORDER BY o.id LIMIT $1)
         UNION ALL
-        (SELECT o.id, o.players, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent ORDER BY o.id LIMIT $1)
+        (SELECT o.id, o.players, o.creatures, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent ORDER BY o.id LIMIT $1)
     ) AS oldest
 ) AS counted
-WHERE running_total - cardinality(players) < $2::bigint
+WHERE players_so_far - cardinality(players) < $2::bigint AND creatures_so_far - cardinality(creatures) < $3::bigint
 `
 
 type PendingOutboxParams struct {
-	MaxRows int32
-	Players int64
+	MaxRows   int32
+	Players   int64
+	Creatures int64
 }
 
 type PendingOutboxRow struct {
-	ID      int64
-	Players []int64
+	ID        int64
+	Players   []int64
+	Creatures []string
 }
 
-// The row that reaches the total is the last one taken.
+// The row that reaches either total is the last one taken.
 func (q *Queries) PendingOutbox(ctx context.Context, arg PendingOutboxParams) ([]PendingOutboxRow, error) {
-	rows, err := q.db.Query(ctx, pendingOutbox, arg.MaxRows, arg.Players)
+	rows, err := q.db.Query(ctx, pendingOutbox, arg.MaxRows, arg.Players, arg.Creatures)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +101,7 @@ func (q *Queries) PendingOutbox(ctx context.Context, arg PendingOutboxParams) ([
 	var items []PendingOutboxRow
 	for rows.Next() {
 		var i PendingOutboxRow
-		if err := rows.Scan(&i.ID, &i.Players); err != nil {
+		if err := rows.Scan(&i.ID, &i.Players, &i.Creatures); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+)
+
+const (
+	// catchUpInterval is the pause before each poll that waiters share.
+	catchUpInterval   = 5 * time.Millisecond
+	projectorPatience = 30 * time.Second
+)
+
+// CatchUp returns when this node's boards show every write that was committed
+// before the call. It fails at once if they are unavailable, and when ctx ends.
+func (e *Engine) CatchUp(ctx context.Context) error {
+	if err := e.Ready(); err != nil {
+		return err
+	}
+	if err := e.awaitOutbox(ctx); err != nil {
+		return unavailable(err)
+	}
+	return nil
+}
+
+// awaitOutbox waits until the rows that are in the outbox have been projected.
+func (e *Engine) awaitOutbox(ctx context.Context) error {
+	start, err := e.polls.next(ctx, e.db)
+	for progress := start; err == nil; progress, err = e.polls.next(ctx, e.db) {
+		if progress.covers(start.Newest) {
+			e.noteBatch(progress.Batch)
+			return nil
+		}
+	}
+	return err
+}
+
+// A sharedPoll asks the database for its progress once for all who are waiting, and
+// never twice at a time, so that no crowd of them can delay the monitor's polls.
+type sharedPoll struct {
+	waiters singleflight.Group
+	turn    sync.Mutex
+}
+
+// next returns the answer to a poll that began after the call.
+func (s *sharedPoll) next(ctx context.Context, db Database) (Progress, error) {
+	answer := s.waiters.DoChan("", func() (any, error) {
+		s.turn.Lock()
+		defer s.turn.Unlock()
+		time.Sleep(catchUpInterval)
+		s.waiters.Forget("") // Whoever comes from here on waits for the poll after this one.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pollTimeout)
+		defer cancel()
+		return db.Progress(ctx)
+	})
+	select {
+	case result := <-answer:
+		progress, _ := result.Val.(Progress)
+		return progress, result.Err
+	case <-ctx.Done():
+		return Progress{}, ctx.Err()
+	}
+}
+
+// awaitProjector waits until the copy holds every write made before the call, and
+// the projector has taken every look that was due by then. It waits out an outage of Redis.
+func (e *Engine) awaitProjector(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, projectorPatience)
+	defer cancel()
+	for now := e.now().UnixMicro(); ; {
+		switch err := e.awaitOutbox(ctx); {
+		case err == nil && e.hasLookedUntil(ctx, now):
+			return nil
+		case !pause(ctx, batchInterval):
+			return unavailable(errBehind)
+		case err != nil && !errors.Is(err, context.DeadlineExceeded):
+			return err
+		}
+	}
+}
+
+// hasLookedUntil reports whether the copy is served, and no look due by a time
+// in Unix microseconds is still to be taken.
+func (e *Engine) hasLookedUntil(ctx context.Context, until int64) bool {
+	s, _, err := e.inspectCurrent(ctx)
+	if err != nil || e.Ready() != nil {
+		return false
+	}
+	return !slices.ContainsFunc(e.families, func(f *Family) bool {
+		_, due, err := e.inspect(ctx, command{"ZCOUNT", e.keys.in(s.live, f.Prefix+looksKey), "-inf", until})
+		return err != nil || due.at(0).int() > 0
+	})
+}

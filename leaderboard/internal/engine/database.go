@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// A Database is what the boards are a copy of. Each write to it appends to an
+// outbox the members that it touched. A row without members only wakes subscribers.
+type Database interface {
+	Source
+	Progress(ctx context.Context) (Progress, error)
+	// Refresh follows each poll, and reads whatever else the boards' readers depend on.
+	// It reports whether that has changed.
+	Refresh(ctx context.Context) (changed bool, err error)
+	// Lead takes the right to project. It reports false while another has it.
+	Lead(ctx context.Context) (Lease, bool, error)
+}
+
+// ErrDatabaseDown is wrapped by an error of a [Database] that takes no writes from any node.
+var ErrDatabaseDown = errors.New("the database is down")
+
+// A Source says where subjects stand now.
+type Source interface {
+	// Subjects returns those of the members that exist, in any order.
+	Subjects(ctx context.Context, f *Family, members []string) ([]Subject, error)
+	// SubjectsAfter returns up to limit subjects whose members are greater than one,
+	// in the order of their bytes. The empty member comes before all.
+	SubjectsAfter(ctx context.Context, f *Family, after string, limit int) ([]Subject, error)
+}
+
+// A Lease is the right to project. Once it has lapsed, all its methods fail.
+type Lease interface {
+	Source
+	// Batch returns the number of the last batch committed.
+	Batch(ctx context.Context) (int64, error)
+	// Pending returns outbox rows, the urgent ones first and then the oldest, until
+	// they name about so many members of a family.
+	Pending(ctx context.Context, members int) (Pending, error)
+	// Commit stores a batch's number and deletes the outbox rows that it covers.
+	Commit(ctx context.Context, batch int64, rows []int64) error
+	// Compact merges old outbox rows, and moves no member to a later one.
+	Compact(ctx context.Context) (took, left int, err error)
+	Release()
+}
+
+// Pending is a part of the outbox.
+type Pending struct {
+	Rows []int64
+	// Members may name one more than once.
+	Members map[*Family][]string
+	// More reports that rows may have been left out.
+	More bool
+}
+
+// Progress is how far the projector has come: its last batch, the least and the
+// greatest id in the outbox or 0, and the ages of the oldest row and the oldest urgent one.
+type Progress struct {
+	Batch          int64
+	Oldest, Newest int64
+	Lag, UrgentLag time.Duration
+}
+
+// covers reports whether every outbox row up to an id has been projected.
+func (p Progress) covers(row int64) bool {
+	return p.Oldest == 0 || p.Oldest > row
+}
+
+// subjects holds a subject without places for a member who is on no board.
+type subjects map[string]Subject
+
+// load asks where members stand now.
+func load(ctx context.Context, from Source, f *Family, members []string) (subjects, error) {
+	all := make(subjects, len(members))
+	if len(members) == 0 {
+		return all, nil
+	}
+	for _, member := range members {
+		all[member] = Subject{Member: member} // Kept if the database does not have the member.
+	}
+	found, err := from.Subjects(ctx, f, members)
+	return all.with(found), err
+}
+
+func (all subjects) with(more []Subject) subjects {
+	for _, s := range more {
+		all[s.Member] = s
+	}
+	return all
+}

@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"slices"
+)
+
+// changesTo returns the commands that bring a generation in line with some subjects of a family.
+func (p *projector) changesTo(ctx context.Context, generation int64, f *Family, all subjects) ([]command, error) {
+	if generation == 0 || len(all) == 0 {
+		return nil, nil
+	}
+	members := slices.Collect(maps.Keys(all))
+	fetch := append(p.keys.fetchFilings(generation, f, members), command{"HGETALL", p.keys.in(generation, f.Prefix+talliesKey)})
+	replies, err := p.inspectOwn(ctx, fetch...)
+	if err != nil {
+		return nil, err
+	}
+
+	d := diff{family: f, commands: map[target]command{}, tallies: map[string]int{}}
+	for i, member := range members {
+		d.move(filingAt(replies, i), all[member])
+	}
+	tallies := replies.at(2)
+	for i := 0; i < tallies.len(); i += 2 {
+		if field := tallies.at(i).text(); d.tallies[field] != 0 {
+			d.tallies[field] += tallies.at(i + 1).int()
+			if d.tallies[field] == 0 {
+				d.add("HDEL", talliesKey, field)
+			}
+		}
+	}
+	for field, count := range d.tallies {
+		if count != 0 {
+			d.add("HSET", talliesKey, field, count)
+		}
+	}
+
+	commands := make([]command, 0, len(d.commands))
+	for t, c := range d.commands {
+		c[0], c[1] = t.verb, p.keys.in(generation, f.Prefix+t.key)
+		commands = append(commands, c)
+	}
+	return commands, nil
+}
+
+// diff gathers a batch's changes into one command for each verb and key. No
+// two of them touch the same member of a key, so their order does not matter.
+type diff struct {
+	family   *Family
+	commands map[target]command
+	// tallies holds the change in each field of the tallies.
+	tallies map[string]int
+}
+
+// A target is what a command does, and to which key of the family.
+type target struct{ verb, key string }
+
+func (d diff) add(verb, key string, args ...any) {
+	t := target{verb, key}
+	c, ok := d.commands[t]
+	if !ok {
+		c = make(command, 2, 3+len(args))
+		if t == (target{"ZADD", looksKey}) {
+			// LT only ever moves a look earlier. Each new result would move it
+			// later, and one needless look costs less than a move for every result.
+			c = append(c, "LT")
+		}
+	}
+	d.commands[t] = append(c, args...)
+}
+
+// move takes a subject from where the stored filing says it is to where it stands.
+func (d diff) move(stored filing, s Subject) {
+	var member any = s.Member
+	left := d.family.listed(stored)
+	for _, place := range s.Places {
+		if score, listed := left[place.Board]; !listed || score != place.Score {
+			d.add("ZADD", place.Board, formatScore(d.family.kindOf(place.Board).stored(place.Score)), member)
+		}
+		delete(left, place.Board)
+	}
+	for board := range left {
+		d.add("ZREM", board, member)
+	}
+	if s.Until.IsZero() {
+		d.add("ZREM", looksKey, member)
+	} else {
+		d.add("ZADD", looksKey, s.Until.UnixMicro(), member)
+	}
+
+	wanted := d.family.file(s)
+	if wanted == stored {
+		return
+	}
+	d.replace(rowsKey, member, stored.row, wanted.row)
+	d.replace(placesKey, member, stored.places, wanted.places)
+	if field, ok := d.family.tallyField(stored); ok {
+		d.tallies[field]--
+	}
+	if field, ok := d.family.tallyField(wanted); ok {
+		d.tallies[field]++
+	}
+}
+
+// replace changes a member's value in a hash, which holds no empty ones.
+func (d diff) replace(hash string, member any, stored, wanted string) {
+	switch wanted {
+	case stored:
+	case "":
+		d.add("HDEL", hash, member)
+	default:
+		d.add("HSET", hash, member, wanted)
+	}
+}
+
+// forMembers returns a command that takes a key and then members.
+func forMembers(verb, key string, members []string) command {
+	c := append(make(command, 0, 2+len(members)), verb, key)
+	for _, member := range members {
+		c = append(c, member)
+	}
+	return c
+}

@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/time/rate"
+)
+
+// Config says where the boards live and what they are a copy of. Only Metrics may be nil.
+type Config struct {
+	// URL and Mode find Redis, and League is the name that its keys begin with.
+	URL, Mode, League string
+
+	Database Database
+	Families []*Family
+	// Rules is a fingerprint of all that decides where a subject stands. A copy with another is rebuilt.
+	Rules string
+
+	// Heard gets the members of the announced family that a batch has touched, run
+	// together. Missed is called whenever such news may have been lost. Neither may wait.
+	Heard  func(members string)
+	Missed func()
+
+	Now     func() time.Time
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
+}
+
+// An Engine is one node's access to all boards. It is safe for concurrent use.
+type Engine struct {
+	redis    redis.UniversalClient
+	keys     keyspace
+	db       Database
+	families []*Family
+	rules    string
+	heard    func(members string)
+	missed   func()
+	now      func() time.Time
+	log      *slog.Logger
+	metrics  metrics
+	warnings rate.Sometimes
+
+	// knownBatch is the highest batch that this node has heard of. A copy at a
+	// lower one has been rolled back.
+	knownBatch atomic.Int64
+	// announced is the last batch for which this node woke its waiters.
+	announced atomic.Int64
+	// outage is why the boards cannot be read, or nil.
+	outage atomic.Pointer[error]
+	// owedWake is set by a failed read. Its caller may be waiting on [Engine.Changed]
+	// to try again, and must be woken even if no board changes.
+	owedWake atomic.Bool
+	// backlog is what the last poll of the database found.
+	backlog atomic.Pointer[backlog]
+
+	changes signal
+	polls   sharedPoll
+}
+
+// Open prepares the boards, which answer once [Engine.Run] has found or built
+// a current copy. It fails if Redis is set up wrongly. It does not fail if Redis
+// is down, since the database takes writes without it.
+func Open(ctx context.Context, cfg Config) (*Engine, error) {
+	client, err := newClient(cfg.URL, cfg.Mode)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{
+		redis: client, keys: newKeyspace(cfg.League), db: cfg.Database, families: cfg.Families, rules: cfg.Rules,
+		heard: cfg.Heard, missed: cfg.Missed, now: cfg.Now, log: cfg.Log,
+		metrics: newMetrics(cfg.Metrics), warnings: rate.Sometimes{Interval: warnInterval},
+	}
+	e.outage.Store(&errStarting)
+	e.backlog.Store(&backlog{})
+
+	if err := e.checkSetup(ctx); errors.Is(err, errSetup) {
+		return nil, errors.Join(err, client.Close())
+	}
+	return e, nil
+}
+
+// Run follows the copy's changes, and projects whenever no other node does,
+// until ctx ends. It keeps trying through any failure of Redis or the database.
+func (e *Engine) Run(ctx context.Context) {
+	recheck := make(chan struct{}, 1)
+	var wg sync.WaitGroup
+	wg.Go(func() {
+		for ctx.Err() == nil {
+			e.listen(ctx, recheck)
+			pause(ctx, monitorInterval)
+		}
+	})
+	wg.Go(func() { e.watch(ctx, recheck) })
+	wg.Go(func() { e.project(ctx) })
+	wg.Wait()
+}
+
+// Close releases the connections to Redis, once [Engine.Run] has returned.
+func (e *Engine) Close() error {
+	return e.redis.Close()
+}
+
+// pause waits for d, and reports false if ctx ended first.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Family is one sort of subject, with the kinds of board that rank it.
+type Family struct {
+	// Prefix starts the names of the family's keys. The first family has none, and
+	// each other's ends with a colon.
+	Prefix string
+	// Kinds holds the kinds of board by name, which no two families share. A board's
+	// key is the name, a colon, and the number of its period, and may go on after another colon.
+	Kinds map[string]Kind
+	// Describe names a member in a check's report.
+	Describe func(member string) string
+
+	// Shown returns the [Subject.Row] that a text begins with. Only a family with an original kind needs it.
+	Shown func(text string) string
+	// Tally may be nil.
+	Tally *Tally
+	// Announced has the members in each batch passed to [Config.Heard]. One family may have it.
+	Announced bool
+}
+
+// A Kind is what the boards with one name have in common.
+type Kind struct {
+	// LowestFirst ranks a lower score ahead of a higher one.
+	LowestFirst bool
+	// Period returns the number of the period that a time lies in. A board of an
+	// earlier one has ended, and is freed. It is nil for boards that never end.
+	Period func(time.Time) int
+	// Original marks a kind that the first release's projector keeps too. Boards of
+	// any other kind are unavailable from the time that it runs until the next rebuild.
+	Original bool
+}
+
+// A Tally divides the members of some boards into groups, and counts each group.
+type Tally struct {
+	// Of returns where a member with a row and boards of original kinds is counted.
+	// A group's name has no colon. It reports false for one who is not counted.
+	Of func(row string, boards []string) (board, group string, counted bool)
+	// Describe names a group's members in a check's report.
+	Describe func(group string) string
+}
+
+// A Subject is all that the boards hold about one member of a family.
+type Subject struct {
+	// Member is any bytes. Equal scores are listed by falling member.
+	Member string
+	// Row is what every board shows beside the score.
+	Row string
+	// Places is empty for a subject who is on no board.
+	Places []Place
+	// Until is when time alone next changes the subject, or zero. The end of a period does not count.
+	Until time.Time
+}
+
+// A Place is a score on the board with a key, which holds no NUL.
+type Place struct {
+	Board string
+	Score float64
+}
+
+// stored turns a score into the one that Redis holds, and back. Redis is always read highest first.
+func (k Kind) stored(score float64) float64 {
+	if k.LowestFirst {
+		return 0 - score // Unlike -score, this leaves zero without a sign.
+	}
+	return score
+}
+
+func kindName(board string) string {
+	name, _, _ := strings.Cut(board, ":")
+	return name
+}
+
+func (f *Family) kindOf(board string) Kind { return f.Kinds[kindName(board)] }
+
+// ended reports whether a board's period is over at t.
+func (f *Family) ended(board string, t time.Time) bool {
+	name, rest, _ := strings.Cut(board, ":")
+	number, _, _ := strings.Cut(rest, ":")
+	period, err := strconv.Atoi(number)
+	current := f.Kinds[name].Period
+	return err == nil && current != nil && period < current(t)
+}
+
+// familyOf returns the family that has a board's kind. One that none has is
+// never in the copy, so reading it through the first family fails as unavailable.
+func (e *Engine) familyOf(board string) *Family {
+	name := kindName(board)
+	for _, f := range e.families {
+		if _, has := f.Kinds[name]; has {
+			return f
+		}
+	}
+	return e.families[0]
+}
+
+func (e *Engine) kindOf(board string) Kind { return e.familyOf(board).kindOf(board) }
+
+// addedKinds returns the names of the kinds that are not original, in order.
+func addedKinds(families []*Family) (names []string) {
+	for _, f := range families {
+		for name, kind := range f.Kinds {
+			if !kind.Original {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// periodsAt returns a number that changes whenever a period ends. Periods only rise, so it is their sum.
+func (e *Engine) periodsAt(t time.Time) (sum int) {
+	for _, f := range e.families {
+		for _, kind := range f.Kinds {
+			if kind.Period != nil {
+				sum += kind.Period(t)
+			}
+		}
+	}
+	return sum
+}

@@ -1,0 +1,162 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/pitboard/pitboard/domain"
+)
+
+const maxRadius = 50
+
+// A View is a board whose rows are to be read.
+type View struct {
+	Board string
+	// Whole, unless empty, is a board of the same kind that this one is a part of.
+	// Ranks there are read too, as far down as WholeRanks.
+	Whole      string
+	WholeRanks int
+}
+
+// Entry is one row of a board.
+type Entry struct {
+	Member string
+	// Row begins with [Subject.Row], and is no more than that unless the family has an original kind.
+	Row   string
+	Score float64
+	// Rank is shared by equal scores. WholeRank is 0 unless the view asks for it.
+	Rank, WholeRank int
+	// Percentile is the share of the board with a worse score, from 0 to 100.
+	Percentile float64
+}
+
+// PageQuery selects rows as a Relay connection's arguments do.
+type PageQuery struct {
+	First, Last   *int
+	After, Before *string
+}
+
+// Page is a run of a board's rows, best first.
+type Page struct {
+	Entries              []Entry
+	HasPrevious, HasNext bool
+}
+
+// Page returns a page of a board.
+func (e *Engine) Page(ctx context.Context, v View, q PageQuery) (Page, error) {
+	end, count := "first", domain.MaxPage
+	switch {
+	case q.First != nil && q.Last != nil:
+		return Page{}, domain.Invalid("last", "give first or last, not both")
+	case q.First != nil:
+		count = *q.First
+	case q.Last != nil:
+		end, count = "last", *q.Last
+	}
+	if err := checkRows(end, count, domain.MaxPage); err != nil {
+		return Page{}, err
+	}
+	after, err := e.bound(v.Board, q.After)
+	if err != nil {
+		return Page{}, domain.Under(err, "after")
+	}
+	before, err := e.bound(v.Board, q.Before)
+	if err != nil {
+		return Page{}, domain.Under(err, "before")
+	}
+	return e.window(ctx, v, end, count, after[0], after[1], before[0], before[1])
+}
+
+// bound turns an optional cursor into a score and a member for window.lua.
+func (e *Engine) bound(board string, text *string) ([2]any, error) {
+	if text == nil {
+		return [2]any{"", ""}, nil
+	}
+	c, err := parseCursor(board, *text)
+	return [2]any{formatScore(e.kindOf(board).stored(c.score)), c.member}, err
+}
+
+// Around returns a member's row and up to radius rows on each side of it, or
+// nothing if the member is not on the board.
+func (e *Engine) Around(ctx context.Context, v View, member string, radius int) ([]Entry, error) {
+	if err := checkRows("radius", radius, maxRadius); err != nil {
+		return nil, err
+	}
+	page, err := e.window(ctx, v, "around", radius, member)
+	return page.Entries, err
+}
+
+func (e *Engine) window(ctx context.Context, v View, args ...any) (Page, error) {
+	r, err := e.readBoard(ctx, windowScript, v.Board, append([]any{v.Whole, v.WholeRanks}, args...)...)
+	if err != nil {
+		return Page{}, err
+	}
+	kind, size, start, scored, rows := e.kindOf(v.Board), r.at(1).int(), r.at(2).int(), r.at(3), r.at(4)
+	entries := make([]Entry, rows.len())
+	for i := range entries {
+		entries[i] = newEntry(kind, scored.at(2*i), scored.at(2*i+1), rows.at(i), r.at(7).at(i))
+	}
+
+	// Rows with the first or the last score may be tied with rows outside the
+	// window, so Redis counted for those two scores. Any other rank follows from
+	// the row's position.
+	for from, to := 0, 0; from < len(entries); from = to {
+		for to < len(entries) && entries[to].Score == entries[from].Score {
+			to++
+		}
+		ahead, behind := start+from, size-start-to
+		if from == 0 {
+			ahead = r.at(5).int()
+		}
+		if to == len(entries) {
+			behind = r.at(6).int()
+		}
+		for i := from; i < to; i++ {
+			entries[i].rank(ahead, behind, size)
+		}
+	}
+	return Page{Entries: entries, HasPrevious: start > 0, HasNext: start+len(entries) < size}, nil
+}
+
+// Among returns the rows of those members who are on the board, in its order.
+// A script can take a few thousand.
+func (e *Engine) Among(ctx context.Context, v View, members []string) ([]Entry, error) {
+	if len(members) == 0 {
+		return nil, e.Ready()
+	}
+	args := []any{v.Whole}
+	for _, member := range distinct(members) {
+		args = append(args, member)
+	}
+	r, err := e.readBoard(ctx, amongScript, v.Board, args...)
+	if err != nil {
+		return nil, err
+	}
+	kind, entries := e.kindOf(v.Board), make([]Entry, r.at(2).len())
+	for i := range entries {
+		found := r.at(2).at(i)
+		entries[i] = newEntry(kind, found.at(0), found.at(1), found.at(2), found.at(5))
+		entries[i].rank(found.at(3).int(), found.at(4).int(), r.at(1).int())
+	}
+	slices.SortFunc(entries, func(x, y Entry) int { return cmp.Or(cmp.Compare(x.Rank, y.Rank), strings.Compare(y.Member, x.Member)) })
+	return entries, nil
+}
+
+func newEntry(kind Kind, member, score, row, wholeRank reply) Entry {
+	stored, _ := score.score()
+	return Entry{Member: member.text(), Row: row.text(), Score: kind.stored(stored), WholeRank: wholeRank.int()}
+}
+
+// rank completes an entry, given how many rows have better and worse scores.
+func (e *Entry) rank(ahead, behind, size int) {
+	e.Rank, e.Percentile = ahead+1, 100*float64(behind)/float64(size)
+}
+
+func checkRows(field string, rows, limit int) error {
+	if rows < 0 {
+		return domain.Invalid(field, "a number of rows cannot be negative")
+	}
+	return domain.CheckCount(field, rows, limit, "rows")
+}

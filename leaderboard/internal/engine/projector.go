@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	// leadInterval is how often a node tries to become the projector.
+	leadInterval = 250 * time.Millisecond
+	// batchInterval is the pause between batches when nothing is waiting. It
+	// also gathers a burst of writes into one batch and one notice.
+	batchInterval = 25 * time.Millisecond
+	// stepTimeout bounds one batch, against a database that has stopped answering.
+	stepTimeout  = 10 * time.Second
+	warnInterval = 10 * time.Second
+)
+
+// projector writes the copy for as long as its lease lasts. Any error but a full
+// Redis ends it, so every recovery takes the same path: the next projector's
+// [projector.claim].
+type projector struct {
+	*Engine
+	lease Lease
+	// state is what Redis holds, as long as nothing has gone wrong.
+	state   state
+	sweeper sweeper
+	// nothingToFree is set when Redis refused the last batch for lack of memory, and had
+	// nothing left to free.
+	nothingToFree bool
+}
+
+// project competes for the lease, and projects while it has it.
+func (e *Engine) project(ctx context.Context) {
+	c := &compactor{Engine: e}
+	for {
+		err := e.lead(ctx, c)
+		if err != nil && ctx.Err() == nil {
+			e.metrics.failures.Inc()
+			e.warn("the projector stopped, and will start again", "error", err)
+		}
+		if !pause(ctx, leadInterval) {
+			return
+		}
+	}
+}
+
+// warn logs a failure of the projector, which may recur several times a second,
+// at most once in warnInterval.
+func (e *Engine) warn(message string, args ...any) {
+	e.warnings.Do(func() { e.log.Warn(message, args...) })
+}
+
+func (e *Engine) lead(ctx context.Context, c *compactor) error {
+	claiming, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	if err := e.checkSetup(claiming); err != nil {
+		// A node that cannot use Redis leaves the projecting to one that can.
+		return errors.Join(err, c.compactAlone(ctx))
+	}
+	lease, ok, err := e.db.Lead(claiming)
+	if !ok {
+		return err
+	}
+	defer lease.Release()
+	e.metrics.leading.Set(1)
+	defer e.metrics.leading.Set(0)
+	defer e.metrics.rebuilding.Set(0)
+
+	p := projector{Engine: e, lease: lease}
+	if err := p.claim(claiming); err != nil {
+		return fmt.Errorf("claiming the copy: %w", err)
+	}
+	for ctx.Err() == nil {
+		more, err := p.step(ctx)
+		if redis.IsOOMError(err) {
+			err = p.makeRoom(ctx)
+		} else {
+			p.nothingToFree = false
+		}
+		if err == nil {
+			err = c.compact(ctx, lease)
+		}
+		if err != nil {
+			return err
+		}
+		if !more {
+			pause(ctx, batchInterval)
+		}
+	}
+	return nil
+}
+
+// claim decides whether the copy needs a rebuild, and moves it to a new batch
+// number, so that Redis refuses whatever a former projector may still send.
+func (p *projector) claim(ctx context.Context) error {
+	// Redis is read before the database, whose answer proves that the lease was
+	// still held. In the other order, a node that was paused between the two reads
+	// could take its successor's batches for a fault, and discard a good copy.
+	found, _, err := p.inspect(ctx)
+	if err != nil {
+		return err
+	}
+	committed, err := p.lease.Batch(ctx)
+	if err != nil {
+		return err
+	}
+	kinds := addedKinds(p.families)
+
+	// The number is past the one that a former projector may be writing, and
+	// the clock keeps it unused even if both stores were restored from backups.
+	next := state{
+		batch: max(committed, found.batch, p.knownBatch.Load(), time.Now().UnixMicro()) + 2,
+		live:  found.live,
+		rules: p.rules,
+		kinds: slices.DeleteFunc(slices.Clone(found.kinds), func(kind string) bool { return !slices.Contains(kinds, kind) }),
+	}
+	reason := judge(found, committed, p.rules, kinds)
+	if reason == reasonLost {
+		next.live = 0
+	}
+	if reason != "" {
+		p.beginRebuild(&next, reason)
+	}
+	p.state = found
+	return p.commit(ctx, next, formatNotice(next.batch, ""), nil, nil)
+}
+
+// commit writes a batch to Redis and then to the database, so that a healthy
+// Redis is never behind the database. A shutdown does not interrupt it, since the
+// next projector would have to rebuild if only the first write were made.
+func (p *projector) commit(ctx context.Context, next state, notice string, commands []command, rows []int64) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*redisTimeout)
+	defer cancel()
+	if err := p.apply(ctx, p.state.batch, next, notice, commands); err != nil {
+		return err
+	}
+	p.state = next
+	return p.lease.Commit(ctx, next.batch, rows)
+}
+
+// inspectOwn is [Engine.inspect], and also fails unless the copy is at this
+// projector's last batch.
+func (p *projector) inspectOwn(ctx context.Context, commands ...command) (reply, error) {
+	found, replies, err := p.inspect(ctx, commands...)
+	if err == nil && found.batch != p.state.batch {
+		err = errSuperseded
+	}
+	p.state.condemned = found.condemned
+	return replies, err
+}

@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/pitboard/pitboard/domain"
+)
+
+const (
+	maxBands     = 1000
+	ranksPerCall = 1000
+)
+
+// read runs a script that begins with read.lua, unless the boards are
+// unavailable or the copy turns out to be stale.
+func (e *Engine) read(ctx context.Context, script *redis.Script, args []any) (r reply, err error) {
+	if err := e.Ready(); err != nil {
+		return reply{}, err
+	}
+	err = e.requireCurrent(func() (int64, error) {
+		r, err = e.eval(ctx, script, args)
+		return r.at(0).int64(), err
+	})
+	if err == nil {
+		return r, nil
+	}
+	if ctx.Err() == nil {
+		e.owedWake.Store(true)
+		e.metrics.failedReads.Inc()
+	}
+	return reply{}, unavailable(err)
+}
+
+// readBoard is read for a script whose first argument of its own is a board.
+func (e *Engine) readBoard(ctx context.Context, script *redis.Script, board string, args ...any) (reply, error) {
+	f := e.familyOf(board)
+	return e.read(ctx, script, slices.Concat([]any{string(e.keys), f.Prefix, f.needs(board), board}, args))
+}
+
+// needs returns the kind that the state must name for a board to be read, or nothing for an original one.
+func (f *Family) needs(board string) string {
+	if f.kindOf(board).Original {
+		return ""
+	}
+	return kindName(board)
+}
+
+// Counts returns the number of members on a board, and in each of some groups of its [Tally].
+func (e *Engine) Counts(ctx context.Context, board string, groups ...string) (size int, counts []int, err error) {
+	fields := make([]any, len(groups))
+	for i, group := range groups {
+		fields[i] = board + ":" + group
+	}
+	r, err := e.readBoard(ctx, countsScript, board, fields...)
+	for i := range groups {
+		counts = append(counts, r.at(2).at(i).int())
+	}
+	return r.at(1).int(), counts, err
+}
+
+// Distribution counts a board's scores in bands that start at multiples of width,
+// from the band of its lowest score to that of its highest, and says where the first starts.
+func (e *Engine) Distribution(ctx context.Context, board string, width int) (from int, counts []int, err error) {
+	if width < 1 {
+		return 0, nil, domain.Invalid("width", "a band is at least 1 point wide")
+	}
+	r, err := e.readBoard(ctx, bandsScript, board, width, maxBands, e.kindOf(board).stored(1))
+	if err != nil {
+		return 0, nil, err
+	}
+	bands := r.at(1).int()
+	if bands > maxBands {
+		return 0, nil, domain.Errorf(domain.CodeLimitExceeded, "width",
+			"a distribution has at most %d bands, and this one would have %d; ask for wider ones", maxBands, bands)
+	}
+	for i := range bands {
+		counts = append(counts, r.at(3).at(i).int())
+	}
+	return r.at(2).int(), counts, nil
+}
+
+// RankQuery asks for one member's rank on one board.
+type RankQuery struct{ Board, Member string }
+
+// Ranks answers each query, with 0 for a member who is not on the board.
+func (e *Engine) Ranks(ctx context.Context, queries []RankQuery) ([]int, error) {
+	ranks := make([]int, 0, len(queries))
+	for chunk := range slices.Chunk(queries, ranksPerCall) {
+		var kinds []string
+		args := append(make([]any, 0, 3+2*len(chunk)), string(e.keys), "", "")
+		for _, q := range chunk {
+			f := e.familyOf(q.Board)
+			if kind := f.needs(q.Board); kind != "" && !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
+			args = append(args, f.Prefix+q.Board, q.Member)
+		}
+		args[2] = strings.Join(kinds, " ")
+		r, err := e.read(ctx, ranksScript, args)
+		if err != nil {
+			return nil, err
+		}
+		for i := range chunk {
+			ranks = append(ranks, r.at(1).at(i).int())
+		}
+	}
+	return ranks, nil
+}

@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"strconv"
+
+	"github.com/redis/go-redis/v9"
+)
+
+var (
+	//go:embed lua/apply.lua
+	applyLua string
+	//go:embed lua/inspect.lua
+	inspectLua string
+	//go:embed lua/setup.lua
+	setupLua string
+	//go:embed lua/read.lua
+	readLua string
+	//go:embed lua/window.lua
+	windowLua string
+	//go:embed lua/among.lua
+	amongLua string
+	//go:embed lua/ranks.lua
+	ranksLua string
+	//go:embed lua/bands.lua
+	bandsLua string
+	//go:embed lua/counts.lua
+	countsLua string
+
+	applyScript   = redis.NewScript(applyLua)
+	inspectScript = redis.NewScript(inspectLua)
+	setupScript   = redis.NewScript(setupLua)
+	windowScript  = redis.NewScript(readLua + windowLua)
+	amongScript   = redis.NewScript(readLua + amongLua)
+	ranksScript   = redis.NewScript(readLua + ranksLua)
+	bandsScript   = redis.NewScript(readLua + bandsLua)
+	countsScript  = redis.NewScript(readLua + countsLua)
+)
+
+// eval runs a script, whose one declared key is always the state.
+func (e *Engine) eval(ctx context.Context, script *redis.Script, args []any) (reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, redisTimeout)
+	defer cancel()
+	value, err := script.Run(ctx, e.redis, []string{e.keys.state()}, args...).Result()
+	if err != nil {
+		return reply{}, fmt.Errorf("redis: %w", err)
+	}
+	return reply{value}, nil
+}
+
+// command is a Redis command and its arguments, of which Lua can pass on a few
+// thousand.
+type command []any
+
+// appendCommands lays commands out for a script, each after its length.
+func appendCommands(args []any, commands []command) []any {
+	for _, c := range commands {
+		args = append(append(args, len(c)), c...)
+	}
+	return args
+}
+
+// reply is a value from one of our scripts. What is missing reads as zero.
+type reply struct{ value any }
+
+func (r reply) len() int {
+	items, _ := r.value.([]any)
+	return len(items)
+}
+
+func (r reply) at(i int) reply {
+	if items, _ := r.value.([]any); i < len(items) {
+		return reply{items[i]}
+	}
+	return reply{}
+}
+
+func (r reply) text() string {
+	s, _ := r.value.(string)
+	return s
+}
+
+func (r reply) int64() int64 {
+	n, _ := r.value.(int64)
+	if text, ok := r.value.(string); ok {
+		n, _ = strconv.ParseInt(text, 10, 64)
+	}
+	return n
+}
+
+func (r reply) int() int { return int(r.int64()) }
+
+// score reads a sorted set's score, which Redis prints with all its digits.
+func (r reply) score() (float64, bool) {
+	f, err := strconv.ParseFloat(r.text(), 64)
+	return f, err == nil
+}

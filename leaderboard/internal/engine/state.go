@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// state is the hash that says which keys make up the copy and how recent they
+// are. An emptied Redis has the zero state.
+type state struct {
+	// batch is the number of the last batch applied.
+	batch int64
+	// live is the generation that is served, or 0 when the copy was lost.
+	live int64
+	// building is the generation being filled, or 0.
+	building int64
+	// rules is the fingerprint of the rules that the newest generation follows.
+	rules string
+	// condemned is a request for a rebuild: a live generation with this number or
+	// a lower one is to be replaced.
+	condemned int64
+	// kinds names the kinds of board, other than the original ones, that the live
+	// generation holds in full. Redis keeps it with the batch that it was written in,
+	// so that a batch of the first release, which does not write it, empties it.
+	kinds []string
+
+	// unscanned holds the families yet to be copied into the generation being filled,
+	// and scanned the last member of the first of them that is. Only the projector
+	// knows these two, so the next one starts a rebuild over.
+	unscanned []*Family
+	scanned   string
+}
+
+// errSuperseded means that the copy is not as the projector left it: Redis
+// was emptied or rolled back, or another projector has taken over.
+var errSuperseded = errors.New("the copy in Redis is no longer at this projector's batch")
+
+// inspect returns the state and the replies to commands, all as of one instant.
+func (e *Engine) inspect(ctx context.Context, commands ...command) (state, reply, error) {
+	r, err := e.eval(ctx, inspectScript, appendCommands(nil, commands))
+	fields := r.at(0)
+	s := state{
+		batch:     fields.at(0).int64(),
+		live:      fields.at(1).int64(),
+		building:  fields.at(2).int64(),
+		rules:     fields.at(3).text(),
+		condemned: fields.at(4).int64(),
+	}
+	if fields.at(6).int64() == s.batch {
+		s.kinds = strings.Fields(fields.at(5).text())
+	}
+	return s, r.at(1), err
+}
+
+// apply runs commands and moves to the next state, if the copy is still at the
+// expected batch. A notice, unless empty, is published with it.
+func (e *Engine) apply(ctx context.Context, expected int64, next state, notice string, commands []command) error {
+	args := []any{expected, next.batch, next.live, next.building, next.rules, strings.Join(next.kinds, " "), e.keys.notices(), notice}
+	r, err := e.eval(ctx, applyScript, appendCommands(args, commands))
+	if err == nil && r.int() == 0 {
+		return errSuperseded
+	}
+	return err
+}
+
+// formatNotice tells the other nodes of a batch and the announced members that it touched.
+func formatNotice(batch int64, members string) string {
+	return strconv.FormatInt(batch, 10) + " " + members
+}
+
+func parseNotice(notice string) (batch int64, members string) {
+	number, members, _ := strings.Cut(notice, " ")
+	return reply{number}.int64(), members
+}

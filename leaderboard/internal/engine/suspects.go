@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+)
+
+// A suspect is a member who seemed misplaced. One is reported after being found
+// misplaced twice while their standings in the database did not change, since once
+// could be a change that was made and undone between two loads. A suspect whose
+// standings change in every attempt is not reported: the projector is rewriting
+// them all the time.
+const (
+	strikes         = 2
+	confirmAttempts = 6
+)
+
+// suspect notes members for [checker.confirm], with boards that they may have strayed onto.
+func (c *checker) suspect(ctx context.Context, members []string, boards ...string) error {
+	for _, member := range members {
+		c.suspects[member] = append(c.suspects[member], boards...)
+	}
+	if len(c.suspects) < scanShare {
+		return nil
+	}
+	return c.confirm(ctx)
+}
+
+// suspectListed is [checker.suspect] for those members whose filings list the wrong boards.
+func (c *checker) suspectListed(ctx context.Context, members []string, wrong func(listed map[string]float64) bool, boards ...string) error {
+	if len(members) == 0 {
+		return nil
+	}
+	replies, err := c.inspectChecked(ctx, c.keys.fetchFilings(c.began.live, c.family, members)...)
+	if err != nil {
+		return err
+	}
+	var strays []string
+	for i, member := range members {
+		if wrong(c.family.listed(filingAt(replies, i))) {
+			strays = append(strays, member)
+		}
+	}
+	return c.suspect(ctx, strays, boards...)
+}
+
+// confirm reports the suspects who really are misplaced, and then forgets all suspects.
+func (c *checker) confirm(ctx context.Context) error {
+	defer clear(c.suspects)
+	if len(c.differences) >= maxDifferences {
+		return nil
+	}
+	struck := map[string]int{}
+	for attempt := 0; attempt < confirmAttempts && len(c.suspects) > 0; attempt++ {
+		members := slices.Collect(maps.Keys(c.suspects))
+		before, err := load(ctx, c.db, c.family, members)
+		if err != nil {
+			return err
+		}
+		if err := c.awaitProjector(ctx); err != nil {
+			return err
+		}
+		faults, err := c.compare(ctx, before)
+		if err != nil {
+			return err
+		}
+		after, err := load(ctx, c.db, c.family, members)
+		if err != nil {
+			return err
+		}
+
+		for _, member := range members {
+			fault, misplaced := faults[member]
+			if misplaced && before[member].Row == after[member].Row && slices.Equal(before[member].Places, after[member].Places) {
+				struck[member]++
+			}
+			if struck[member] == strikes {
+				c.differences = append(c.differences, c.family.Describe(member)+" "+fault)
+			}
+			if !misplaced || struck[member] == strikes {
+				delete(c.suspects, member)
+			}
+		}
+	}
+	return nil
+}
+
+// compare reads the copy at one instant, and describes a fault of each subject who is not in their places.
+func (c *checker) compare(ctx context.Context, all subjects) (map[string]string, error) {
+	members := slices.Collect(maps.Keys(all))
+	sought := map[string][]string{looksKey: members}
+	for member, s := range all {
+		for _, place := range s.Places {
+			sought[place.Board] = append(sought[place.Board], member)
+		}
+		for _, board := range c.suspects[member] {
+			sought[board] = append(sought[board], member)
+		}
+	}
+	sets := slices.Collect(maps.Keys(sought))
+	commands := c.keys.fetchFilings(c.began.live, c.family, members)
+	first := len(commands)
+	for _, set := range sets {
+		commands = append(commands, forMembers("ZMSCORE", c.key(set), sought[set]))
+	}
+	replies, err := c.inspectChecked(ctx, commands...)
+	if err != nil {
+		return nil, err
+	}
+
+	scores := make(map[string]map[string]float64, len(members))
+	for _, member := range members {
+		scores[member] = map[string]float64{}
+	}
+	for i, set := range sets {
+		for j, member := range sought[set] {
+			if score, ok := replies.at(first + i).at(j).score(); ok {
+				scores[member][set] = c.family.kindOf(set).stored(score)
+			}
+		}
+	}
+	faults := map[string]string{}
+	for i, member := range members {
+		if fault := c.fault(all[member], filingAt(replies, i), scores[member]); fault != "" {
+			faults[member] = fault
+		}
+	}
+	return faults, nil
+}
+
+// fault describes how a member's filing, and scores by sorted set, differ from s.
+func (c *checker) fault(s Subject, stored filing, scores map[string]float64) string {
+	wanted, listed := map[string]bool{}, c.family.listed(stored)
+	for _, place := range s.Places {
+		if !c.held(place.Board) {
+			continue
+		}
+		wanted[place.Board] = true
+		score, present := scores[place.Board]
+		filed, isListed := listed[place.Board]
+		switch {
+		case !present:
+			return "is missing from " + place.Board
+		case score != place.Score:
+			return fmt.Sprintf("has %v on %s, and should have %v", score, place.Board, place.Score)
+		case !isListed || filed != score && !math.IsNaN(filed):
+			return "has a row that leaves out " + place.Board
+		}
+	}
+	for _, board := range slices.AppendSeq(slices.Collect(maps.Keys(listed)), maps.Keys(scores)) {
+		if !wanted[board] && c.readable(board) {
+			return "is on " + board + ", and should not be"
+		}
+	}
+	if len(wanted) == 0 {
+		return ""
+	}
+	if shown, _ := c.family.splitRow(stored.row); shown != s.Row {
+		return fmt.Sprintf("is shown as %q, and should be %q", shown, s.Row)
+	}
+	if look, planned := scores[looksKey]; !s.Until.IsZero() && (!planned || look > float64(s.Until.UnixMicro())) {
+		return "would not be looked at again by " + s.Until.Format(time.RFC3339)
+	}
+	return ""
+}

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// keysPerScan is how many of Redis's keys one step goes through.
+	keysPerScan = 1000
+	// sweepGrace keeps an ended board for nodes whose clocks are a little behind.
+	sweepGrace = time.Minute
+)
+
+// sweeper is the progress of a pass over the keys, which frees those of former
+// generations and of ended periods.
+type sweeper struct {
+	// keep is what the latest pass leaves in place. When it changes, a new pass begins.
+	keep struct {
+		live, building int64
+		periods        int
+	}
+	// cursor is SCAN's, and empty between passes.
+	cursor string
+}
+
+// sweep takes one small step of the pass that is due, if any.
+func (p *projector) sweep(ctx context.Context) error {
+	s, asOf := &p.sweeper, p.now().Add(-sweepGrace)
+	keep := s.keep
+	keep.live, keep.building, keep.periods = p.state.live, p.state.building, p.periodsAt(asOf)
+	if keep != s.keep {
+		s.keep, s.cursor = keep, "0"
+	}
+	if s.cursor == "" {
+		return nil
+	}
+
+	replies, err := p.inspectOwn(ctx, command{"SCAN", s.cursor, "MATCH", string(p.keys) + "*", "COUNT", keysPerScan})
+	if err != nil {
+		return err
+	}
+	if s.cursor = replies.at(0).at(0).text(); s.cursor == "0" {
+		s.cursor = ""
+	}
+	var unlinks []command
+	for keys, i := replies.at(0).at(1), 0; i < keys.len(); i++ {
+		if key := keys.at(i).text(); p.obsolete(key, asOf) {
+			unlinks = append(unlinks, command{"UNLINK", key})
+		}
+	}
+	if len(unlinks) == 0 {
+		return nil
+	}
+	// This is safe even if another projector has just taken over, since a key that
+	// is obsolete never comes back into use.
+	_, err = p.inspectOwn(ctx, unlinks...)
+	return err
+}
+
+func (p *projector) obsolete(key string, asOf time.Time) bool {
+	generation, name, ok := p.keys.split(key)
+	if !ok {
+		return false
+	}
+	if generation != p.state.live && generation != p.state.building {
+		return true
+	}
+	return slices.ContainsFunc(p.families, func(f *Family) bool {
+		board, ours := strings.CutPrefix(name, f.Prefix)
+		return ours && f.ended(board, asOf)
+	})
+}
