@@ -176,3 +176,12 @@ models:
     extraFields: *player-id
     fields:
       account: *resolver
+
+  FeedItem:
+    extraFields: &feed-item
+      Stored: { type: github.com/pitboard/pitboard/domain.FeedItem }
+    fields:
+      account: *resolver
+      correction: *resolver
+  Highlight:
+    extraFields: *feed-item

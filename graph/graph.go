@@ -35,6 +35,7 @@ type Record interface {
 	Reviews
 	Corrections
 	Tuning
+	Feed
 }
 
 // Config is what an [API] serves, and to whom.
@@ -91,6 +92,7 @@ func New(cfg Config) (*API, error) {
 		Scope:         withLoaders,
 		Shortcut:      flatRows,
 		Changed:       cfg.Boards.Changed,
+		RaceVersions:  r.raceVersions,
 		Limits: admission.Limits{
 			Rate: cfg.RateLimit, PlayerRate: cfg.PlayerRateLimit, CrowdRate: cfg.CrowdRateLimit, SignUps: cfg.SignUpLimit, Open: cfg.OpenLimit,
 		},
@@ -120,8 +122,9 @@ type resolver struct {
 	tokenLifetime time.Duration
 	closedSignUp  bool
 
-	// streamTurns holds an item for each rating stream that is reading the database.
+	// streamTurns holds an item for each stream that is reading the database.
 	streamTurns chan struct{}
+	feedWatch   feedWatch
 }
 
 // The root types, whose fields are in the file of the noun that they concern.

@@ -11,6 +11,8 @@ import (
 // Races is the part of the [Record] that runs and holds races.
 type Races interface {
 	Races(ctx context.Context, ids []string) (map[string]domain.Race, error)
+	// RaceVersions returns a text for each race, which changes when the race or one of its entrants does.
+	RaceVersions(ctx context.Context, ids []string) (map[string]string, error)
 	// Paddock returns some entries' players and creatures, for questions that store nothing.
 	Paddock(ctx context.Context, entries []domain.Entry) (*domain.Paddock, error)
 

@@ -5,26 +5,17 @@ import (
 	"errors"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql"
-
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/model"
 	"github.com/pitboard/pitboard/graph/internal/transport/admission"
-	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
 const (
-	// A stream reads the database when the projector says that its player has changed.
+	// A rating stream reads the database when the projector says that its player has changed.
 	// It also polls: often while the boards or the database are unavailable, and
 	// otherwise seldom, in case a notice was lost.
 	outagePoll   = 2 * time.Second
 	backstopPoll = 30 * time.Second
-
-	// streamReaders is how many streams read the database at once. One race can
-	// wake thousands, and no write should queue behind them for a connection.
-	streamReaders = 4
-	// streamReadTimeout keeps a connection that has gone silent from holding one of those turns for ever.
-	streamReadTimeout = 15 * time.Second
 )
 
 var errNotPublic = errors.New("the player is not public")
@@ -37,8 +28,8 @@ func (r subscriptionResolver) MyRatingChanged(ctx context.Context, after *int32,
 	return r.follow(ctx, domain.Feed{Player: admission.PrincipalOf(ctx).Player, Discipline: domain.Discipline(valueOr(discipline, ""))}, after)
 }
 
-// A ratingStream sends one subscriber the stored changes past its own cursor,
-// so a slow subscriber only falls behind, and misses nothing.
+// A ratingStream sends one subscriber a player's changes. It reads their history and
+// not the league's feed, since a sequence can be resumed from for ever.
 type ratingStream struct {
 	*resolver
 	feed   domain.Feed
@@ -56,23 +47,10 @@ func (r *resolver) follow(ctx context.Context, feed domain.Feed, after *int32) (
 		return nil, err
 	}
 	s.cursor = valueOr(after, latest)
-
-	go func() {
-		defer close(s.out)
-		if err := s.run(ctx); !errors.Is(err, errNotPublic) && ctx.Err() == nil {
-			execution.EndWithError(ctx, err)
-		}
-	}()
-	return s.out, nil
+	return startStream(ctx, s.out, s.run), nil
 }
 
-func (s *ratingStream) run(ctx context.Context) (err error) {
-	// gqlgen recovers only on the goroutines that it starts.
-	defer func() {
-		if v := recover(); v != nil {
-			err = graphql.Recover(ctx, v)
-		}
-	}()
+func (s *ratingStream) run(ctx context.Context) error {
 	touched, stop := s.boards.Touched(s.feed.Player)
 	defer stop()
 	poll := time.NewTicker(outagePoll)
@@ -80,6 +58,9 @@ func (s *ratingStream) run(ctx context.Context) (err error) {
 
 	for {
 		err := s.catchUp(ctx)
+		if errors.Is(err, errNotPublic) {
+			return nil
+		}
 		if unlessUnavailable(err) != nil {
 			return err
 		}
@@ -121,20 +102,12 @@ func (s *ratingStream) catchUp(ctx context.Context) error {
 
 // nextPage waits its turn, and reads the first changes past the cursor.
 func (s *ratingStream) nextPage(ctx context.Context) (changes []domain.RatingChange, latest int32, err error) {
-	select {
-	case s.streamTurns <- struct{}{}:
-		defer func() { <-s.streamTurns }()
-	case <-ctx.Done():
-		return nil, 0, ctx.Err()
-	}
-	ctx, cancel := context.WithTimeout(ctx, streamReadTimeout)
-	defer cancel()
-	if latest, err = s.latest(ctx); err == nil && latest > s.cursor {
-		changes, err = s.league.ChangesBetween(ctx, s.feed, s.cursor, latest, domain.MaxPage)
-	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = domain.Unavailable("the database", err)
-	}
+	err = s.inTurn(ctx, func(ctx context.Context) (err error) {
+		if latest, err = s.latest(ctx); err == nil && latest > s.cursor {
+			changes, err = s.league.ChangesBetween(ctx, s.feed, s.cursor, latest, domain.MaxPage)
+		}
+		return err
+	})
 	return changes, latest, err
 }
 

@@ -28,16 +28,11 @@ func (r *resolver) Season() generated.SeasonResolver { return seasonResolver{r} 
 func (r *resolver) Trophy() generated.TrophyResolver { return trophyResolver{r} }
 
 func (r queryResolver) Season(_ context.Context, number *int32) (*model.Season, error) {
-	calendar := r.rules.Racing.Season
 	n, err := r.seasonInput("number", number)
-	if err != nil || n > calendar.At(r.now()) {
+	if err != nil || n > r.rules.Racing.Season.At(r.now()) {
 		return nil, err
 	}
-	season := &model.Season{Number: int32(n), EndsAt: calendar.End(n)}
-	if n > 0 {
-		season.StartsAt = new(calendar.End(n - 1))
-	}
-	return season, nil
+	return r.seasonModel(n), nil
 }
 
 func (r queryResolver) MountAdvantage(ctx context.Context, season *int32) (*model.MountAdvantage, error) {
@@ -73,6 +68,15 @@ func (r *resolver) seasonInput(field string, number *int32) (int, error) {
 		return 0, domain.Invalid(field, "seasons are numbered from 0, which is all time before the first")
 	}
 	return int(*number), nil
+}
+
+func (r *resolver) seasonModel(n int) *model.Season {
+	calendar := r.rules.Racing.Season
+	season := &model.Season{Number: int32(n), EndsAt: calendar.End(n)}
+	if n > 0 {
+		season.StartsAt = new(calendar.End(n - 1))
+	}
+	return season
 }
 
 func trophyModel(t domain.Trophy) *model.Trophy {

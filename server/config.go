@@ -19,6 +19,7 @@ import (
 // Config holds a server's settings. The tags give each its flag, its variable
 // and the command line's default; in Go, a zero limit or lifetime means none,
 // except for the four limits that follow from RateLimit unless they are set.
+// A zero FeedRetention is the default.
 type Config struct {
 	Addr        string `env:"PITBOARD_ADDR" default:"127.0.0.1:8080" help:"Address to listen on."`
 	MetricsAddr string `env:"PITBOARD_METRICS_ADDR" placeholder:"HOST:PORT" help:"Serve /metrics on this address instead."`
@@ -35,6 +36,7 @@ type Config struct {
 	ClosedSignUp  bool          `env:"PITBOARD_CLOSED_SIGN_UP" help:"Turn off open sign-up and guests."`
 	TokenLifetime time.Duration `env:"PITBOARD_TOKEN_LIFETIME" default:"720h" help:"How long a token from issueToken lasts; 0 is until it is revoked."`
 	GuestLifetime time.Duration `env:"PITBOARD_GUEST_LIFETIME" default:"720h" help:"Delete guests who have been away this long; 0 keeps them."`
+	FeedRetention time.Duration `env:"PITBOARD_FEED_RETENTION" default:"720h" help:"How long the feed keeps an item; 0 is the default."`
 
 	RateLimit       int      `env:"PITBOARD_RATE_LIMIT" default:"100" help:"Requests a second for each address; 0 turns off every limit on an address or a player."`
 	PlayerRateLimit int      `env:"PITBOARD_PLAYER_RATE_LIMIT" placeholder:"N" help:"Requests a second that each signed-in player has besides. Default: a tenth of the rate limit."`
@@ -64,8 +66,12 @@ func DataDir(setting string) string {
 func (c Config) complete() (Config, error) {
 	c.Addr, c.DataDir, c.Log = cmp.Or(c.Addr, "127.0.0.1:8080"), DataDir(c.DataDir), cmp.Or(c.Log, slog.Default())
 	c.ServiceKeys, c.TrustedProxies, c.AllowedOrigins = trimmed(c.ServiceKeys), trimmed(c.TrustedProxies), trimmed(c.AllowedOrigins)
+	c.FeedRetention = cmp.Or(c.FeedRetention, 30*24*time.Hour)
 
 	var errs []error
+	if c.FeedRetention < 0 {
+		errs = append(errs, errors.New("PITBOARD_FEED_RETENTION cannot be negative; 720h is 30 days"))
+	}
 	for name, negative := range map[string]bool{
 		"PITBOARD_TOKEN_LIFETIME": c.TokenLifetime < 0, "PITBOARD_GUEST_LIFETIME": c.GuestLifetime < 0,
 		"PITBOARD_RATE_LIMIT": c.RateLimit < 0, "PITBOARD_MAX_SOCKETS": c.MaxSockets < 0,

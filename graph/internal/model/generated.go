@@ -223,6 +223,22 @@ type EntryInput struct {
 	Creature *string `json:"creature,omitempty"`
 }
 
+// Something that has happened. Its race, account and correction are shown as they are now.
+type FeedItem struct {
+	// Send it as `after` to go on from here.
+	Cursor string   `json:"cursor"`
+	Kind   FeedKind `json:"kind"`
+	// When it was stored. A result that arrived late has an earlier time of its own.
+	At       time.Time `json:"at"`
+	Race     *Race     `json:"race,omitempty"`
+	PlayerID *string   `json:"playerId,omitempty"`
+	RoundID  *string   `json:"roundId,omitempty"`
+	// The rating changes that the race or round made, private ones too, but for those of deleted players.
+	Changes []*RatingChange `json:"changes"`
+	Season  *Season         `json:"season,omitempty"`
+	Stored  domain.FeedItem `json:"-"`
+}
+
 type FinishRaceInput struct {
 	ID string `json:"id"`
 	// Default: now.
@@ -286,6 +302,25 @@ type Heat struct {
 	Division Division `json:"division"`
 	// Indexes into the input.
 	Entries []int32 `json:"entries"`
+}
+
+// Something in the feed that is worth announcing, and that anyone may see.
+type Highlight struct {
+	// Send it as `after`: to `highlights` for older ones, and to the subscription `highlight` for newer ones.
+	Cursor string        `json:"cursor"`
+	Kind   HighlightKind `json:"kind"`
+	// When it was stored.
+	At       time.Time `json:"at"`
+	Player   *Player   `json:"player,omitempty"`
+	Creature *Creature `json:"creature,omitempty"`
+	Race     *Race     `json:"race,omitempty"`
+	Grade    *Grade    `json:"grade,omitempty"`
+	Tier     *QuizTier `json:"tier,omitempty"`
+	// As the race spells it.
+	Track  *string         `json:"track,omitempty"`
+	TimeMs *int32          `json:"timeMs,omitempty"`
+	Season *Season         `json:"season,omitempty"`
+	Stored domain.FeedItem `json:"-"`
 }
 
 // The same races, with the fields that really met, under other rules.
@@ -1390,6 +1425,75 @@ func (e ErrorCode) MarshalJSON() ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
+type FeedKind string
+
+const (
+	// Sets `race`, and `changes` if it was rated.
+	FeedKindRaceFinished FeedKind = "RACE_FINISHED"
+	// Sets `playerId` and `roundId`, and `changes` if an answer counted.
+	FeedKindRoundClosed FeedKind = "ROUND_CLOSED"
+	// An account was created, or its profile changed, or whether it is a guest, hidden or excluded. Sets `playerId`.
+	FeedKindPlayerChanged FeedKind = "PLAYER_CHANGED"
+	// Sets `playerId`. The player's other items are gone from the feed.
+	FeedKindPlayerDeleted FeedKind = "PLAYER_DELETED"
+	// Sets `correction`, whose `moves` say which ratings it changed.
+	FeedKindCorrectionApplied FeedKind = "CORRECTION_APPLIED"
+	// Sets `season`.
+	FeedKindSeasonEnded FeedKind = "SEASON_ENDED"
+)
+
+var AllFeedKind = []FeedKind{
+	FeedKindRaceFinished,
+	FeedKindRoundClosed,
+	FeedKindPlayerChanged,
+	FeedKindPlayerDeleted,
+	FeedKindCorrectionApplied,
+	FeedKindSeasonEnded,
+}
+
+func (e FeedKind) IsValid() bool {
+	switch e {
+	case FeedKindRaceFinished, FeedKindRoundClosed, FeedKindPlayerChanged, FeedKindPlayerDeleted, FeedKindCorrectionApplied, FeedKindSeasonEnded:
+		return true
+	}
+	return false
+}
+
+func (e FeedKind) String() string {
+	return string(e)
+}
+
+func (e *FeedKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = FeedKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid FeedKind", str)
+	}
+	return nil
+}
+
+func (e FeedKind) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *FeedKind) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e FeedKind) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
 type FinishStatus string
 
 const (
@@ -1566,6 +1670,66 @@ func (e *Grade) UnmarshalJSON(b []byte) error {
 }
 
 func (e Grade) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type HighlightKind string
+
+const (
+	// A race earned a higher grade, or a round a higher overall tier. Sets `player`, and `grade` and `race` or else `tier`.
+	HighlightKindPromotion HighlightKind = "PROMOTION"
+	// A creature beat the best time on a track, or set the first. Sets `player`, `creature`, `race`, `track` and `timeMs`.
+	HighlightKindTrackRecord HighlightKind = "TRACK_RECORD"
+	// Sets `season`.
+	HighlightKindSeasonEnded HighlightKind = "SEASON_ENDED"
+)
+
+var AllHighlightKind = []HighlightKind{
+	HighlightKindPromotion,
+	HighlightKindTrackRecord,
+	HighlightKindSeasonEnded,
+}
+
+func (e HighlightKind) IsValid() bool {
+	switch e {
+	case HighlightKindPromotion, HighlightKindTrackRecord, HighlightKindSeasonEnded:
+		return true
+	}
+	return false
+}
+
+func (e HighlightKind) String() string {
+	return string(e)
+}
+
+func (e *HighlightKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = HighlightKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid HighlightKind", str)
+	}
+	return nil
+}
+
+func (e HighlightKind) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *HighlightKind) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e HighlightKind) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

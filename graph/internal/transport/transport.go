@@ -40,6 +40,10 @@ type Config struct {
 	// Changed returns a channel that is closed at the next change of any board.
 	Changed func() <-chan struct{}
 
+	// RaceVersions returns a text for each race, which changes when its subscription
+	// must run again. A schema with the subscription race needs it.
+	RaceVersions func(ctx context.Context, ids []string) (map[string]string, error)
+
 	// Shortcut, unless nil, may give the JSON for a field's resolved value, so
 	// that gqlgen need not run the fields under it. Those fields still count as work.
 	Shortcut func(ctx context.Context, value any) (_ graphql.Marshaler, fields int)
@@ -127,6 +131,7 @@ func newHandler(cfg Config, t timing) (*Handler, error) {
 	h.life, h.stop = context.WithCancel(context.Background())
 	h.live = sharing.StartLive(h.life, sharing.LiveConfig{
 		Run: h.executor.Refresh, Changed: cfg.Changed, Gap: t.refreshGap, Poll: t.poll, Retry: t.retry, Metrics: cfg.Metrics,
+		RaceVersions: cfg.RaceVersions, RacePoll: t.racePoll,
 	})
 	return h, nil
 }

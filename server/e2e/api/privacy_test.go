@@ -54,6 +54,9 @@ func privateLeague(t *testing.T) (*cast, crawler, secrets) {
 		results = append(results, apitest.Vars{"position": place + 1, "timeMs": 61_000 + place})
 	}
 	c.Correct(apitest.AmendRace, apitest.Vars{"race": retimed, "results": results, "correction": apitest.Vars{"id": "retime", "reason": "Secret reason"}})
+	for winner := range names { // Everyone sets a track record.
+		c.Record(c.duel(fmt.Sprint("duel-", winner), "Spa", winner, (winner+3)%len(names), 50_000-winner))
+	}
 	c.play(
 		quizRound{veteran, 7, "011"}, quizRound{provisional, 3, "101"},
 		quizRound{graduate, 10, "00"}, quizRound{graduate, 12, "1"}, quizRound{graduate, 13, "11"}, quizRound{graduate, 15, "1"},
@@ -121,6 +124,9 @@ func TestNoPublicPathShowsWhatIsPrivate(t *testing.T) {
 		}
 	}
 
+	// The stream of highlights is read from the first to one that follows all those of the other players.
+	c.Record(c.duel("last duel", "Spa", veteran, hidden, 1))
+	highlights := anyone.Must(`{ highlights(first: 100) { nodes { cursor } } }`, nil).Get("highlights.nodes").Strings("cursor")
 	// The last race marks the end of each public player's stream.
 	last, ends := c.race(veteran, hidden, graduate, excluded, provisional), 0
 	for _, field := range publicFields(crawler.Subscription) {
@@ -128,8 +134,14 @@ func TestNoPublicPathShowsWhatIsPrivate(t *testing.T) {
 			if strings.Contains(call, "discipline:") {
 				continue // A part of the stream without it.
 			}
+			if field.Name == "highlight" {
+				call = fmt.Sprintf("highlight(after: %q)", highlights[len(highlights)-1])
+			}
 			subscription := fmt.Sprintf("subscription { %s%s }", call, crawler.selection(crawler.typeOf(field), 1))
 			events := readEvents(t, c.URL, subscription, func(event string) bool {
+				if field.Name == "highlight" {
+					return strings.Contains(event, highlights[0])
+				}
 				return field.Type.Name() != "RatingChange" || strings.Contains(event, last)
 			})
 			secrets.check(t, subscription, events)

@@ -15,25 +15,27 @@ import (
 
 var statementsMetric = regexp.MustCompile(`(?m)^pitboard_sql_statements_total (\S+)$`)
 
+func statementsSent(t *testing.T, node *apitest.Node) int {
+	t.Helper()
+	body := get(t, node.Server.MetricsURL(), "text/plain")
+	defer body.Close()
+	text, err := io.ReadAll(body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	n, err := strconv.ParseFloat(string(statementsMetric.FindSubmatch(text)[1]), 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return int(n)
+}
+
 // statementsFor returns how many SQL statements the node sent while it answered a query, and the answer.
 func statementsFor(t *testing.T, node *apitest.Node, query string) (int, apitest.Value) {
 	t.Helper()
-	total := func() int {
-		body := get(t, node.Server.MetricsURL(), "text/plain")
-		defer body.Close()
-		text, err := io.ReadAll(body)
-		if err != nil {
-			t.Fatal(err)
-		}
-		n, err := strconv.ParseFloat(string(statementsMetric.FindSubmatch(text)[1]), 64)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return int(n)
-	}
-	before := total()
+	before := statementsSent(t, node)
 	data := node.Must(query, nil)
-	return total() - before, data
+	return statementsSent(t, node) - before, data
 }
 
 // A loader gathers keys for only a moment, so a busy machine can split a batch into several

@@ -68,6 +68,7 @@ func (l *League) run(ctx context.Context, tx *postgres.Tx, c domain.Correction) 
 	} else {
 		c.Status = domain.CorrectionApplied
 		found, err = l.apply(ctx, tx, work)
+		tx.AddToFeed(domain.FeedItem{Kind: domain.FeedCorrectionApplied, Subject: c.ID})
 	}
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"context"
 	"crypto/ed25519"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
@@ -53,6 +54,10 @@ type League struct {
 	catalogs catalogCache
 	visits   guestVisits
 	archived passes
+
+	feedEnd feedEnd
+	// fedSeason was the current season when this node last made sure that the feed has the end of all earlier ones.
+	fedSeason atomic.Int64
 }
 
 // Open returns the league in a database, and creates it if the database is new.
@@ -60,11 +65,13 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 	l := &League{
 		Reader: cfg.Store.Reader, store: cfg.Store, aside: cfg.Store.Aside(), clock: cfg.Now, log: cfg.Log,
 		rules: cfg.Rules, recordKey: cfg.RecordKey, parseRules: cfg.ParseRules,
+		feedEnd: feedEnd{turn: make(chan struct{}, 1)},
 	}
 	if err := l.adoptCharter(ctx); err != nil {
 		return nil, err
 	}
 	err := l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
+		tx.StartFeedSeason(ctx, l.season())
 		l.ruleSet, err = tx.KeepRules(ctx, l.rules)
 		return err
 	})

@@ -105,6 +105,9 @@ func (l *League) runRaces(ctx context.Context, tx *postgres.Tx, calls []*raceCal
 	for _, c := range calls {
 		c.work(paddock)
 	}
+	if err := feedRaces(ctx, tx, paddock); err != nil {
+		return err
+	}
 	tx.SavePaddock(ctx, paddock)
 	markSeasonsStale(ctx, tx, paddock)
 	return l.logRaces(ctx, tx, paddock)

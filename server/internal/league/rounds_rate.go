@@ -29,7 +29,9 @@ func (l *League) rateRounds(ctx context.Context, tx *postgres.Tx, players map[do
 	for _, round := range rounds {
 		player := players[round.Player]
 		round.RuleSet = l.ruleSet
-		changes = append(changes, l.rules.RateRound(&player, round, difficulties)...)
+		made := l.rules.RateRound(&player, round, difficulties)
+		tx.AddToFeed(round.FeedItems(made)...)
+		changes = append(changes, made...)
 		players[player.ID], rated[player.ID] = player, player
 		if round.Flagged {
 			flagged = append(flagged, round)

@@ -58,14 +58,18 @@ func (l *League) awaitArchive(ctx context.Context) error {
 }
 
 // ArchiveSeasons writes the trophies of every ended season whose results have
-// changed since they were last written.
+// changed since they were last written. It then adds new ends of seasons to the feed.
 func (l *League) ArchiveSeasons(ctx context.Context) error {
 	defer l.archived.end()
-	stale, err := l.StaleSeasons(ctx, l.season())
+	current := l.season()
+	stale, err := l.StaleSeasons(ctx, current)
 	for _, season := range stale {
 		err = errors.Join(err, l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return l.archive(ctx, tx, season) }))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return l.feedSeasons(ctx, current)
 }
 
 func (l *League) archive(ctx context.Context, tx *postgres.Tx, season int) error {

@@ -78,14 +78,19 @@ func (s *Store) Horizon(ctx context.Context) (place int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	awaited, err := s.q.PlaceTakers(ctx)
+	return place, awaitTransactions(ctx, s.q.PlaceTakers)
+}
+
+// awaitTransactions waits until none of the transactions that a query lists at first is listed any more.
+func awaitTransactions(ctx context.Context, list func(context.Context) ([]string, error)) error {
+	awaited, err := list(ctx)
 	for err == nil && len(awaited) > 0 {
 		time.Sleep(10 * time.Millisecond) // If ctx ends, the query fails.
 		var running []string
-		running, err = s.q.PlaceTakers(ctx)
+		running, err = list(ctx)
 		awaited = slices.DeleteFunc(awaited, func(tx string) bool { return !slices.Contains(running, tx) })
 	}
-	return place, err
+	return err
 }
 
 // TryLockHistory makes this the only transaction that changes stored results or

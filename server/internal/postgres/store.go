@@ -53,9 +53,11 @@ const sessionSettings = `
 
 // Config says which database a [Store] uses.
 type Config struct {
-	URL     string
-	Log     *slog.Logger
-	Metrics prometheus.Registerer
+	URL string
+	// OwnClock, unless nil, dates the feed in place of PostgreSQL's clock.
+	OwnClock func() time.Time
+	Log      *slog.Logger
+	Metrics  prometheus.Registerer
 }
 
 // Store is one league's database. It is safe for concurrent use.
@@ -68,6 +70,7 @@ type Store struct {
 	watch      *watch
 	stopWatch  func()
 	address    string
+	ownClock   func() time.Time
 	aside      *Store
 }
 
@@ -77,7 +80,7 @@ func Open(ctx context.Context, cfg Config) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read DATABASE_URL: %w", err)
 	}
-	s := &Store{failures: newFailures(cfg), statements: promauto.With(cfg.Metrics).NewCounter(prometheus.CounterOpts{
+	s := &Store{ownClock: cfg.OwnClock, failures: newFailures(cfg), statements: promauto.With(cfg.Metrics).NewCounter(prometheus.CounterOpts{
 		Name: "pitboard_sql_statements_total", Help: "SQL statements sent for requests and background jobs.",
 	})}
 	s.Reader = Reader{queries.New(readOnly{s})}
@@ -155,7 +158,7 @@ func (s *Store) connect(ctx context.Context, cfg *pgxpool.Config, log *slog.Logg
 		return err
 	}
 	cfg.ConnConfig.DialFunc = s.watch.sockets.dial
-	s.aside = &Store{statements: s.statements, failures: s.failures}
+	s.aside = &Store{statements: s.statements, failures: s.failures, ownClock: s.ownClock}
 	s.aside.Reader = Reader{queries.New(readOnly{s.aside})}
 	if s.pool, err = pgxpool.NewWithConfig(ctx, cfg); err == nil {
 		s.aside.pool, err = pgxpool.NewWithConfig(ctx, s.sidePool(asideSize))

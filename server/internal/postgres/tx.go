@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
@@ -24,6 +25,7 @@ const (
 type Tx struct {
 	Reader
 	pipeline *pipeline
+	feed     []domain.FeedItem
 }
 
 // Write runs fn in a transaction, and commits unless it returns an error.
@@ -53,9 +55,11 @@ func (s *Store) attempt(ctx context.Context, fn func(context.Context, *Tx) error
 
 	p := &pipeline{store: s, conn: conn.Conn()}
 	p.queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-	if err := fn(ctx, &Tx{Reader{queries.New(p)}, p}); err != nil || p.err != nil {
+	tx := &Tx{Reader: Reader{queries.New(p)}, pipeline: p}
+	if err := fn(ctx, tx); err != nil || p.err != nil {
 		return cmp.Or(err, p.err)
 	}
+	tx.writeFeed(ctx)
 	p.queue("COMMIT")
 	return translate(p.send(ctx).Close())
 }

@@ -14,6 +14,7 @@ import (
 // The root fields that are treated specially.
 const (
 	boardField  = "board"
+	raceField   = "race"
 	signUpField = "signUp"
 	guestField  = "signInAsGuest"
 )
@@ -95,7 +96,20 @@ func (op *Operation) Root() string { return op.plan.root }
 
 // Shareable reports whether one anonymous execution can serve everyone who sends op.
 func (op *Operation) Shareable() bool {
-	return op.plan.boardsOnly && op.Cost <= admission.MaxPublicCost
+	return (op.plan.boardsOnly || op.followsRace()) && op.Cost <= admission.MaxPublicCost
+}
+
+func (op *Operation) followsRace() bool {
+	return op.Kind() == ast.Subscription && op.Root() == raceField
+}
+
+// Race returns the id of the race that op subscribes to, or "".
+func (op *Operation) Race() string {
+	if !op.followsRace() {
+		return ""
+	}
+	id, _ := graphql.UnmarshalID(op.roots()[0].ArgumentMap(op.variables)["id"]) // if this fails, so does op
+	return id
 }
 
 // ScansLeague reports whether op reads every player, so that its time depends on the league's size.

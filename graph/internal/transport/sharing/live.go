@@ -21,12 +21,15 @@ import (
 	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
-// LiveConfig is what [Live] needs. Only Metrics may be nil.
+// LiveConfig is what [Live] needs. Only RaceVersions and Metrics may be nil.
 type LiveConfig struct {
 	// Run executes a subscription anonymously, for its current result.
 	Run func(context.Context, *document.Operation) execution.Result
 	// Changed returns a channel that is closed at the next change of any board.
 	Changed func() <-chan struct{}
+	// RaceVersions returns a text for each race, which changes when the race does. It is called after each pause of RacePoll.
+	RaceVersions func(ctx context.Context, ids []string) (map[string]string, error)
+	RacePoll     time.Duration
 
 	// Gap is the shortest time between two refreshes of all the queries, and Poll the longest.
 	Gap, Poll time.Duration
@@ -36,8 +39,9 @@ type LiveConfig struct {
 	Metrics prometheus.Registerer
 }
 
-// Live runs each distinct board subscription, called a live query, once for all
-// its subscribers: when one joins, when a board changes, and on a slow poll.
+// Live runs each distinct subscription to a board or a race, called a live query,
+// once for all its subscribers. A board's runs when one joins, when any board
+// changes, and on a slow poll. A race's runs when one joins, and when that race changes.
 type Live struct {
 	cfg     LiveConfig
 	life    context.Context
@@ -53,6 +57,8 @@ type liveQuery struct {
 	key    document.Key
 	op     *document.Operation
 	latest atomic.Pointer[update]
+	// race is empty unless the query follows one, and version is that race's when it was last refreshed.
+	race, version string
 
 	members map[*subscriber]struct{}
 	// joining holds new subscribers, until an execution that began after they came
@@ -72,18 +78,21 @@ func StartLive(life context.Context, cfg LiveConfig) *Live {
 		turns: make(chan struct{}, 4*runtime.GOMAXPROCS(0)), // executions mostly wait on a store
 		count: promauto.With(cfg.Metrics).NewGauge(prometheus.GaugeOpts{
 			Name: "pitboard_live_selections",
-			Help: "Distinct board subscriptions, each executed once for all its subscribers.",
+			Help: "Distinct board and race subscriptions, each executed once for all its subscribers.",
 		}),
 	}
 	changed := cfg.Changed()
 	l.running.Go(func() { l.watch(changed) })
+	if cfg.RaceVersions != nil {
+		l.running.Go(l.watchRaces)
+	}
 	return l
 }
 
 // Wait returns when l's life has ended and its last execution is over. Nobody may join any more.
 func (l *Live) Wait() { l.running.Wait() }
 
-// watch refreshes every query when a board changes, until shutdown.
+// watch refreshes every board's query when a board changes, until shutdown.
 func (l *Live) watch(changed <-chan struct{}) {
 	for {
 		select {
@@ -95,7 +104,9 @@ func (l *Live) watch(changed <-chan struct{}) {
 		changed = l.cfg.Changed() // before executing, so that no change falls in between
 		l.mu.Lock()
 		for _, q := range l.queries {
-			l.refresh(q)
+			if q.race == "" {
+				l.refresh(q)
+			}
 		}
 		l.mu.Unlock()
 
@@ -115,7 +126,7 @@ func (l *Live) Join(op *document.Operation, to execution.Sink) (leave func()) {
 	defer l.mu.Unlock()
 	q := l.queries[key]
 	if q == nil {
-		q = &liveQuery{key: key, op: op, lanes: lanes{}, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
+		q = &liveQuery{key: key, op: op, race: op.Race(), lanes: lanes{}, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
 		l.queries[key] = q
 		l.count.Inc()
 	}

@@ -1,0 +1,31 @@
+package graph
+
+import (
+	"context"
+	"slices"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Race sends one result and ends. The transport runs the subscription again whenever the race's version changes.
+func (r subscriptionResolver) Race(ctx context.Context, id string) (<-chan *model.Race, error) {
+	race, err := r.raceByID(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	once := make(chan *model.Race, 1)
+	once <- race
+	close(once)
+	return once, nil
+}
+
+func (r *resolver) raceVersions(ctx context.Context, ids []string) (versions map[string]string, err error) {
+	// One id that the database cannot take would fail the statement for everyone.
+	ids = slices.DeleteFunc(ids, func(id string) bool { return domain.CheckID("", id) != nil })
+	err = inTime(ctx, func(ctx context.Context) (err error) {
+		versions, err = r.league.RaceVersions(ctx, ids)
+		return err
+	})
+	return versions, err
+}

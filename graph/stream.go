@@ -1,0 +1,72 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
+)
+
+// A stream is a subscription that sends each stored event past its subscriber's
+// own cursor. So a slow subscriber only falls behind, and misses nothing.
+
+const (
+	// streamReaders is how many streams read the database at once. One race can
+	// wake thousands, and no write should queue behind them for a connection.
+	streamReaders = 4
+	// streamReadTimeout keeps a connection that has gone silent from holding one of those turns for ever.
+	streamReadTimeout = 15 * time.Second
+)
+
+// startStream runs a stream, which sends to out. Its end closes out, and its error ends the subscription.
+func startStream[N any](ctx context.Context, out chan *N, run func(context.Context) error) <-chan *N {
+	go func() {
+		defer close(out)
+		// gqlgen recovers only on the goroutines that it starts.
+		defer func() {
+			if v := recover(); v != nil {
+				execution.EndWithError(ctx, graphql.Recover(ctx, v))
+			}
+		}()
+		if err := run(ctx); ctx.Err() == nil {
+			execution.EndWithError(ctx, err)
+		}
+	}()
+	return out
+}
+
+// inTurn waits for a stream's turn at the database, and reads.
+func (r *resolver) inTurn(ctx context.Context, read func(context.Context) error) error {
+	select {
+	case r.streamTurns <- struct{}{}:
+		defer func() { <-r.streamTurns }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return inTime(ctx, read)
+}
+
+// inTime reads, and takes a long silence for an outage.
+func inTime(ctx context.Context, read func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, streamReadTimeout)
+	defer cancel()
+	err := read(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return domain.Unavailable("the database", err)
+	}
+	return err
+}
+
+// pause waits for a time, and reports false if ctx ends first.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -1,0 +1,69 @@
+-- name: AddToFeed :exec
+INSERT INTO feed (kind, player, subject, entry, first_change, last_change, season)
+SELECT unnest(@kinds::text[]), nullif(unnest(@players::bigint[]), 0), unnest(@subjects::text[]), unnest(@entries::integer[]),
+       unnest(@first_changes::integer[]), unnest(@last_changes::integer[]), unnest(@seasons::integer[]);
+
+-- name: SetLeagueTime :exec
+SELECT set_config('pitboard.now', (@now::timestamptz)::text, true);
+
+-- name: NewestInFeed :one
+SELECT id, stamp FROM feed ORDER BY id DESC LIMIT 1;
+
+-- A transaction that has drawn an id holds both these locks until it ends. Either alone
+-- proves nothing: preparing a statement takes the one, and reading pg_sequences the other.
+-- name: FeedWriters :many
+SELECT virtualtransaction::text FROM pg_catalog.pg_locks
+WHERE relation IN ('feed'::regclass, 'feed_id_seq'::regclass) AND mode = 'RowExclusiveLock'
+  AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())
+GROUP BY virtualtransaction HAVING count(DISTINCT relation) = 2;
+
+-- name: FindCursors :one
+SELECT EXISTS (SELECT FROM feed AS f WHERE f.id = @after_id AND f.stamp = @after_stamp) AS has_after,
+       EXISTS (SELECT FROM feed AS f WHERE f.id = @through_id AND f.stamp = @through_stamp) AS has_through,
+       EXISTS (SELECT FROM feed AS f WHERE f.id <= @after_id) AS reaches_back;
+
+-- name: FeedItems :many
+SELECT * FROM feed WHERE id > @after AND id <= @through AND kind NOT IN ('', 'PROMOTION', 'TRACK_RECORD')
+ORDER BY id LIMIT @max_rows;
+
+-- Of the highlights, only a promotion in the quiz names a player.
+-- name: OldestHighlights :many
+SELECT * FROM feed
+WHERE id > @after AND id <= @through AND kind IN ('PROMOTION', 'TRACK_RECORD', 'SEASON_ENDED', 'TOURNAMENT_ENDED')
+  AND (player IS NULL OR at > @quiz_since::timestamptz)
+ORDER BY id LIMIT @max_rows;
+
+-- name: NewestHighlights :many
+SELECT * FROM feed
+WHERE id <= @through AND kind IN ('PROMOTION', 'TRACK_RECORD', 'SEASON_ENDED', 'TOURNAMENT_ENDED')
+  AND (player IS NULL OR at > @quiz_since::timestamptz)
+ORDER BY id DESC LIMIT @max_rows;
+
+-- Only the start of the feed is ever cut, and the last row of what is cut stays as a blank.
+-- So a reader who holds the cursor of any row has missed nothing.
+-- name: TrimFeed :one
+WITH oldest AS (
+    SELECT f.id, bool_and(f.at < @before::timestamptz) OVER (ORDER BY f.id) AS expired
+    FROM feed AS f WHERE f.id <= @through ORDER BY f.id LIMIT @max_rows
+),
+last AS (SELECT max(oldest.id) AS id FROM oldest WHERE oldest.expired),
+blanked AS (
+    UPDATE feed SET kind = DEFAULT, player = DEFAULT, subject = DEFAULT, first_change = DEFAULT, last_change = DEFAULT
+    WHERE feed.id = (SELECT id FROM last) AND feed.kind <> ''
+),
+cut AS (DELETE FROM feed WHERE feed.id < (SELECT id FROM last) RETURNING 1)
+SELECT count(*) FROM cut;
+
+-- name: StartFeedSeason :exec
+INSERT INTO feed_season (season) VALUES (@season) ON CONFLICT DO NOTHING;
+
+-- name: LockFeedSeason :one
+SELECT season FROM feed_season FOR UPDATE;
+
+-- name: MoveFeedSeason :exec
+UPDATE feed_season SET season = @season;
+
+-- Tracks share 64 locks, so that a batch cannot take more of them than PostgreSQL has room for.
+-- name: LockTracks :exec
+SELECT pg_advisory_xact_lock('feed'::regclass::integer, locks.number)
+FROM (SELECT DISTINCT hashtext(unnest(@tracks::text[])) & 63 AS number ORDER BY 1) AS locks;
