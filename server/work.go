@@ -36,6 +36,7 @@ type job struct {
 }
 
 func (s *Server) jobs() []job {
+	trimFeed := func(ctx context.Context) error { return s.league.TrimFeed(ctx, s.cfg.FeedRetention) }
 	jobs := []job{
 		{name: "archive seasons", run: s.league.ArchiveSeasons, deadline: longJob},
 		{name: "keep the history", run: s.league.KeepHistory, deadline: longJob},
@@ -46,6 +47,7 @@ func (s *Server) jobs() []job {
 		{name: "close idle rounds", run: s.league.CloseIdleRounds, deadline: shortJob},
 		{name: "store guests' visits", run: s.league.StoreGuestVisits, deadline: shortJob},
 		{name: "clear expired tokens", run: s.league.ClearExpiredTokens, deadline: longJob, every: tidyInterval},
+		{name: "trim the feed", run: trimFeed, deadline: shortJob, every: min(tidyInterval, s.cfg.FeedRetention)},
 		{name: "free former keys", run: s.freeFormerKeys, deadline: longJob, every: time.Minute},
 	}
 	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
@@ -148,11 +149,10 @@ func TestNoReaderPassesAnItemThatIsStillBeingCommitted(t *testing.T) {
 	slow := c.SQL()
 	runSQL(t, slow, `BEGIN; INSERT INTO feed (kind, season) VALUES ('SEASON_ENDED', 0)`)
 	second := c.race(0, 1) // It does not wait for the other writer.
-	apitest.Eventually(t, "the node waits for the slow writer", func() bool {
-		var asked bool
-		err := slow.QueryRow(t.Context(), `SELECT EXISTS (SELECT FROM pg_stat_activity, pg_stat_clear_snapshot() WHERE datname = current_database()
-			AND query LIKE '-- name: FeedWriters%' AND query_start > (SELECT max(clock_timestamp()) - interval '50 ms'))`).Scan(&asked)
-		return err == nil && asked
+	observer, since := c.SQL(), time.Now()
+	apitest.Eventually(t, "the node asks who is still writing", func() bool {
+		return observer.QueryRow(t.Context(), `SELECT FROM pg_stat_activity
+			WHERE datname = current_database() AND query LIKE '-- name: FeedWriters%' AND query_start > $1`, since).Scan() == nil
 	})
 	runSQL(t, slow, `COMMIT`)
 	wantLines(t, "after it", c.told([]apitest.Value{live.Next().Get("feed"), live.Next().Get("feed")}), "SEASON_ENDED 0", "RACE_FINISHED "+second+" 0#2 1#2")

@@ -64,6 +64,19 @@ type Creature struct {
 	SeasonWins int32
 }
 
+type Feed struct {
+	ID          int64
+	At          time.Time
+	Player      *int64
+	Stamp       int32
+	Entry       int32
+	FirstChange int32
+	LastChange  int32
+	Season      int32
+	Kind        string
+	Subject     string
+}
+
 type League struct {
 	Singleton           bool
 	ID                  string
