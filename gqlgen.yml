@@ -59,6 +59,7 @@ models:
       creatures: *resolver
       ratingHistory: *resolver
       quiz: *resolver
+      racedOnlyBots: *resolver
   Account:
     extraFields: *player
     fields:
@@ -67,6 +68,7 @@ models:
       quiz: *resolver
       openRound: *resolver
       dailyRound: *resolver
+      racedOnlyBots: *resolver
   UpdateProfileInput:
     fields:
       pseudonym: { omittable: true }
@@ -89,6 +91,8 @@ models:
       designation: *resolver
       rank: *resolver
       trophies: *resolver
+      winCount: *resolver
+      podiumCount: *resolver
   GradeInfo:
     fields:
       share: *resolver

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -69,12 +70,12 @@ func (r mutationResolver) SetHidden(ctx context.Context, hidden bool) (*model.Ac
 	return r.accountPayload(r.league.SetHidden(ctx, admission.PrincipalOf(ctx).Player, hidden))
 }
 
-func (r mutationResolver) SetExcluded(ctx context.Context, player string, excluded bool, _ *string) (*model.AccountPayload, error) {
+func (r mutationResolver) SetExcluded(ctx context.Context, player string, excluded bool, until *time.Time, _ *string) (*model.AccountPayload, error) {
 	id, err := playerInput("player", player)
 	if err != nil {
 		return nil, err
 	}
-	return r.accountPayload(r.league.SetExcluded(ctx, id, excluded))
+	return r.accountPayload(r.league.SetExclusion(ctx, id, domain.Exclusion{Excluded: excluded, Until: until}))
 }
 
 func (r mutationResolver) DeleteAccount(ctx context.Context) (*model.DeleteAccountPayload, error) {
@@ -113,7 +114,7 @@ func (r *resolver) accountPayload(p domain.Player, err error) (*model.AccountPay
 	if err != nil {
 		return nil, err
 	}
-	return &model.AccountPayload{Account: r.accountModel(&p)}, nil
+	return &model.AccountPayload{Account: r.anyAccountModel(&p)}, nil
 }
 
 // accountModel returns nil for a player who does not exist, or no longer does.
@@ -121,10 +122,15 @@ func (r *resolver) accountModel(p *domain.Player) *model.Account {
 	if p == nil || p.Deleted {
 		return nil
 	}
+	return r.anyAccountModel(p)
+}
+
+// anyAccountModel also takes a deleted player, whose exclusion can still be changed.
+func (r *resolver) anyAccountModel(p *domain.Player) *model.Account {
 	return &model.Account{
 		Stored: p, ID: p.ID.String(), ExternalID: orNull(p.ExternalID),
 		Pseudonym: p.Pseudonym, Country: orNull(p.Country), Club: orNull(p.Club),
-		Guest: p.Guest, Hidden: p.Hidden, Excluded: p.Excluded,
+		Guest: p.Guest, Hidden: p.Hidden, Excluded: p.Excluded, ExcludedUntil: orNull(p.ExcludedUntil),
 		Pilot: r.pilotModel(p), License: r.licenseModel(p),
 	}
 }

@@ -19,6 +19,9 @@ type loaders struct {
 	race         *loader[string, *domain.Race]
 	creature     *loader[string, *domain.Creature]
 
+	honors        *loader[domain.PlayerID, *racing.Honors]
+	racedOnlyBots *loader[domain.PlayerID, *bool]
+
 	history        *loader[domain.Page[domain.History, int32], []domain.RatingChange]
 	seasonTrophies *loader[domain.Page[int32, int32], []domain.Trophy]
 	pilotTrophies  *loader[domain.Page[domain.PlayerID, int32], []domain.Trophy]
@@ -52,6 +55,9 @@ func newLoaders(cfg Config) loaders {
 		change:       byKey(league.RatingChanges),
 		race:         byKey(league.Races),
 		creature:     byKey(league.Creatures),
+
+		honors:        byKey(league.Honors),
+		racedOnlyBots: byKey(league.RacedOnlyBots),
 
 		history:        inOrder(league.Histories),
 		seasonTrophies: inOrder(league.SeasonTrophies),

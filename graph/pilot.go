@@ -49,7 +49,7 @@ func (r pilotResolver) rank(ctx context.Context, p *model.Pilot) (int, error) {
 	return r.rankOf(ctx, r.rules.PilotsBoard(p.Now.AsOf), p.Who)
 }
 
-// pilotModel returns nil before the first race.
+// pilotModel returns nil before the first rated race.
 func (r *resolver) pilotModel(player *domain.Player) *model.Pilot {
 	if player.License.Races == 0 {
 		return nil
@@ -60,7 +60,7 @@ func (r *resolver) pilotModel(player *domain.Player) *model.Pilot {
 		Who: player.ID, Now: p, Ranked: player.Public() && rules.Ranked(p),
 		ID: player.ID.String(), Rating: p.Rating, Deviation: p.Deviation, RaceCount: int32(p.Races), LastRaceAt: p.LastRaceAt,
 		PlacementRacesLeft: int32(rules.PlacementRacesLeft(p)), UnderEvaluation: rules.UnderEvaluation(p),
-		EarnedGrade: enumOrNull[model.Grade](p.Grade), Division: divisionModel(p.Division()),
+		EarnedGrade: enumOrNull[model.Grade](p.Grade), NextGrade: nextGradeModel(rules, p), Division: divisionModel(p.Division()),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
 	"github.com/pitboard/pitboard/graph/internal/generated"
 	"github.com/pitboard/pitboard/graph/internal/model"
 )
@@ -15,11 +16,14 @@ type Players interface {
 	// PlayersByPseudonym takes and returns keys made by [domain.FoldName].
 	PlayersByPseudonym(ctx context.Context, folded []string) (map[string]domain.Player, error)
 	PlayersByExternalID(ctx context.Context, externalIDs []string) (map[string]domain.Player, error)
+	Honors(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]racing.Honors, error)
+	RacedOnlyBots(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]bool, error)
 
 	RegisterPlayers(ctx context.Context, registrations []domain.Registration) ([]domain.Player, error)
 	UpdateProfile(ctx context.Context, id domain.PlayerID, change domain.ProfileChange) (domain.Player, error)
 	SetHidden(ctx context.Context, id domain.PlayerID, hidden bool) (domain.Player, error)
 	SetExcluded(ctx context.Context, id domain.PlayerID, excluded bool) (domain.Player, error)
+	SetExclusion(ctx context.Context, id domain.PlayerID, exclusion domain.Exclusion) (domain.Player, error)
 	ErasePlayer(ctx context.Context, id domain.PlayerID) error
 }
 

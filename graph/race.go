@@ -130,6 +130,9 @@ func raceModel(race domain.Race) *model.Race {
 		for i, result := range race.CorrectedResults() {
 			e := m.Entries[i]
 			e.Status, e.Position, e.TimeMs = new(model.FinishStatus(result.Status)), orNull(result.Position), result.TimeMs
+			if race.WasExcluded(i) {
+				e.Entry.Player = 0
+			}
 			if race.Revision.IsZero() {
 				e.Change = race.Changes[i]
 			} else {

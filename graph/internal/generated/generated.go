@@ -69,6 +69,8 @@ type ComplexityRoot struct {
 // region    ************************** generated!.gotpl **************************
 
 type AccountResolver interface {
+	RacedOnlyBots(ctx context.Context, obj *model.Account) (bool, error)
+
 	Quiz(ctx context.Context, obj *model.Account) (*model.QuizProgress, error)
 	OpenRound(ctx context.Context, obj *model.Account) (*model.Round, error)
 	DailyRound(ctx context.Context, obj *model.Account) (*model.Round, error)
@@ -132,7 +134,7 @@ type MutationResolver interface {
 	ErasePlayer(ctx context.Context, player string, reason *string) (*model.DeleteAccountPayload, error)
 	RevokeTokens(ctx context.Context, player string, reason *string) (*model.AccountPayload, error)
 	ModerateProfile(ctx context.Context, player string, input model.UpdateProfileInput, reason *string) (*model.AccountPayload, error)
-	SetExcluded(ctx context.Context, player string, excluded bool, reason *string) (*model.AccountPayload, error)
+	SetExcluded(ctx context.Context, player string, excluded bool, until *time.Time, reason *string) (*model.AccountPayload, error)
 	RegisterCreatures(ctx context.Context, creatures []*model.RegisterCreatureInput) (*model.RegisterCreaturesPayload, error)
 	TransferCreature(ctx context.Context, creature string, to *string, from *string, reason *string) (*model.CreaturePayload, error)
 	OpenRace(ctx context.Context, input model.OpenRaceInput) (*model.RacePayload, error)
@@ -150,6 +152,9 @@ type MutationResolver interface {
 	RebuildBoards(ctx context.Context, reason *string) (*model.RebuildBoardsPayload, error)
 }
 type PilotResolver interface {
+	WinCount(ctx context.Context, obj *model.Pilot) (int32, error)
+	PodiumCount(ctx context.Context, obj *model.Pilot) (int32, error)
+
 	Grade(ctx context.Context, obj *model.Pilot) (*model.Grade, error)
 
 	Designation(ctx context.Context, obj *model.Pilot) (string, error)
@@ -159,6 +164,7 @@ type PilotResolver interface {
 	Trophies(ctx context.Context, obj *model.Pilot, first *int32, after *string) (*model.Connection[model.Trophy], error)
 }
 type PlayerResolver interface {
+	RacedOnlyBots(ctx context.Context, obj *model.Player) (bool, error)
 	Quiz(ctx context.Context, obj *model.Player) (*model.QuizProfile, error)
 	Creatures(ctx context.Context, obj *model.Player, first *int32, after *string) (*model.Connection[model.Creature], error)
 	RatingHistory(ctx context.Context, obj *model.Player, discipline model.Discipline, marque *string, first *int32, after *string) (*model.Connection[model.RatingChange], error)
@@ -185,6 +191,7 @@ type QueryResolver interface {
 	CreatureOwner(ctx context.Context, creature string) (*model.Account, error)
 	CheckEntry(ctx context.Context, input model.CheckEntryInput) (*model.EntryCheck, error)
 	Matchmake(ctx context.Context, input model.MatchmakeInput) (*model.Matchmaking, error)
+	PreviewRace(ctx context.Context, entries []*model.EntryInput) ([]*model.Odds, error)
 	Question(ctx context.Context, id string) (*model.Question, error)
 	ReviewQueue(ctx context.Context, first *int32, after *string) (*model.Connection[model.Review], error)
 	Correction(ctx context.Context, id string) (*model.Correction, error)
@@ -480,6 +487,8 @@ type Query {
   checkEntry(input: CheckEntryInput!): EntryCheck! @auth(role: SERVICE, scope: [RESULTS, READ])
   "Splits waiting entries into heats of one division and close ratings. Stores nothing."
   matchmake(input: MatchmakeInput!): Matchmaking! @auth(role: SERVICE, scope: [RESULTS, READ])
+  "What each entry could expect of a race that finished now. Null for a bot, and for a deleted or excluded player. It judges no gate, and stores nothing."
+  previewRace(entries: [EntryInput!]!): [Odds]! @auth(role: SERVICE, scope: [RESULTS, READ])
   question(id: ID!): Question @auth(role: SERVICE, scope: [QUESTIONS, READ])
   "Flagged rounds that wait for a person, oldest first."
   reviewQueue(first: Int = 25, after: String): ReviewConnection! @auth(role: SERVICE, scope: [MODERATION, READ])
@@ -533,8 +542,17 @@ type Mutation {
   revokeTokens(player: ID!, reason: String): AccountPayload! @auth(role: SERVICE, scope: [ACCOUNTS, MODERATION])
   "As ` + "`" + `updateProfile` + "`" + `, on a player's behalf: to replace an offensive name, say."
   moderateProfile(player: ID!, input: UpdateProfileInput!, reason: String): AccountPayload! @auth(role: SERVICE, scope: MODERATION)
-  "Bars a player from rankings and public look-ups, or lifts the bar."
-  setExcluded(player: ID!, excluded: Boolean!, reason: String): AccountPayload! @auth(role: SERVICE, scope: MODERATION)
+  """
+  Bars a player from rankings, public look-ups and paid races, or lifts the bar. While it lasts they are rated as a bot is.
+  It outlasts a deletion and a rejoin. Until the rejoin it is changed under the deleted id, and the account that is returned has no pseudonym.
+  """
+  setExcluded(
+    player: ID!
+    excluded: Boolean!
+    "When the exclusion ends by itself. Each call replaces the end, and without one it lasts until it is lifted."
+    until: Time
+    reason: String
+  ): AccountPayload! @auth(role: SERVICE, scope: MODERATION)
 
   "Creates the creatures that do not exist yet, and returns all of them in input order."
   registerCreatures(creatures: [RegisterCreatureInput!]!): RegisterCreaturesPayload! @auth(role: SERVICE, scope: RESULTS)
@@ -692,8 +710,10 @@ type Player {
   "ISO 3166-1 alpha-2."
   country: String
   club: String
-  "Null before the first race."
+  "Null before the first rated race."
   pilot: Pilot
+  "The player has finished races, but none against another player. Those are not rated, and do not count for placement."
+  racedOnlyBots: Boolean!
   "Null until 100 answers have counted."
   quiz: QuizProfile
   creatures(first: Int = 25, after: String): CreatureConnection!
@@ -713,8 +733,12 @@ type Account {
   guest: Boolean!
   hidden: Boolean!
   excluded: Boolean!
-  "Null before the first race."
+  "When the exclusion ends by itself. Null if it has no end, or there is none."
+  excludedUntil: Time
+  "Null before the first rated race."
   pilot: Pilot
+  "The player has finished races, but none against another player. Those are not rated, and do not count for placement."
+  racedOnlyBots: Boolean!
   license: License!
   quiz: QuizProgress!
   openRound: Round
@@ -820,12 +844,19 @@ type Pilot {
   deviation: Float!
   "Rated races, placement included."
   raceCount: Int!
+  "First places in rated races, dead heats included."
+  winCount: Int!
+  "Places in the first three of a rated race, other than the last place."
+  podiumCount: Int!
+  "Only rated races count, and a race against bots alone is not rated."
   placementRacesLeft: Int!
   underEvaluation: Boolean!
   "The badge: ` + "`" + `earnedGrade` + "`" + `, or C6 while in the season's top 100. Null during placement."
   grade: Grade
   "The grade won by rating and races. This one opens divisions."
   earnedGrade: Grade
+  "What the grade above ` + "`" + `earnedGrade` + "`" + ` still takes. Null for a pilot who has earned C6."
+  nextGrade: NextGrade
   "The badge's title, or UNDER EVALUATION."
   designation: String!
   "The highest division that this license opens."
@@ -834,6 +865,17 @@ type Pilot {
   rank: Int
   lastRaceAt: Time!
   trophies(first: Int = 25, after: String): TrophyConnection!
+}
+
+"What a pilot lacks for a grade. Grades are judged after a race, so one that lacks nothing comes with the next race that leaves it so."
+type NextGrade {
+  grade: Grade!
+  "Zero if the rating is high enough."
+  pointsNeeded: Float!
+  "Rated races. For C1, those that are left of placement."
+  racesNeeded: Int!
+  "The deviation is too high for a change of grade. Racing lowers it."
+  needsSettling: Boolean!
 }
 
 "The private side of a piloting license, as of now."
@@ -1230,7 +1272,7 @@ enum FinishStatus {
 }
 
 type RaceEntry {
-  "Null for a bot, and for a player who is not public."
+  "Null for a bot, for a player who is not public, and for one who was excluded when the result arrived."
   player: Player
   creature: Creature
   "Null until the race is finished."
@@ -1279,6 +1321,13 @@ enum RefusalReason {
   BELOW_PAID_FLOOR
   BEGINNERS_ONLY
   EXCLUDED
+}
+
+type Odds {
+  "The chance to finish ahead of every other player, from 0 to 1. Bots have no rating, and are left out."
+  winChance: Float!
+  "The rating's move for each place in the field, from the first, if the other players finish in order of rating and the bots behind them."
+  deltaByPlace: [Float!]!
 }
 
 input MatchmakeInput {
@@ -1920,8 +1969,12 @@ func (ec *executionContext) childFields_Account(ctx context.Context, field graph
 		return ec.fieldContext_Account_hidden(ctx, field)
 	case "excluded":
 		return ec.fieldContext_Account_excluded(ctx, field)
+	case "excludedUntil":
+		return ec.fieldContext_Account_excludedUntil(ctx, field)
 	case "pilot":
 		return ec.fieldContext_Account_pilot(ctx, field)
+	case "racedOnlyBots":
+		return ec.fieldContext_Account_racedOnlyBots(ctx, field)
 	case "license":
 		return ec.fieldContext_Account_license(ctx, field)
 	case "quiz":
@@ -2618,6 +2671,20 @@ func (ec *executionContext) childFields_MountAdvantage(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type MountAdvantage", field.Name)
 }
 
+func (ec *executionContext) childFields_NextGrade(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "grade":
+		return ec.fieldContext_NextGrade_grade(ctx, field)
+	case "pointsNeeded":
+		return ec.fieldContext_NextGrade_pointsNeeded(ctx, field)
+	case "racesNeeded":
+		return ec.fieldContext_NextGrade_racesNeeded(ctx, field)
+	case "needsSettling":
+		return ec.fieldContext_NextGrade_needsSettling(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type NextGrade", field.Name)
+}
+
 func (ec *executionContext) childFields_NormalizedStats(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "stats":
@@ -2628,6 +2695,16 @@ func (ec *executionContext) childFields_NormalizedStats(ctx context.Context, fie
 		return ec.fieldContext_NormalizedStats_powerToWeight(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type NormalizedStats", field.Name)
+}
+
+func (ec *executionContext) childFields_Odds(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "winChance":
+		return ec.fieldContext_Odds_winChance(ctx, field)
+	case "deltaByPlace":
+		return ec.fieldContext_Odds_deltaByPlace(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Odds", field.Name)
 }
 
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2654,6 +2731,10 @@ func (ec *executionContext) childFields_Pilot(ctx context.Context, field graphql
 		return ec.fieldContext_Pilot_deviation(ctx, field)
 	case "raceCount":
 		return ec.fieldContext_Pilot_raceCount(ctx, field)
+	case "winCount":
+		return ec.fieldContext_Pilot_winCount(ctx, field)
+	case "podiumCount":
+		return ec.fieldContext_Pilot_podiumCount(ctx, field)
 	case "placementRacesLeft":
 		return ec.fieldContext_Pilot_placementRacesLeft(ctx, field)
 	case "underEvaluation":
@@ -2662,6 +2743,8 @@ func (ec *executionContext) childFields_Pilot(ctx context.Context, field graphql
 		return ec.fieldContext_Pilot_grade(ctx, field)
 	case "earnedGrade":
 		return ec.fieldContext_Pilot_earnedGrade(ctx, field)
+	case "nextGrade":
+		return ec.fieldContext_Pilot_nextGrade(ctx, field)
 	case "designation":
 		return ec.fieldContext_Pilot_designation(ctx, field)
 	case "division":
@@ -2688,6 +2771,8 @@ func (ec *executionContext) childFields_Player(ctx context.Context, field graphq
 		return ec.fieldContext_Player_club(ctx, field)
 	case "pilot":
 		return ec.fieldContext_Player_pilot(ctx, field)
+	case "racedOnlyBots":
+		return ec.fieldContext_Player_racedOnlyBots(ctx, field)
 	case "quiz":
 		return ec.fieldContext_Player_quiz(ctx, field)
 	case "creatures":
@@ -4071,14 +4156,22 @@ func (ec *executionContext) field_Mutation_setExcluded_args(ctx context.Context,
 		return nil, err
 	}
 	args["excluded"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "until",
+		func(ctx context.Context, v any) (*time.Time, error) {
+			return ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["until"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["reason"] = arg2
+	args["reason"] = arg3
 	return args, nil
 }
 
@@ -4623,6 +4716,20 @@ func (ec *executionContext) field_Query_player_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_previewRace_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "entries",
+		func(ctx context.Context, v any) ([]*model.EntryInput, error) {
+			return ec.unmarshalNEntryInput2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐEntryInputᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["entries"] = arg0
 	return args, nil
 }
 
@@ -5274,6 +5381,29 @@ func (ec *executionContext) fieldContext_Account_excluded(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Account", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _Account_excludedUntil(ctx context.Context, field graphql.CollectedField, obj *model.Account) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Account_excludedUntil(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExcludedUntil, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Account_excludedUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Account", field, false, false, "Time")
+}
+
 func (ec *executionContext) _Account_pilot(ctx context.Context, field graphql.CollectedField, obj *model.Account) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5304,6 +5434,29 @@ func (ec *executionContext) fieldContext_Account_pilot(_ context.Context, field 
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Account_racedOnlyBots(ctx context.Context, field graphql.CollectedField, obj *model.Account) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Account_racedOnlyBots(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Account().RacedOnlyBots(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Account_racedOnlyBots(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Account", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Account_license(ctx context.Context, field graphql.CollectedField, obj *model.Account) (ret graphql.Marshaler) {
@@ -11724,7 +11877,7 @@ func (ec *executionContext) _Mutation_setExcluded(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().SetExcluded(ctx, fc.Args["player"].(string), fc.Args["excluded"].(bool), fc.Args["reason"].(*string))
+			return ec.Resolvers.Mutation().SetExcluded(ctx, fc.Args["player"].(string), fc.Args["excluded"].(bool), fc.Args["until"].(*time.Time), fc.Args["reason"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -12786,6 +12939,98 @@ func (ec *executionContext) fieldContext_Mutation_rebuildBoards(ctx context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _NextGrade_grade(ctx context.Context, field graphql.CollectedField, obj *model.NextGrade) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NextGrade_grade(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Grade, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.Grade) graphql.Marshaler {
+			return ec.marshalNGrade2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐGrade(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NextGrade_grade(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NextGrade", field, false, false, "Grade")
+}
+
+func (ec *executionContext) _NextGrade_pointsNeeded(ctx context.Context, field graphql.CollectedField, obj *model.NextGrade) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NextGrade_pointsNeeded(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PointsNeeded, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NextGrade_pointsNeeded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NextGrade", field, false, false, "Float")
+}
+
+func (ec *executionContext) _NextGrade_racesNeeded(ctx context.Context, field graphql.CollectedField, obj *model.NextGrade) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NextGrade_racesNeeded(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RacesNeeded, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NextGrade_racesNeeded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NextGrade", field, false, false, "Int")
+}
+
+func (ec *executionContext) _NextGrade_needsSettling(ctx context.Context, field graphql.CollectedField, obj *model.NextGrade) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NextGrade_needsSettling(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NeedsSettling, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NextGrade_needsSettling(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NextGrade", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _NormalizedStats_stats(ctx context.Context, field graphql.CollectedField, obj *specimen.Normalized) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12862,6 +13107,52 @@ func (ec *executionContext) _NormalizedStats_powerToWeight(ctx context.Context, 
 }
 func (ec *executionContext) fieldContext_NormalizedStats_powerToWeight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("NormalizedStats", field, false, false, "Float")
+}
+
+func (ec *executionContext) _Odds_winChance(ctx context.Context, field graphql.CollectedField, obj *model.Odds) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Odds_winChance(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WinChance, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Odds_winChance(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Odds", field, false, false, "Float")
+}
+
+func (ec *executionContext) _Odds_deltaByPlace(ctx context.Context, field graphql.CollectedField, obj *model.Odds) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Odds_deltaByPlace(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeltaByPlace, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []float64) graphql.Marshaler {
+			return ec.marshalNFloat2ᚕfloat64ᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Odds_deltaByPlace(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Odds", field, false, false, "Float")
 }
 
 func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *model.PageInfo) (ret graphql.Marshaler) {
@@ -13048,6 +13339,52 @@ func (ec *executionContext) fieldContext_Pilot_raceCount(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Pilot", field, false, false, "Int")
 }
 
+func (ec *executionContext) _Pilot_winCount(ctx context.Context, field graphql.CollectedField, obj *model.Pilot) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pilot_winCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Pilot().WinCount(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Pilot_winCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Pilot", field, true, true, "Int")
+}
+
+func (ec *executionContext) _Pilot_podiumCount(ctx context.Context, field graphql.CollectedField, obj *model.Pilot) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pilot_podiumCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Pilot().PodiumCount(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Pilot_podiumCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Pilot", field, true, true, "Int")
+}
+
 func (ec *executionContext) _Pilot_placementRacesLeft(ctx context.Context, field graphql.CollectedField, obj *model.Pilot) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -13138,6 +13475,38 @@ func (ec *executionContext) _Pilot_earnedGrade(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_Pilot_earnedGrade(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Pilot", field, false, false, "Grade")
+}
+
+func (ec *executionContext) _Pilot_nextGrade(ctx context.Context, field graphql.CollectedField, obj *model.Pilot) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pilot_nextGrade(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NextGrade, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.NextGrade) graphql.Marshaler {
+			return ec.marshalONextGrade2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐNextGrade(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Pilot_nextGrade(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Pilot",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_NextGrade(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Pilot_designation(ctx context.Context, field graphql.CollectedField, obj *model.Pilot) (ret graphql.Marshaler) {
@@ -13398,6 +13767,29 @@ func (ec *executionContext) fieldContext_Player_pilot(_ context.Context, field g
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Player_racedOnlyBots(ctx context.Context, field graphql.CollectedField, obj *model.Player) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Player_racedOnlyBots(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Player().RacedOnlyBots(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Player_racedOnlyBots(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Player", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Player_quiz(ctx context.Context, field graphql.CollectedField, obj *model.Player) (ret graphql.Marshaler) {
@@ -14529,6 +14921,73 @@ func (ec *executionContext) fieldContext_Query_matchmake(ctx context.Context, fi
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_matchmake_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_previewRace(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_previewRace(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().PreviewRace(ctx, fc.Args["entries"].([]*model.EntryInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				role, err := ec.unmarshalNRole2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐRole(ctx, "SERVICE")
+				if err != nil {
+					var zeroVal []*model.Odds
+					return zeroVal, err
+				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"RESULTS", "READ"})
+				if err != nil {
+					var zeroVal []*model.Odds
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal []*model.Odds
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Odds) graphql.Marshaler {
+			return ec.marshalNOdds2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐOdds(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_previewRace(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Odds(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_previewRace_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -23380,11 +23839,22 @@ func (ec *executionContext) _Account(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "excludedUntil":
+			out.Values[i] = ec._Account_excludedUntil(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "pilot":
 			out.Values[i] = ec._Account_pilot(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "racedOnlyBots":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Account_racedOnlyBots(ctx, field, obj)
+				})
 		case "license":
 			out.Values[i] = ec._Account_license(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -26020,6 +26490,54 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 	return out
 }
 
+var nextGradeImplementors = []string{"NextGrade"}
+
+func (ec *executionContext) _NextGrade(ctx context.Context, sel ast.SelectionSet, obj *model.NextGrade) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, nextGradeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("NextGrade")
+		case "grade":
+			out.Values[i] = ec._NextGrade_grade(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pointsNeeded":
+			out.Values[i] = ec._NextGrade_pointsNeeded(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "racesNeeded":
+			out.Values[i] = ec._NextGrade_racesNeeded(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "needsSettling":
+			out.Values[i] = ec._NextGrade_needsSettling(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var normalizedStatsImplementors = []string{"NormalizedStats"}
 
 func (ec *executionContext) _NormalizedStats(ctx context.Context, sel ast.SelectionSet, obj *specimen.Normalized) graphql.Marshaler {
@@ -26043,6 +26561,44 @@ func (ec *executionContext) _NormalizedStats(ctx context.Context, sel ast.Select
 			}
 		case "powerToWeight":
 			out.Values[i] = ec._NormalizedStats_powerToWeight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var oddsImplementors = []string{"Odds"}
+
+func (ec *executionContext) _Odds(ctx context.Context, sel ast.SelectionSet, obj *model.Odds) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, oddsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Odds")
+		case "winChance":
+			out.Values[i] = ec._Odds_winChance(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "deltaByPlace":
+			out.Values[i] = ec._Odds_deltaByPlace(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -26142,6 +26698,18 @@ func (ec *executionContext) _Pilot(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "winCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Pilot_winCount(ctx, field, obj)
+				})
+		case "podiumCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Pilot_podiumCount(ctx, field, obj)
+				})
 		case "placementRacesLeft":
 			out.Values[i] = ec._Pilot_placementRacesLeft(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -26160,6 +26728,11 @@ func (ec *executionContext) _Pilot(ctx context.Context, sel ast.SelectionSet, ob
 				})
 		case "earnedGrade":
 			out.Values[i] = ec._Pilot_earnedGrade(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "nextGrade":
+			out.Values[i] = ec._Pilot_nextGrade(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -26244,6 +26817,12 @@ func (ec *executionContext) _Player(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "racedOnlyBots":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Player_racedOnlyBots(ctx, field, obj)
+				})
 		case "quiz":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -26423,6 +27002,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_matchmake(ctx, field)
+				})
+		case "previewRace":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_previewRace(ctx, field)
 				})
 		case "question":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -29887,6 +30472,35 @@ func (ec *executionContext) marshalNFloat2float64(ctx context.Context, sel ast.S
 	return graphql.WrapContextMarshaler(ctx, res)
 }
 
+func (ec *executionContext) unmarshalNFloat2ᚕfloat64ᚄ(ctx context.Context, v any) ([]float64, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]float64, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNFloat2float64(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNFloat2ᚕfloat64ᚄ(ctx context.Context, sel ast.SelectionSet, v []float64) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNFloat2float64(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalNFoot2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐFoot(ctx context.Context, v any) (model.Foot, error) {
 	var res model.Foot
 	err := res.UnmarshalGQL(v)
@@ -30307,6 +30921,16 @@ func (ec *executionContext) marshalNNormalizedStats2ᚖgithubᚗcomᚋpitboard�
 		return graphql.Null
 	}
 	return ec._NormalizedStats(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNOdds2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐOdds(ctx context.Context, sel ast.SelectionSet, v []*model.Odds) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 100, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalOOdds2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐOdds(ctx, sel, v[i])
+	})
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalNOpenRaceInput2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐOpenRaceInput(ctx context.Context, v any) (model.OpenRaceInput, error) {
@@ -31693,6 +32317,13 @@ func (ec *executionContext) unmarshalOMorphologyInput2ᚖgithubᚗcomᚋpitboard
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalONextGrade2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐNextGrade(ctx context.Context, sel ast.SelectionSet, v *model.NextGrade) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._NextGrade(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalONotCountedReason2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐNotCountedReason(ctx context.Context, v any) (*model.NotCountedReason, error) {
 	if v == nil {
 		return nil, nil
@@ -31707,6 +32338,13 @@ func (ec *executionContext) marshalONotCountedReason2ᚖgithubᚗcomᚋpitboard�
 		return graphql.Null
 	}
 	return v
+}
+
+func (ec *executionContext) marshalOOdds2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐOdds(ctx context.Context, sel ast.SelectionSet, v *model.Odds) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Odds(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOPilot2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐPilot(ctx context.Context, sel ast.SelectionSet, v *model.Pilot) graphql.Marshaler {

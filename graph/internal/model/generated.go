@@ -27,7 +27,9 @@ type Account struct {
 	Guest      bool    `json:"guest"`
 	Hidden     bool    `json:"hidden"`
 	Excluded   bool    `json:"excluded"`
-	// Null before the first race.
+	// When the exclusion ends by itself. Null if it has no end, or there is none.
+	ExcludedUntil *time.Time `json:"excludedUntil,omitempty"`
+	// Null before the first rated race.
 	Pilot   *Pilot         `json:"pilot,omitempty"`
 	License *License       `json:"license"`
 	Stored  *domain.Player `json:"-"`
@@ -392,6 +394,24 @@ type MountAdvantage struct {
 	OnTarget *bool `json:"onTarget,omitempty"`
 }
 
+// What a pilot lacks for a grade. Grades are judged after a race, so one that lacks nothing comes with the next race that leaves it so.
+type NextGrade struct {
+	Grade Grade `json:"grade"`
+	// Zero if the rating is high enough.
+	PointsNeeded float64 `json:"pointsNeeded"`
+	// Rated races. For C1, those that are left of placement.
+	RacesNeeded int32 `json:"racesNeeded"`
+	// The deviation is too high for a change of grade. Racing lowers it.
+	NeedsSettling bool `json:"needsSettling"`
+}
+
+type Odds struct {
+	// The chance to finish ahead of every other player, from 0 to 1. Bots have no rating, and are left out.
+	WinChance float64 `json:"winChance"`
+	// The rating's move for each place in the field, from the first, if the other players finish in order of rating and the bots behind them.
+	DeltaByPlace []float64 `json:"deltaByPlace"`
+}
+
 type OpenRaceInput struct {
 	// The studio's own id. Sending the same race again changes nothing.
 	ID string `json:"id"`
@@ -410,11 +430,14 @@ type Pilot struct {
 	Rating    float64 `json:"rating"`
 	Deviation float64 `json:"deviation"`
 	// Rated races, placement included.
-	RaceCount          int32 `json:"raceCount"`
+	RaceCount int32 `json:"raceCount"`
+	// Only rated races count, and a race against bots alone is not rated.
 	PlacementRacesLeft int32 `json:"placementRacesLeft"`
 	UnderEvaluation    bool  `json:"underEvaluation"`
 	// The grade won by rating and races. This one opens divisions.
 	EarnedGrade *Grade `json:"earnedGrade,omitempty"`
+	// What the grade above `earnedGrade` still takes. Null for a pilot who has earned C6.
+	NextGrade *NextGrade `json:"nextGrade,omitempty"`
 	// The highest division that this license opens.
 	Division   Division        `json:"division"`
 	LastRaceAt time.Time       `json:"lastRaceAt"`
@@ -430,7 +453,7 @@ type Player struct {
 	// ISO 3166-1 alpha-2.
 	Country *string `json:"country,omitempty"`
 	Club    *string `json:"club,omitempty"`
-	// Null before the first race.
+	// Null before the first rated race.
 	Pilot  *Pilot         `json:"pilot,omitempty"`
 	Stored *domain.Player `json:"-"`
 }

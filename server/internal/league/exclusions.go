@@ -3,6 +3,7 @@ package league
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/postgres"
@@ -28,9 +29,22 @@ func (l *League) SetExclusion(ctx context.Context, id domain.PlayerID, exclusion
 			return err
 		}
 		tx.SaveExclusion(ctx, p)
+		if warrant, byStaff := domain.WarrantOf(ctx); byStaff && p.Deleted {
+			warrant.Reason = "" // It may name the player, and no later deletion would remove it.
+			ctx = domain.WithWarrant(ctx, warrant)
+		}
+		l.audit(ctx, tx, domain.ActOn(id, exclusionFacts(was), exclusionFacts(p)))
 		return nil
 	})
 	return p, err
+}
+
+func exclusionFacts(p domain.Player) domain.Facts {
+	facts := domain.Facts{"excluded": p.Excluded}
+	if !p.ExcludedUntil.IsZero() {
+		facts["excludedUntil"] = p.ExcludedUntil.Format(time.RFC3339Nano)
+	}
+	return facts
 }
 
 // EndExclusions lifts the exclusions whose time is up.

@@ -1,0 +1,28 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+func (r queryResolver) PreviewRace(ctx context.Context, input []*model.EntryInput) ([]*model.Odds, error) {
+	lineup, err := lineupInput(model.OpenRaceInput{Entries: input})
+	if err != nil {
+		return nil, err
+	}
+	paddock, err := r.league.Paddock(ctx, lineup.Entries)
+	if err != nil {
+		return nil, err
+	}
+	odds, err := paddock.Preview(lineup.Entries)
+	return each(odds, oddsModel), err
+}
+
+func oddsModel(odds *domain.Odds) *model.Odds {
+	if odds == nil {
+		return nil
+	}
+	return &model.Odds{WinChance: odds.WinChance, DeltaByPlace: odds.DeltaByPlace}
+}
