@@ -39,7 +39,14 @@ func (l *league) writeCalendar() error {
 // seed fills a league that a node has just created. Playing the races that
 // settle a million pilots would take hours, so their licenses are copied in.
 func (l *league) seed(ctx context.Context) error {
+	// Telling the feed of each new account would take longer than copying it.
+	if _, err := l.db.Exec(ctx, "ALTER TABLE players DISABLE TRIGGER feed_created_account"); err != nil {
+		return err
+	}
 	if err := l.seedPilots(ctx); err != nil {
+		return err
+	}
+	if _, err := l.db.Exec(ctx, "ALTER TABLE players ENABLE TRIGGER feed_created_account"); err != nil {
 		return err
 	}
 	if err := l.seedCreatures(ctx); err != nil {

@@ -19,6 +19,7 @@ import (
 )
 
 // startAudience gives each node, for each board, a client that polls and some that subscribe, and one that follows a pilot.
+// The league's reader of the feed goes on where it was.
 func (l *load) startAudience(t *testing.T) {
 	subscribers := 2
 	if *long {
@@ -37,6 +38,7 @@ func (l *load) startAudience(t *testing.T) {
 		l.followers = append(l.followers, f)
 		l.audience.repeat(func() { report(t, "a follower", f.subscribe(l.audience.ctx)) })
 	}
+	l.audience.repeat(func() { report(t, "the feed's reader", l.feed.follow(l.audience.ctx, l.nodes)) })
 }
 
 // report fails the test, unless it has failed already: one fault makes many clients complain.
@@ -144,6 +146,10 @@ func unlessUnavailable(err error) error {
 // subscribe passes each message of a subscription to next, until ctx ends or the node
 // goes down. A socket that closes while its node runs is an error, whatever the stores do.
 func (n *node) subscribe(ctx context.Context, query string, next func(reply) error) error {
+	return n.subscribeAs(ctx, nil, query, next)
+}
+
+func (n *node) subscribeAs(ctx context.Context, credentials vars, query string, next func(reply) error) error {
 	server, awakeSince := n.server(), n.awakeSince.Load()
 	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}, HandshakeTimeout: web.Timeout}
 	conn, response, err := dialer.DialContext(ctx, strings.Replace(server.URL, "http", "ws", 1)+"/graphql", nil)
@@ -154,7 +160,7 @@ func (n *node) subscribe(ctx context.Context, query string, next func(reply) err
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 
-	err = conn.WriteJSON(vars{"type": "connection_init"})
+	err = conn.WriteJSON(vars{"type": "connection_init", "payload": credentials})
 	for err == nil {
 		var message message
 		if err = conn.ReadJSON(&message); err != nil {

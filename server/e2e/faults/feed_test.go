@@ -40,7 +40,8 @@ func (f *feedReader) follow(ctx context.Context, nodes [2]*node) error {
 		}
 		return f.read(data.Feed.Nodes[0])
 	}
-	return unlessUnavailable(n.subscribeAs(ctx, serviceKey, fmt.Sprintf(`subscription { feed(after: %q) %s }`, f.cursor, fields), func(r reply) error {
+	query := fmt.Sprintf(`subscription { feed(after: %q) %s }`, f.cursor, fields)
+	return unlessUnavailable(n.subscribeAs(ctx, vars{"Authorization": "Bearer " + serviceKey}, query, func(r reply) error {
 		var data struct{ Feed feedItem }
 		if err := r.decode(&data); err != nil {
 			return err

@@ -34,6 +34,7 @@ type league struct {
 	// leavers are on the pilots' board until they hide, one at a time and for good.
 	leavers []string
 	ledger  *ledger
+	feed    feedReader
 	serial  atomic.Int64
 	// corrections counts those that have been sent.
 	corrections atomic.Int64

@@ -70,6 +70,7 @@ func (l *league) withstand(t *testing.T, harm func(*testing.T, *load)) {
 	load.checkResultsCountOnce(t)
 	load.checkBoards(t)
 	load.checkFollowers(t)
+	load.checkFeed(t)
 	load.audience.stop()
 	load.checkGoroutines(t)
 }
