@@ -173,6 +173,9 @@ models:
     extraFields:
       Stored: { type: github.com/pitboard/pitboard/domain.Correction }
     fields:
+      account: *resolver
+      reverts: *resolver
+      races: *resolver
       revertedBy: *resolver
       moves: *resolver
       paidRaces: *resolver

@@ -78,8 +78,9 @@ type Correction struct {
 	// Player is whom a strike concerns, and zero once they are deleted.
 	Player   PlayerID
 	Question string
-	// Reverts is the number of the correction that this one takes back.
-	Reverts int64
+	// Reverts is the number of the correction that this one takes back, and RevertsID is its id.
+	Reverts   int64
+	RevertsID string
 
 	Status   CorrectionStatus
 	Progress float64

@@ -16,7 +16,8 @@ type Corrections interface {
 	CorrectionPage(ctx context.Context, after int64, limit int32) ([]domain.Correction, error)
 	// Moves returns moves by line, which is the cursor. A list is a correction's number.
 	Moves(ctx context.Context, pages []domain.Page[int64, int32]) ([][]domain.Move, error)
-	// PaidRaces returns races by id, which is the cursor. A list is a correction's number.
+	// CorrectedRaces and PaidRaces return races by id, which is the cursor. A list is a correction's number.
+	CorrectedRaces(ctx context.Context, pages []domain.Page[int64, string]) ([][]domain.Race, error)
 	PaidRaces(ctx context.Context, pages []domain.Page[int64, string]) ([][]domain.Race, error)
 	CheckRatings(ctx context.Context) (domain.RatingCheck, error)
 
@@ -86,6 +87,18 @@ func (r *resolver) correct(ctx context.Context, in model.CorrectionInput, reques
 	return &model.CorrectionPayload{Correction: correctionModel(c)}, err
 }
 
+func (r correctionResolver) Account(ctx context.Context, c *model.Correction) (*model.Account, error) {
+	p, err := r.playerByID(ctx, c.Stored.Player)
+	return r.accountModel(p), err
+}
+
+func (r correctionResolver) Reverts(ctx context.Context, c *model.Correction) (*model.Correction, error) {
+	if c.Stored.RevertsID == "" {
+		return nil, nil
+	}
+	return queryResolver(r).Correction(ctx, c.Stored.RevertsID)
+}
+
 func (r correctionResolver) RevertedBy(ctx context.Context, c *model.Correction) (*model.Correction, error) {
 	if c.Stored.RevertedBy == "" {
 		return nil, nil
@@ -100,6 +113,13 @@ func (r correctionResolver) Moves(ctx context.Context, c *model.Correction, firs
 		node: func(m domain.Move) *model.CorrectionMove {
 			return &model.CorrectionMove{Who: m.Player, Before: m.Before, After: m.After}
 		},
+	}.page(ctx, first, after)
+}
+
+func (r correctionResolver) Races(ctx context.Context, c *model.Correction, first *int32, after *string) (*model.RaceConnection, error) {
+	return list[int64, string, domain.Race, model.Race]{
+		name: "corrected races", of: c.Stored.Number, load: r.load.correctedRaces.get, node: raceModel,
+		position: func(race domain.Race) string { return race.ID },
 	}.page(ctx, first, after)
 }
 
@@ -119,5 +139,6 @@ func correctionModel(c domain.Correction) *model.Correction {
 	return &model.Correction{
 		Stored: c, ID: c.ID, Kind: model.CorrectionKind(c.Kind), Status: model.CorrectionStatus(c.Status), Reason: c.Reason,
 		RequestedAt: c.RequestedAt, Progress: c.Progress, Failure: orNull(c.Failure), MoveCount: int32(c.MoveCount),
+		QuestionID: orNull(c.Question),
 	}
 }

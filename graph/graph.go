@@ -35,6 +35,7 @@ type Record interface {
 	Reviews
 	Corrections
 	Tuning
+	Health
 	Feed
 }
 

@@ -38,6 +38,7 @@ type loaders struct {
 
 	correction        *loader[string, *domain.Correction]
 	moves             *loader[domain.Page[int64, int32], []domain.Move]
+	correctedRaces    *loader[domain.Page[int64, string], []domain.Race]
 	paidRaces         *loader[domain.Page[int64, string], []domain.Race]
 	recordCorrections *loader[domain.Page[string, int32], []domain.RecordCorrection]
 	lastCorrection    *loader[string, *domain.RecordCorrection]
@@ -75,6 +76,7 @@ func newLoaders(cfg Config) loaders {
 
 		correction:        byKey(league.Corrections),
 		moves:             inOrder(league.Moves),
+		correctedRaces:    inOrder(league.CorrectedRaces),
 		paidRaces:         inOrder(league.PaidRaces),
 		recordCorrections: inOrder(league.RecordCorrections),
 		lastCorrection:    byKey(league.LastRecordCorrections),

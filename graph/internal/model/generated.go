@@ -161,8 +161,10 @@ type Correction struct {
 	Progress float64 `json:"progress"`
 	Failure  *string `json:"failure,omitempty"`
 	// How many players' ratings move by 0.05 or more.
-	MoveCount int32             `json:"moveCount"`
-	Stored    domain.Correction `json:"-"`
+	MoveCount int32 `json:"moveCount"`
+	// The question that is voided, or whose voiding is reverted.
+	QuestionID *string           `json:"questionId,omitempty"`
+	Stored     domain.Correction `json:"-"`
 }
 
 type CorrectionInput struct {
@@ -298,6 +300,15 @@ type GradeShare struct {
 	// From 0 to 1, and 0 if no pilot is counted.
 	Share       float64 `json:"share"`
 	TargetShare float64 `json:"targetShare"`
+}
+
+type Health struct {
+	// The league's clock.
+	Now time.Time `json:"now"`
+	// False while the boards answer UNAVAILABLE.
+	BoardsAvailable bool `json:"boardsAvailable"`
+	// The age of the oldest write that is not on the boards yet, or 0.
+	BoardLagSeconds float64 `json:"boardLagSeconds"`
 }
 
 type Heat struct {

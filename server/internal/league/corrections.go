@@ -83,7 +83,7 @@ func checkSubject(ctx context.Context, tx *postgres.Tx, request domain.Correctio
 		if !exists {
 			return "", cmp.Or(err, domain.Errorf(domain.CodeNotFound, "reverts", "no correction has the id %q; the query corrections lists them", request.Reverts))
 		}
-		c.Reverts, c.Question = original.Number, original.Question
+		c.Reverts, c.RevertsID, c.Question = original.Number, original.ID, original.Question
 		return "reverts", original.CheckRevert()
 
 	default:

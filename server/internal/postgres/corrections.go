@@ -21,7 +21,7 @@ func (r Reader) Corrections(ctx context.Context, ids []string) (map[string]domai
 		c := row.Correction
 		corrections[c.ID] = domain.Correction{
 			Number: c.Number, ID: c.ID, Kind: domain.CorrectionKind(c.Kind), Reason: c.Reason, Preview: c.Preview, RequestedAt: c.RequestedAt,
-			Digest: c.Digest, Player: domain.PlayerID(orZero(c.Player)), Question: c.Question, Reverts: orZero(c.Reverts),
+			Digest: c.Digest, Player: domain.PlayerID(orZero(c.Player)), Question: c.Question, Reverts: orZero(c.Reverts), RevertsID: row.RevertsID,
 			Status: domain.CorrectionStatus(c.Status), Progress: c.Progress, Failure: c.Failure, RevertedBy: row.RevertedBy, MoveCount: int(c.MoveCount),
 		}
 	}
@@ -58,14 +58,25 @@ func (r Reader) Moves(ctx context.Context, pages []domain.Page[int64, int32]) ([
 	})
 }
 
-// PaidRaces returns pages of the paid races whose placings corrections change. A
-// list is a correction's number, and a cursor is a race's id.
+// CorrectedRaces returns pages of the races that corrections concern. A list is
+// a correction's number, and a cursor is a race's id.
+func (r Reader) CorrectedRaces(ctx context.Context, pages []domain.Page[int64, string]) ([][]domain.Race, error) {
+	return r.correctedRaces(ctx, pages, false)
+}
+
+// PaidRaces is [Reader.CorrectedRaces] for the paid races whose placings change.
 func (r Reader) PaidRaces(ctx context.Context, pages []domain.Page[int64, string]) ([][]domain.Race, error) {
-	rows, err := r.q.PayoutPages(ctx, queries.PayoutPagesParams{Corrections: lists(pages), Afters: afters(pages), Limits: limits(pages)})
+	return r.correctedRaces(ctx, pages, true)
+}
+
+func (r Reader) correctedRaces(ctx context.Context, pages []domain.Page[int64, string], payoutsOnly bool) ([][]domain.Race, error) {
+	rows, err := r.q.CorrectedRacePages(ctx, queries.CorrectedRacePagesParams{
+		Corrections: lists(pages), Afters: afters(pages), Limits: limits(pages), PayoutsOnly: payoutsOnly,
+	})
 	if err != nil {
 		return nil, err
 	}
-	return paged(len(pages), rows, func(row queries.PayoutPagesRow) (int32, domain.Race, error) {
+	return paged(len(pages), rows, func(row queries.CorrectedRacePagesRow) (int32, domain.Race, error) {
 		race, err := decodeRace(row.Race)
 		return row.Page, race, err
 	})

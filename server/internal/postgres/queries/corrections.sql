@@ -10,8 +10,9 @@ WITH
 DELETE FROM corrections WHERE corrections.number = @number;
 
 -- name: Corrections :many
-SELECT sqlc.embed(corrections), coalesce(revert.id, '')::text AS reverted_by
+SELECT sqlc.embed(corrections), coalesce(revert.id, '')::text AS reverted_by, coalesce(original.id, '')::text AS reverts_id
 FROM corrections LEFT JOIN corrections AS revert ON revert.reverts = corrections.number AND NOT revert.preview AND revert.status <> 'FAILED'
+LEFT JOIN corrections AS original ON original.number = corrections.reverts
 WHERE corrections.id = ANY(@ids::text[]);
 
 -- name: CorrectionIDs :many
@@ -83,17 +84,17 @@ CROSS JOIN LATERAL (
 ) AS correction_moves
 ORDER BY page.n, correction_moves.line;
 
--- name: PayoutPages :many
+-- name: CorrectedRacePages :many
 SELECT page.n::integer AS page, sqlc.embed(races)
 FROM (
     SELECT generate_series(0, cardinality(@corrections::bigint[]) - 1) AS n, unnest(@corrections::bigint[]) AS correction,
            unnest(@afters::text[]) AS after, unnest(@limits::integer[]) AS size
 ) AS page
 CROSS JOIN LATERAL (
-    SELECT * FROM correction_races AS r WHERE r.correction = page.correction AND r.needs_payout AND r.race > page.after
+    SELECT * FROM correction_races AS r WHERE r.correction = page.correction AND (r.needs_payout OR NOT @payouts_only::boolean) AND r.race > page.after
     ORDER BY r.race LIMIT page.size
-) AS payout
-JOIN races ON races.id = payout.race
+) AS corrected
+JOIN races ON races.id = corrected.race
 ORDER BY page.n, races.id;
 
 -- name: BeginCorrection :one

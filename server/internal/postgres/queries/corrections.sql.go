@@ -99,6 +99,63 @@ func (q *Queries) CopyCorrectionRaces(ctx context.Context, arg CopyCorrectionRac
 	return err
 }
 
+const correctedRacePages = `-- name: CorrectedRacePages :many
+SELECT page.n::integer AS page, races.id, races.race, races.revision, races.opened_at
+FROM (
+    SELECT generate_series(0, cardinality($1::bigint[]) - 1) AS n, unnest($1::bigint[]) AS correction,
+           unnest($2::text[]) AS after, unnest($3::integer[]) AS size
+) AS page
+CROSS JOIN LATERAL (
+    SELECT correction, race, entry, needs_payout FROM correction_races AS r WHERE r.correction = page.correction AND (r.needs_payout OR NOT $4::boolean) AND r.race > page.after
+    ORDER BY r.race LIMIT page.size
+) AS corrected
+JOIN races ON races.id = corrected.race
+ORDER BY page.n, races.id
+`
+
+type CorrectedRacePagesParams struct {
+	Corrections []int64
+	Afters      []string
+	Limits      []int32
+	PayoutsOnly bool
+}
+
+type CorrectedRacePagesRow struct {
+	Page int32
+	Race Race
+}
+
+func (q *Queries) CorrectedRacePages(ctx context.Context, arg CorrectedRacePagesParams) ([]CorrectedRacePagesRow, error) {
+	rows, err := q.db.Query(ctx, correctedRacePages,
+		arg.Corrections,
+		arg.Afters,
+		arg.Limits,
+		arg.PayoutsOnly,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CorrectedRacePagesRow
+	for rows.Next() {
+		var i CorrectedRacePagesRow
+		if err := rows.Scan(
+			&i.Page,
+			&i.Race.ID,
+			&i.Race.Race,
+			&i.Race.Revision,
+			&i.Race.OpenedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const correctionIDs = `-- name: CorrectionIDs :many
 SELECT id FROM corrections WHERE number < $1 ORDER BY number DESC LIMIT $2
 `
@@ -146,14 +203,16 @@ func (q *Queries) CorrectionReach(ctx context.Context, correction int64) (Correc
 }
 
 const corrections = `-- name: Corrections :many
-SELECT corrections.number, corrections.id, corrections.kind, corrections.preview, corrections.reason, corrections.digest, corrections.requested_at, corrections.player, corrections.results, corrections.question, corrections.question_was, corrections.reverts, corrections.status, corrections.progress, corrections.heard_at, corrections.attempts, corrections.failure, corrections.move_count, coalesce(revert.id, '')::text AS reverted_by
+SELECT corrections.number, corrections.id, corrections.kind, corrections.preview, corrections.reason, corrections.digest, corrections.requested_at, corrections.player, corrections.results, corrections.question, corrections.question_was, corrections.reverts, corrections.status, corrections.progress, corrections.heard_at, corrections.attempts, corrections.failure, corrections.move_count, coalesce(revert.id, '')::text AS reverted_by, coalesce(original.id, '')::text AS reverts_id
 FROM corrections LEFT JOIN corrections AS revert ON revert.reverts = corrections.number AND NOT revert.preview AND revert.status <> 'FAILED'
+LEFT JOIN corrections AS original ON original.number = corrections.reverts
 WHERE corrections.id = ANY($1::text[])
 `
 
 type CorrectionsRow struct {
 	Correction Correction
 	RevertedBy string
+	RevertsID  string
 }
 
 func (q *Queries) Corrections(ctx context.Context, ids []string) ([]CorrectionsRow, error) {
@@ -185,6 +244,7 @@ func (q *Queries) Corrections(ctx context.Context, ids []string) ([]CorrectionsR
 			&i.Correction.Failure,
 			&i.Correction.MoveCount,
 			&i.RevertedBy,
+			&i.RevertsID,
 		); err != nil {
 			return nil, err
 		}
@@ -307,57 +367,6 @@ func (q *Queries) MovePages(ctx context.Context, arg MovePagesParams) ([]MovePag
 			&i.CorrectionMove.Player,
 			&i.CorrectionMove.Before,
 			&i.CorrectionMove.After,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const payoutPages = `-- name: PayoutPages :many
-SELECT page.n::integer AS page, races.id, races.race, races.revision, races.opened_at
-FROM (
-    SELECT generate_series(0, cardinality($1::bigint[]) - 1) AS n, unnest($1::bigint[]) AS correction,
-           unnest($2::text[]) AS after, unnest($3::integer[]) AS size
-) AS page
-CROSS JOIN LATERAL (
-    SELECT correction, race, entry, needs_payout FROM correction_races AS r WHERE r.correction = page.correction AND r.needs_payout AND r.race > page.after
-    ORDER BY r.race LIMIT page.size
-) AS payout
-JOIN races ON races.id = payout.race
-ORDER BY page.n, races.id
-`
-
-type PayoutPagesParams struct {
-	Corrections []int64
-	Afters      []string
-	Limits      []int32
-}
-
-type PayoutPagesRow struct {
-	Page int32
-	Race Race
-}
-
-func (q *Queries) PayoutPages(ctx context.Context, arg PayoutPagesParams) ([]PayoutPagesRow, error) {
-	rows, err := q.db.Query(ctx, payoutPages, arg.Corrections, arg.Afters, arg.Limits)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []PayoutPagesRow
-	for rows.Next() {
-		var i PayoutPagesRow
-		if err := rows.Scan(
-			&i.Page,
-			&i.Race.ID,
-			&i.Race.Race,
-			&i.Race.Revision,
-			&i.Race.OpenedAt,
 		); err != nil {
 			return nil, err
 		}
