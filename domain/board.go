@@ -16,6 +16,7 @@ const (
 	BoardPilots      BoardKind = "PILOTS"
 	BoardQuiz        BoardKind = "QUIZ"
 	BoardMonthlyGain BoardKind = "QUIZ_MONTHLY_GAIN"
+	BoardTournament  BoardKind = "TOURNAMENT"
 )
 
 // BoardFilter is what narrows a board. The zero value narrows nothing.
@@ -27,6 +28,8 @@ const (
 	ByMarque   BoardFilter = "marque"
 	ByCountry  BoardFilter = "country"
 	ByClub     BoardFilter = "club"
+	// ByTournament is the one filter that its kind of board cannot do without.
+	ByTournament BoardFilter = "tournament"
 )
 
 // boardFilters lists the filters that each kind of board takes.
@@ -34,17 +37,18 @@ var boardFilters = map[BoardKind][]BoardFilter{
 	BoardPilots:      {ByDivision, ByCountry, ByClub},
 	BoardQuiz:        {ByMarque, ByCountry, ByClub},
 	BoardMonthlyGain: {},
+	BoardTournament:  {ByTournament},
 }
 
 // Board names one ranking. Equal boards are the same ranking.
 type Board struct {
 	Kind BoardKind
 	// Period is the season of a pilots' board and the month, such as 202607, of
-	// a gain board. The quiz board never ends, and has none.
+	// a gain board. The others never end, and have none.
 	Period int
 	Filter BoardFilter
-	// Value is a division's numeral, a marque's id, a country's code or a club's
-	// folded name.
+	// Value is a division's numeral, a marque's or a tournament's id, a country's
+	// code or a club's folded name.
 	Value string
 }
 
@@ -74,6 +78,11 @@ func MonthlyGainBoard(t time.Time) Board {
 	return Board{Kind: BoardMonthlyGain, Period: 100*year + int(month)}
 }
 
+// TournamentBoard returns the standings of the tournament with an id.
+func TournamentBoard(tournament string) Board {
+	return Board{Kind: BoardTournament}.narrowed(ByTournament, tournament)
+}
+
 func (b Board) narrowed(filter BoardFilter, value string) Board {
 	b.Filter, b.Value = filter, value
 	return b
@@ -95,6 +104,8 @@ func (r Rules) wholeBoard(kind BoardKind, t time.Time) Board {
 		return r.PilotsBoard(t)
 	case BoardMonthlyGain:
 		return MonthlyGainBoard(t)
+	case BoardTournament:
+		return Board{Kind: kind}
 	default:
 		return QuizBoard()
 	}

@@ -13,10 +13,11 @@ type BoardChoice struct {
 	Kind                  BoardKind
 	Division              *racing.Division
 	Marque, Country, Club *string
+	Tournament            *string
 }
 
 // Board returns the board that a choice means at t. A marque is given by its id
-// or its name, and need not exist.
+// or its name, and neither it nor a tournament need exist.
 func (r Rules) Board(c BoardChoice, t time.Time) (Board, error) {
 	takes, known := boardFilters[c.Kind]
 	if !known {
@@ -32,6 +33,7 @@ func (r Rules) Board(c BoardChoice, t time.Time) (Board, error) {
 		{ByMarque, c.Marque != nil, c.marque},
 		{ByCountry, c.Country != nil, c.country},
 		{ByClub, c.Club != nil, c.club},
+		{ByTournament, c.Tournament != nil, c.tournament},
 	} {
 		field := string(f.filter)
 		switch {
@@ -50,6 +52,9 @@ func (r Rules) Board(c BoardChoice, t time.Time) (Board, error) {
 			return Board{}, Invalid(field, "this names no %s; leave it out for the whole board", field)
 		}
 		board = board.narrowed(f.filter, value)
+	}
+	if c.Kind == BoardTournament && c.Tournament == nil {
+		return Board{}, Invalid("tournament", "a %s board needs the id of its tournament", c.Kind)
 	}
 	return board, nil
 }
@@ -75,4 +80,8 @@ func (c BoardChoice) country() (string, error) {
 func (c BoardChoice) club() (string, error) {
 	name, err := CleanClub(*c.Club)
 	return FoldName(name), err
+}
+
+func (c BoardChoice) tournament() (string, error) {
+	return *c.Tournament, CheckID("tournament", *c.Tournament)
 }

@@ -33,8 +33,13 @@ type Place struct {
 }
 
 // Standings returns the boards that a player is on at t. A marque's board is
-// among them whether it is open or not.
+// among them whether it is open or not. Tournaments are left out.
 func (r Rules) Standings(p *Player, t time.Time) Standings {
+	return r.StandingsWith(p, nil, t)
+}
+
+// StandingsWith is [Rules.Standings] for a player who has places in tournaments.
+func (r Rules) StandingsWith(p *Player, tournaments []Place, t time.Time) Standings {
 	var s Standings
 	if !p.Public() {
 		return s
@@ -59,7 +64,7 @@ func (r Rules) Standings(p *Player, t time.Time) Standings {
 		s.lastUntil(absent)
 	}
 
-	if len(s.Places) > 0 {
+	if s.Places = append(s.Places, tournaments...); len(s.Places) > 0 {
 		s.Row = BoardRow{
 			Pseudonym: p.Pseudonym, Country: p.Country, Club: p.Club,
 			EarnedGrade: p.License.Grade, Tier: r.Quiz.Tier(r.Quiz.Overall(p.Quiz)),

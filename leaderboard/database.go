@@ -36,6 +36,8 @@ type Roster interface {
 	PlayersByID(ctx context.Context, ids []domain.PlayerID) ([]domain.Player, error)
 	// PlayersAfter returns up to limit players with greater ids, in id order.
 	PlayersAfter(ctx context.Context, after domain.PlayerID, limit int) ([]domain.Player, error)
+	// TournamentPlaces returns each of the players' points in every tournament in which they have a result.
+	TournamentPlaces(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID][]domain.Place, error)
 	// CreaturesByID returns those of the creatures that exist, in any order.
 	CreaturesByID(ctx context.Context, ids []string) ([]domain.CreatureResults, error)
 	// CreaturesAfter returns up to limit creatures with greater ids, in the order of the ids' bytes.

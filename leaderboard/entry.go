@@ -2,6 +2,7 @@ package leaderboard
 
 import (
 	"context"
+	"math"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/quiz"
@@ -22,9 +23,9 @@ type Entry struct {
 	Pseudonym  string
 	// Country and Club are empty unless the player chose one.
 	Country, Club string
-	// Badge is zero except on a pilots' board.
+	// Badge is zero except on a pilots' board and a tournament's.
 	Badge racing.Grade
-	// Tier is zero on a pilots' board.
+	// Tier is zero on those.
 	Tier quiz.Tier
 }
 
@@ -52,8 +53,12 @@ func (b *Boards) Among(ctx context.Context, board domain.Board, players []domain
 // view asks for a pilot's rank on the whole board too, since the badge depends on it.
 func (b *Boards) view(board domain.Board) engine.View {
 	v := engine.View{Board: board.Key()}
-	if board.Kind == domain.BoardPilots && board.Filter != "" {
+	switch {
+	case board.Kind == domain.BoardPilots && board.Filter != "":
 		v.Whole, v.WholeRanks = board.Whole().Key(), b.rules.Racing.Grades.Seats
+	case board.Kind == domain.BoardTournament:
+		// Its order is another, so any row may hold a seat.
+		v.Whole, v.WholeRanks = b.rules.PilotsBoard(b.now()).Key(), math.MaxInt32
 	}
 	return v
 }
@@ -66,7 +71,7 @@ func (b *Boards) entries(board domain.Board, rows []engine.Entry) []Entry {
 			Pseudonym: fields.Pseudonym, Country: fields.Country, Club: fields.Club,
 		}
 		switch board.Kind {
-		case domain.BoardPilots:
+		case domain.BoardPilots, domain.BoardTournament:
 			if board.Filter == "" {
 				row.WholeRank = row.Rank
 			}

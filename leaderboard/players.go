@@ -21,6 +21,7 @@ func (p players) declare() *engine.Family {
 			string(domain.BoardPilots):      {Original: true, Period: p.rules.Racing.Season.At},
 			string(domain.BoardQuiz):        {Original: true},
 			string(domain.BoardMonthlyGain): {Original: true, Period: month},
+			string(domain.BoardTournament):  {},
 		},
 		Describe:  func(member string) string { return "player " + playerOf(member).String() },
 		Shown:     func(text string) string { _, rest := parseRow(text); return text[:len(text)-len(rest)] },
@@ -36,7 +37,7 @@ func (p players) byMember(ctx context.Context, from Roster, members []string) ([
 	if err != nil {
 		return nil, err
 	}
-	return p.subjects(loaded), nil
+	return p.subjects(ctx, from, loaded)
 }
 
 func (p players) after(ctx context.Context, from Roster, member string, limit int) ([]engine.Subject, error) {
@@ -44,18 +45,22 @@ func (p players) after(ctx context.Context, from Roster, member string, limit in
 	if err != nil {
 		return nil, err
 	}
-	return p.subjects(loaded), nil
+	return p.subjects(ctx, from, loaded)
 }
 
 // subjects asks where players stand now.
-func (p players) subjects(loaded []domain.Player) []engine.Subject {
+func (p players) subjects(ctx context.Context, from Roster, loaded []domain.Player) ([]engine.Subject, error) {
+	tournaments, err := from.TournamentPlaces(ctx, each(loaded, func(p domain.Player) domain.PlayerID { return p.ID }))
+	if err != nil {
+		return nil, err
+	}
 	now, subjects := p.now(), make([]engine.Subject, len(loaded))
 	for i := range loaded {
-		s := p.rules.Standings(&loaded[i], now)
+		s := p.rules.StandingsWith(&loaded[i], tournaments[loaded[i].ID], now)
 		subjects[i] = engine.Subject{
 			Member: member(loaded[i].ID), Row: formatRow(s.Row), Until: s.Until,
 			Places: each(s.Places, func(p domain.Place) engine.Place { return engine.Place{Board: p.Board.Key(), Score: p.Score} }),
 		}
 	}
-	return subjects
+	return subjects, nil
 }

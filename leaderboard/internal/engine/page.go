@@ -14,8 +14,8 @@ const maxRadius = 50
 // A View is a board whose rows are to be read.
 type View struct {
 	Board string
-	// Whole, unless empty, is a board of the same kind that this one is a part of.
-	// Ranks there are read too, as far down as WholeRanks.
+	// Whole, unless empty, is another board of the family, on which the rows' ranks
+	// are read too, until one of them is worse than WholeRanks.
 	Whole      string
 	WholeRanks int
 }

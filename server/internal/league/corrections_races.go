@@ -27,6 +27,8 @@ type raceRepair struct {
 	wins map[string][]domain.SeasonWins
 	// moreHonors holds the wins and podiums that each pilot gains or loses.
 	moreHonors recount.Honors
+	// results holds those that tournaments gain or lose.
+	results scoring
 
 	// licenses is nil until the pilots are first compared, and raced holds those who have raced since they last were.
 	licenses licenseDifference
@@ -86,7 +88,9 @@ func (r *raceRepair) revise(ctx context.Context, from postgres.Reader, correctio
 		race.Revision = revisions[race.ID]
 		r.countWins(sheet, -1)
 		r.moreHonors.Remove(rules, sheet)
+		r.results.add(race.Tournament, sheet, -1)
 		sheet.Revise(race)
+		r.results.add(race.Tournament, sheet, +1)
 		r.moreHonors.Add(rules, sheet)
 		r.countWins(sheet, +1)
 		if sheet.Paid && !slices.Equal(places, sheet.Places()) {
@@ -184,6 +188,9 @@ func (r *raceRepair) store(ctx context.Context, tx *postgres.Tx) error {
 	tx.AddHonors(ctx, r.moreHonors)
 	tx.DeleteCheckpointsFrom(ctx, r.first)
 	tx.ReplaceMountAdvantage(ctx, r.Tallies)
+	if err := r.league.score(ctx, tx, r.results); err != nil {
+		return err
+	}
 	if err := r.storeCreatures(ctx, tx); err != nil {
 		return err
 	}

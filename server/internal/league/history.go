@@ -21,9 +21,10 @@ const (
 	forgetsPerStep = 20
 )
 
-// logRaces adds the races that a paddock has finished to the history.
+// logRaces adds the races that a paddock has finished to the history, and to their tournaments.
 func (l *League) logRaces(ctx context.Context, tx *postgres.Tx, p *domain.Paddock) (err error) {
 	sheets := make([]recount.Sheet, len(p.Writes.Finished))
+	var results scoring
 	for i, id := range p.Writes.Finished {
 		race := p.Writes.Races[id]
 		sheets[i], err = recount.SheetOf(race, p.Loaded.Creatures, func(entry int) bool {
@@ -33,9 +34,10 @@ func (l *League) logRaces(ctx context.Context, tx *postgres.Tx, p *domain.Paddoc
 		if err != nil {
 			return err
 		}
+		results.add(race.Tournament, &sheets[i], +1)
 	}
 	tx.LogRaces(ctx, l.ruleSet, sheets)
-	return nil
+	return l.score(ctx, tx, results)
 }
 
 // withHistory runs fn in a transaction that holds the history. It does nothing if another does.

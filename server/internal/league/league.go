@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/postgres"
 )
@@ -55,6 +57,8 @@ type League struct {
 	visits   guestVisits
 	archived passes
 
+	tournaments *lru.Cache[string, domain.Tournament]
+
 	feedEnd feedEnd
 	// fedSeason was the current season when this node last made sure that the feed has the end of all earlier ones.
 	fedSeason atomic.Int64
@@ -67,6 +71,7 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 		rules: cfg.Rules, recordKey: cfg.RecordKey, parseRules: cfg.ParseRules,
 		feedEnd: feedEnd{turn: make(chan struct{}, 1)},
 	}
+	l.tournaments, _ = lru.New[string, domain.Tournament](keptTournaments) // It fails only for a size below 1.
 	if err := l.adoptCharter(ctx); err != nil {
 		return nil, err
 	}

@@ -10,18 +10,18 @@ import (
 
 // RecordRaces opens and finishes races in order: all of them, or none.
 func (l *League) RecordRaces(ctx context.Context, reports []domain.Report) ([]domain.Race, error) {
-	var needs postgres.Roll
+	call := &raceCall{reports: reports}
 	for _, report := range reports {
-		needs.Add(report.ID, report.Entries)
+		call.add(report.Lineup)
 	}
-	return inPaddock(ctx, l, &raceCall{needs: needs, reports: reports}, func(p *domain.Paddock) ([]domain.Race, error) { return p.Record(reports) })
+	return inPaddock(ctx, l, call, func(p *domain.Paddock) ([]domain.Race, error) { return p.Record(reports) })
 }
 
 // OpenRace judges a lineup at the gates, and fixes it.
 func (l *League) OpenRace(ctx context.Context, lineup domain.Lineup) (domain.Race, error) {
-	var needs postgres.Roll
-	needs.Add(lineup.ID, lineup.Entries)
-	return inPaddock(ctx, l, &raceCall{needs: needs}, func(p *domain.Paddock) (domain.Race, error) { return p.Open(lineup) })
+	call := &raceCall{}
+	call.add(lineup)
+	return inPaddock(ctx, l, call, func(p *domain.Paddock) (domain.Race, error) { return p.Open(lineup) })
 }
 
 // FinishRace rates an open race.
@@ -36,9 +36,9 @@ func (l *League) FinishRace(ctx context.Context, id string, outcome domain.Outco
 	if !found {
 		return domain.Race{}, domain.NoSuchRace("id", id)
 	}
-	var needs postgres.Roll
-	needs.Add(id, race.Entries)
-	return inPaddock(ctx, l, &raceCall{needs: needs}, func(p *domain.Paddock) (domain.Race, error) { return p.Finish(id, outcome) })
+	call := &raceCall{}
+	call.add(race.Lineup)
+	return inPaddock(ctx, l, call, func(p *domain.Paddock) (domain.Race, error) { return p.Finish(id, outcome) })
 }
 
 // CancelRace drops an open race.
@@ -63,10 +63,19 @@ func (l *League) paddock(loaded domain.Roster) *domain.Paddock {
 
 // A raceCall is one caller's work on a paddock.
 type raceCall struct {
-	needs postgres.Roll
+	needs       postgres.Roll
+	tournaments []string
 	// reports are those that the call records, whose gates may be judged as of a past time.
 	reports []domain.Report
 	work    func(*domain.Paddock)
+}
+
+// add notes what a race needs to have loaded.
+func (c *raceCall) add(race domain.Lineup) {
+	c.needs.Add(race.ID, race.Entries)
+	if race.Tournament != "" {
+		c.tournaments = append(c.tournaments, race.Tournament)
+	}
 }
 
 func (c *raceCall) size() int { return max(len(c.needs.Players), len(c.needs.Races)) }
@@ -85,7 +94,9 @@ func inPaddock[T any](ctx context.Context, l *League, call *raceCall, work func(
 // runRaces is the transaction of a group of calls.
 func (l *League) runRaces(ctx context.Context, tx *postgres.Tx, calls []*raceCall) error {
 	var needs postgres.Roll
+	var tournaments []string
 	for _, c := range calls {
+		tournaments = append(tournaments, c.tournaments...)
 		needs.Players = append(needs.Players, c.needs.Players...)
 		needs.Creatures = append(needs.Creatures, c.needs.Creatures...)
 		needs.Races = append(needs.Races, c.needs.Races...)
@@ -95,6 +106,9 @@ func (l *League) runRaces(ctx context.Context, tx *postgres.Tx, calls []*raceCal
 		return err
 	}
 	paddock := l.paddock(roster)
+	if paddock.Tournaments, err = l.tournamentsIn(ctx, tx.Reader, tournaments); err != nil {
+		return err
+	}
 	var late []domain.Moment
 	for _, c := range calls {
 		late = append(late, paddock.LateEntries(c.reports)...)

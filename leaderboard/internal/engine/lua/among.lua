@@ -1,7 +1,7 @@
 -- Reads the rows of given members on a board. Follows read.lua.
 --
 -- ARGV[4]   the board
--- ARGV[5]   the whole board that it is a part of, or empty if ranks there are not wanted
+-- ARGV[5]   a whole board on which its members' ranks are wanted too, or empty
 -- ARGV[6…]  the members
 --
 -- Returns {batch, size, entries}, with {member, score, row, how many score above,
@@ -13,7 +13,7 @@ local rows = redis.call('HMGET', family .. 'rows', unpack(ARGV, 6))
 local entries = {}
 for i, score in ipairs(scores) do
   if score then
-    entries[#entries + 1] = {ARGV[5 + i], score, rows[i], countAbove(board, score), countBelow(board, score), wholeRank(score)}
+    entries[#entries + 1] = {ARGV[5 + i], score, rows[i], countAbove(board, score), countBelow(board, score), wholeRank(ARGV[5 + i])}
   end
 end
 return {batch, redis.call('ZCARD', board), entries}

@@ -30,8 +30,9 @@ local function countBelow(board, score)
   return redis.call('ZCOUNT', board, '-inf', '(' .. score)
 end
 
--- The rank of a score on the whole board named by ARGV[5], or 0 if it names none.
-local function wholeRank(score)
-  return ARGV[5] == '' and 0 or countAbove(family .. ARGV[5], score) + 1
+-- A member's rank on the whole board named by ARGV[5], or 0 if it names none or they are not on it.
+local function wholeRank(member)
+  local score = ARGV[5] ~= '' and redis.call('ZSCORE', family .. ARGV[5], member)
+  return score and countAbove(family .. ARGV[5], score) + 1 or 0
 end
 

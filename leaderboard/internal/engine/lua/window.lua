@@ -1,7 +1,7 @@
 -- Reads consecutive rows of a board, best first. Follows read.lua.
 --
 -- ARGV[4]  the board
--- ARGV[5]  the whole board that it is a part of, or empty if ranks there are not wanted
+-- ARGV[5]  a whole board on which its members' ranks are wanted too, or empty
 -- ARGV[6]  the worst rank there that is wanted
 -- ARGV[7]  'around', 'first' or 'last'
 -- ARGV[8]  the radius, or the number of rows
@@ -78,9 +78,9 @@ for i = 1, to - from do
   members[i] = scored[2 * i - 1]
 end
 local wholeRanks = {}
-for i = 1, to - from do
-  local rank = wholeRank(scored[2 * i])
-  if rank == 0 or rank > tonumber(ARGV[6]) then
+for i = 1, ARGV[5] == '' and 0 or to - from do
+  local rank = wholeRank(members[i])
+  if rank > tonumber(ARGV[6]) then
     break
   end
   wholeRanks[i] = rank

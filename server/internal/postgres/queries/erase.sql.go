@@ -53,6 +53,7 @@ WITH
     no_rounds AS (DELETE FROM rounds WHERE rounds.player = ANY($1::bigint[])),
     no_reviews AS (DELETE FROM reviews WHERE reviews.player = ANY($1::bigint[])),
     nothing_seen AS (DELETE FROM seen_questions WHERE seen_questions.player = ANY($1::bigint[])),
+    no_points AS (DELETE FROM scorecards WHERE scorecards.player = ANY($1::bigint[])),
     no_trophies AS (DELETE FROM trophies WHERE trophies.player = ANY($1::bigint[]))
 UPDATE creatures SET owner = NULL
 WHERE id IN (SELECT id FROM creatures AS owned WHERE owned.owner = ANY($1::bigint[]) ORDER BY id FOR NO KEY UPDATE)

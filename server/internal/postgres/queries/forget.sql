@@ -17,6 +17,7 @@ WITH
     ended AS (UPDATE season_licenses SET player = @stand_in WHERE season_licenses.player = @id),
     checkpointed AS (UPDATE checkpoint_licenses SET player = @stand_in WHERE checkpoint_licenses.player = @id),
     moved AS (UPDATE correction_moves SET player = NULL WHERE correction_moves.player = @id),
+    unscored AS (DELETE FROM scorecards WHERE scorecards.player = @id),
     strikes AS (SELECT c.number FROM corrections AS c WHERE c.player = @id)
 UPDATE corrections SET player = NULL, reason = '', digest = ''
 WHERE corrections.number IN (SELECT s.number FROM strikes AS s) OR corrections.reverts IN (SELECT s.number FROM strikes AS s);

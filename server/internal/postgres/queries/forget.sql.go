@@ -16,6 +16,7 @@ WITH
     ended AS (UPDATE season_licenses SET player = $1 WHERE season_licenses.player = $2),
     checkpointed AS (UPDATE checkpoint_licenses SET player = $1 WHERE checkpoint_licenses.player = $2),
     moved AS (UPDATE correction_moves SET player = NULL WHERE correction_moves.player = $2),
+    unscored AS (DELETE FROM scorecards WHERE scorecards.player = $2),
     strikes AS (SELECT c.number FROM corrections AS c WHERE c.player = $2)
 UPDATE corrections SET player = NULL, reason = '', digest = ''
 WHERE corrections.number IN (SELECT s.number FROM strikes AS s) OR corrections.reverts IN (SELECT s.number FROM strikes AS s)

@@ -238,6 +238,16 @@ type SeasonLicense struct {
 	LastRaceAt time.Time
 }
 
+type Tournament struct {
+	ID       string
+	Name     string
+	StartsAt time.Time
+	EndsAt   time.Time
+	Points   []int32
+	BestOf   int32
+	Told     bool
+}
+
 type Trophy struct {
 	Season int32
 	Line   int32
