@@ -123,11 +123,12 @@ func startLeague(t *testing.T) (*apitest.Node, map[string]func()) {
 	// On the season's last day, pilots who settle are still settled at its end.
 	node.Clock.Advance(54 * apitest.Day)
 	return node, map[string]func(){
-		"/stop":          func() { node.Stop() },
-		"/start":         func() { node = node.Restart() },
-		"/stop-redis":    stopRedis,
-		"/start-redis":   startRedis,
-		"/let-time-pass": func() { node.Clock.Advance(5 * time.Second) },
+		"/stop":           func() { node.Stop() },
+		"/start":          func() { node = node.Restart() },
+		"/stop-redis":     stopRedis,
+		"/start-redis":    startRedis,
+		"/let-time-pass":  func() { node.Clock.Advance(5 * time.Second) },
+		"/let-hours-pass": func() { node.Clock.Advance(2 * time.Hour) },
 		"/end-season": func() {
 			node.Clock.Advance(apitest.Day)
 			apitest.Eventually(t, "the trophies are archived", func() bool {

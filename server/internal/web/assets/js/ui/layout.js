@@ -67,6 +67,6 @@ export function notice(title, explanation, action) {
  * @param {Child} explanation
  * @param {Child} [action]
  */
-export function noticePage(title, explanation, action = h('a', { class: 'button', href: '#/' }, 'Back to the board')) {
+export function noticePage(title, explanation, action = h('a', { class: 'button', href: '#/' }, 'Back to the start')) {
   return { title, content: h('div', { class: 'notice' }, h('h1', {}, title), h('p', {}, explanation), action) };
 }

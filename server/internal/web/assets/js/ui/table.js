@@ -50,5 +50,5 @@ export function pagedTable(columns, first, fetchPage) {
  * @param {T[]} nodes
  */
 function rows(columns, nodes) {
-  return nodes.map((node) => h('tr', {}, columns.map(({ cell, kind }) => h('td', { class: kind }, cell(node)))));
+  return nodes.map((node) => h('tr', {}, columns.map(({ title, cell, kind }) => h('td', { class: kind, 'data-title': title }, cell(node)))));
 }
