@@ -92,6 +92,18 @@ func (f NameFilter) Check(field, name string) error {
 	return nil
 }
 
+// Strip empties those of a new player's names that may not be taken, and reports why for each.
+func (f NameFilter) Strip(p *Player, report func(error)) {
+	strip := func(field string, name *string) {
+		if err := f.Check(field, *name); err != nil {
+			*name = ""
+			report(err)
+		}
+	}
+	strip("pseudonym", &p.Pseudonym)
+	strip("club", &p.Club)
+}
+
 // A wordSet holds the outlines of words.
 type wordSet map[string]bool
 

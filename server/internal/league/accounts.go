@@ -30,13 +30,6 @@ func (l *League) externalHash(externalID string) string {
 	return string(mac.Sum(nil))
 }
 
-// UpdateProfile edits a player's pseudonym, country or club.
-func (l *League) UpdateProfile(ctx context.Context, id domain.PlayerID, change domain.ProfileChange) (domain.Player, error) {
-	return l.editAccount(ctx, id, func(ctx context.Context, tx *postgres.Tx, p *domain.Player) error {
-		return domain.Under(changeProfile(ctx, tx, p, change), "input")
-	})
-}
-
 // SetHidden hides a player from everyone else, or shows them again.
 func (l *League) SetHidden(ctx context.Context, id domain.PlayerID, hidden bool) (domain.Player, error) {
 	return l.editAccount(ctx, id, func(_ context.Context, _ *postgres.Tx, p *domain.Player) error {
@@ -81,19 +74,6 @@ func (l *League) editAccount(ctx context.Context, id domain.PlayerID, edit func(
 		return nil
 	})
 	return p, err
-}
-
-// changeProfile applies a change to p, and refuses a pseudonym that another has.
-func changeProfile(ctx context.Context, tx *postgres.Tx, p *domain.Player, change domain.ProfileChange) (err error) {
-	if *p, err = change.Apply(*p); err != nil || change.Pseudonym == nil {
-		return err
-	}
-	key := domain.FoldName(p.Pseudonym)
-	holders, err := tx.PlayersByPseudonym(ctx, []string{key})
-	if holder, taken := holders[key]; taken && holder.ID != p.ID {
-		return domain.PseudonymTaken(p.Pseudonym)
-	}
-	return err
 }
 
 // lockAccount locks a player. If they do not exist or are deleted, its error names the field.

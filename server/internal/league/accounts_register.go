@@ -1,8 +1,10 @@
 package league
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/postgres"
@@ -10,7 +12,15 @@ import (
 
 // RegisterPlayers creates the accounts that do not exist yet, and returns all
 // of them in order. One who deleted their account is returned as Deleted.
-func (l *League) RegisterPlayers(ctx context.Context, registrations []domain.Registration) (players []domain.Player, err error) {
+func (l *League) RegisterPlayers(ctx context.Context, registrations []domain.Registration) ([]domain.Player, error) {
+	players, _, err := l.RegisterAccounts(ctx, registrations)
+	return players, err
+}
+
+// RegisterAccounts is [League.RegisterPlayers], and also returns the names that it
+// left out of new accounts. An account matters more than its name, so a pseudonym
+// fails the call only if it is malformed, or is the very one that another player has.
+func (l *League) RegisterAccounts(ctx context.Context, registrations []domain.Registration) (players []domain.Player, refused []domain.RefusedName, err error) {
 	hashes := each(registrations, func(r domain.Registration) string { return l.externalHash(r.ExternalID) })
 	err = l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		stored, err := tx.PlayersByExternalHash(ctx, hashes)
@@ -22,6 +32,7 @@ func (l *League) RegisterPlayers(ctx context.Context, registrations []domain.Reg
 			accounts[hash] = &p
 		}
 
+		refused = nil
 		var newcomers []newcomer
 		var rejoined []domain.PlayerID
 		for i, r := range registrations {
@@ -38,7 +49,9 @@ func (l *League) RegisterPlayers(ctx context.Context, registrations []domain.Reg
 				p.Excluded, p.ExcludedUntil = old.Excluded, old.ExcludedUntil
 			}
 			accounts[hashes[i]] = &p
-			newcomers = append(newcomers, newcomer{postgres.Newcomer{Player: &p, ExternalHash: hashes[i]}, fmt.Sprintf("players[%d]", i)})
+			refuse := func(reason error) { refused = append(refused, domain.RefusedName{Index: i, Reason: reason}) }
+			l.names.Strip(&p, refuse)
+			newcomers = append(newcomers, newcomer{postgres.Newcomer{Player: &p, ExternalHash: hashes[i]}, fmt.Sprintf("players[%d]", i), refuse})
 		}
 
 		tx.ReleaseExternalHashes(ctx, rejoined)
@@ -46,7 +59,8 @@ func (l *League) RegisterPlayers(ctx context.Context, registrations []domain.Reg
 		players = each(hashes, func(hash string) domain.Player { return *accounts[hash] })
 		return err
 	})
-	return players, err
+	slices.SortStableFunc(refused, func(a, b domain.RefusedName) int { return a.Index - b.Index })
+	return players, refused, err
 }
 
 // SignUp creates an account, or makes one of the caller if that is a guest.
@@ -58,10 +72,10 @@ func (l *League) SignUp(ctx context.Context, caller domain.PlayerID, token strin
 			return l.signUpGuest(ctx, tx, caller, token, change)
 		}
 		p, err := change.Apply(domain.Player{ID: domain.NewPlayerID()})
-		if err != nil {
+		if err = cmp.Or(err, l.names.Check("pseudonym", p.Pseudonym)); err != nil {
 			return p, domain.Under(err, "input")
 		}
-		err = createPlayers(ctx, tx, []newcomer{{postgres.Newcomer{Player: &p}, "input"}}, nil)
+		err = createPlayers(ctx, tx, []newcomer{{Newcomer: postgres.Newcomer{Player: &p}, field: "input"}}, nil)
 		return p, err
 	})
 }
@@ -72,7 +86,7 @@ func (l *League) signUpGuest(ctx context.Context, tx *postgres.Tx, caller domain
 		return old, err
 	}
 	p := old
-	if err := changeProfile(ctx, tx, &p, change); err != nil {
+	if err := l.changeProfile(ctx, tx, &p, change); err != nil {
 		return p, domain.Under(err, "input")
 	}
 	// A caller who is no guest is accepted only if this can be a repeat of their own

@@ -40,14 +40,12 @@ func (l *League) StoreGuestVisits(ctx context.Context) error {
 // ClearGuests deletes the guests who have been away for longer than absence.
 func (l *League) ClearGuests(ctx context.Context, absence time.Duration) error {
 	seenBefore := l.now().Add(-absence)
-	err := l.StoreGuestVisits(ctx)
-	for cleared := guestsPerSweep; err == nil && cleared == guestsPerSweep; {
-		err = l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
-			cleared, err = tx.DeleteAbsentGuests(ctx, seenBefore, guestsPerSweep)
-			return err
-		})
+	if err := l.StoreGuestVisits(ctx); err != nil {
+		return err
 	}
-	return err
+	return l.drain(ctx, guestsPerSweep, func(ctx context.Context, tx *postgres.Tx) (int, error) {
+		return tx.DeleteAbsentGuests(ctx, seenBefore, guestsPerSweep)
+	})
 }
 
 // guestVisits holds visits until a background job stores them, so that a

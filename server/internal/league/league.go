@@ -46,6 +46,7 @@ type League struct {
 	charter   postgres.Charter
 	rules     domain.Rules
 	ruleSet   postgres.RuleSet
+	names     domain.NameFilter
 	recordKey ed25519.PrivateKey
 
 	parseRules func(text string) (domain.Rules, error)
@@ -68,7 +69,7 @@ type League struct {
 func Open(ctx context.Context, cfg Config) (*League, error) {
 	l := &League{
 		Reader: cfg.Store.Reader, store: cfg.Store, aside: cfg.Store.Aside(), clock: cfg.Now, log: cfg.Log,
-		rules: cfg.Rules, recordKey: cfg.RecordKey, parseRules: cfg.ParseRules,
+		rules: cfg.Rules, names: cfg.Rules.Names.Filter(), recordKey: cfg.RecordKey, parseRules: cfg.ParseRules,
 		feedEnd: feedEnd{turn: make(chan struct{}, 1)},
 	}
 	l.tournaments, _ = lru.New[string, domain.Tournament](keptTournaments) // It fails only for a size below 1.
@@ -81,6 +82,10 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 		return err
 	})
 	if err != nil {
+		return nil, err
+	}
+	// After an upgrade, no stored pseudonym is guarded against look-alikes until it has been read.
+	if err := l.ReadPseudonyms(ctx); err != nil {
 		return nil, err
 	}
 	if l.queue, err = l.aside.StartQueue(ctx, correctionDeadline, l.runCorrections); err != nil {

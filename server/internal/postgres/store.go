@@ -49,6 +49,7 @@ const sessionSettings = `
 	SET enable_seqscan = off;
 	SET jit = off;
 	SET pitboard.logs_races = on;
+	SET pitboard.stores_looks = on;
 	SET idle_in_transaction_session_timeout = '10s'`
 
 // Config says which database a [Store] uses.

@@ -96,6 +96,12 @@ type Marque struct {
 	VerifiedFacts     int32
 }
 
+type ModeratedProfile struct {
+	Player int64
+	Locked bool
+	Barred []string
+}
+
 type Player struct {
 	ID            int64
 	LastRaceAt    *time.Time
