@@ -1,6 +1,5 @@
 schema:
   - schema.graphqls
-  - graph/*.graphqls
 
 exec:
   package: generated
@@ -51,6 +50,20 @@ models:
       Who: { type: github.com/pitboard/pitboard/domain.PlayerID }
     fields:
       player: *resolver
+  CreatureBoard:
+    extraFields:
+      Ranking: { type: github.com/pitboard/pitboard/domain.CreatureBoard }
+    fields:
+      size: *resolver
+      entries: *resolver
+      entry: *resolver
+      around: *resolver
+  CreatureBoardEntry:
+    fields:
+      creature: *resolver
+  Tournament:
+    fields:
+      board: *resolver
 
   Player:
     extraFields: &player
@@ -68,6 +81,9 @@ models:
       quiz: *resolver
       openRound: *resolver
       dailyRound: *resolver
+      profileLocked: *resolver
+      barredNames: *resolver
+      export: *resolver
       racedOnlyBots: *resolver
   UpdateProfileInput:
     fields:
@@ -130,6 +146,12 @@ models:
     fields:
       race: *resolver
 
+  Race:
+    extraFields:
+      TournamentID: { type: string }
+    fields:
+      tournament: *resolver
+      openSeconds: *resolver
   RaceEntry:
     extraFields:
       Entry: { type: github.com/pitboard/pitboard/domain.Entry }
@@ -158,12 +180,28 @@ models:
     fields:
       marque: *resolver
       rank: *resolver
-  Question: &about-a-marque
+  Question:
+    extraFields:
+      Stored: { type: github.com/pitboard/pitboard/domain/quiz.Question }
+    fields:
+      marque: *resolver
+      answerCount: *resolver
+      correctRate: *resolver
+      optionShares: *resolver
+      suspect: *resolver
+      suspectedOption: *resolver
+      reportCount: *resolver
+      reports: *resolver
+  EditQuestionInput:
+    fields:
+      fact: { omittable: true }
+      marque: { omittable: true }
+      chapter: { omittable: true }
+  AskedQuestion:
     extraFields:
       MarqueID: { type: string }
     fields:
       marque: *resolver
-  AskedQuestion: *about-a-marque
   Review:
     extraFields: *player-id
     fields:
@@ -190,5 +228,13 @@ models:
     fields:
       account: *resolver
       correction: *resolver
+      tournament: *resolver
   Highlight:
     extraFields: *feed-item
+    fields:
+      tournament: *resolver
+
+  AuditEntry:
+    extraFields: *player-id
+    fields:
+      account: *resolver

@@ -3,6 +3,8 @@ package domain
 import (
 	"context"
 	"reflect"
+	"regexp"
+	"time"
 )
 
 // A Warrant says which key is acting, through which mutation, and why. It travels
@@ -27,6 +29,17 @@ func WarrantOf(ctx context.Context) (Warrant, bool) {
 	return w, ok
 }
 
+// WithReason gives a warrant in ctx a reason, unless it has one. It serves a
+// mutation whose own input says why.
+func WithReason(ctx context.Context, reason string) context.Context {
+	w, ok := WarrantOf(ctx)
+	if !ok || w.Reason != "" {
+		return ctx
+	}
+	w.Reason = reason
+	return WithWarrant(ctx, w)
+}
+
 // Facts are values by name, which the audit log shows as a JSON object. Use the API's names.
 type Facts map[string]any
 
@@ -49,3 +62,29 @@ func ActOn(player PlayerID, before, after Facts) Act {
 
 // Idle reports whether the act left its subject as it was, as a repeated request does.
 func (a Act) Idle() bool { return a.Before != nil && reflect.DeepEqual(a.Before, a.After) }
+
+// WithoutNamesOf returns the warrant with a player's pseudonym and the studio's
+// id for them taken out of its reason, wherever they are not part of a longer word.
+func (w Warrant) WithoutNamesOf(p Player) Warrant {
+	for _, name := range []string{p.ExternalID, p.Pseudonym} {
+		if name != "" {
+			w.Reason = regexp.MustCompile(`(?i)(\b|^|\W)`+regexp.QuoteMeta(name)+`(\b|$|\W)`).ReplaceAllString(w.Reason, "${1}…${2}")
+		}
+	}
+	return w
+}
+
+// AuditEntry is an act as the audit log keeps it.
+type AuditEntry struct {
+	// Number rises with each entry.
+	Number int64
+	At     time.Time
+
+	KeyID, Actor, Action, Subject, Reason string
+	// Player is the subject, if that is a player.
+	Player PlayerID
+	// Before and After are JSON objects, or empty.
+	Before, After string
+	// Redacted is set once the deletion of a player has emptied Reason, Before and After.
+	Redacted bool
+}

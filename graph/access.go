@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
-	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -13,26 +12,30 @@ import (
 	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
-// authenticator knows the service keys, and asks the database about players' tokens.
+// authenticator knows the keys from the settings, and asks the league about any other key or token.
 type authenticator struct {
-	// keys are hashed, so that the time a comparison takes tells nothing of them.
-	keys     [][sha256.Size]byte
-	sessions Sessions
+	// settings are hashed, so that the time a comparison takes tells nothing of them.
+	settings [][sha256.Size]byte
+	league   Record
 }
 
-func newAuthenticator(serviceKeys []string, sessions Sessions) authenticator {
-	return authenticator{keys: each(serviceKeys, func(key string) [sha256.Size]byte { return sha256.Sum256([]byte(key)) }), sessions: sessions}
+func newAuthenticator(serviceKeys []string, league Record) authenticator {
+	return authenticator{settings: each(serviceKeys, func(key string) [sha256.Size]byte { return sha256.Sum256([]byte(key)) }), league: league}
 }
 
-func (a authenticator) Key(token string) (admission.Principal, bool) {
-	if !slices.Contains(a.keys, sha256.Sum256([]byte(token))) {
-		return admission.Principal{}, false
+func (a authenticator) Key(ctx context.Context, token string) (admission.Principal, error) {
+	if slices.Contains(a.settings, sha256.Sum256([]byte(token))) {
+		return admission.Principal{Kind: admission.Studio, Key: new(domain.SettingsKey())}, nil
 	}
-	return admission.Principal{Kind: admission.Studio, Key: new(domain.SettingsKey())}, true
+	key, found, err := a.league.AuthenticateKey(ctx, token)
+	if !found {
+		return admission.Principal{}, err
+	}
+	return admission.Principal{Kind: admission.Studio, Key: &key}, nil
 }
 
 func (a authenticator) Player(ctx context.Context, token string) (admission.Principal, error) {
-	player, err := a.sessions.Authenticate(ctx, token)
+	player, err := a.league.Authenticate(ctx, token)
 	if err != nil {
 		return admission.Principal{}, err
 	}
@@ -69,10 +72,8 @@ func authorize(ctx context.Context, _ any, next graphql.Resolver, role model.Rol
 
 // requireScope refuses a key that has none of the scopes. It lets any other caller pass.
 func requireScope(ctx context.Context, scopes ...model.Scope) error {
-	key := admission.PrincipalOf(ctx).Key
-	if key == nil || slices.ContainsFunc(scopes, func(s model.Scope) bool { return key.Has(domain.Scope(s)) }) {
-		return nil
+	if key := admission.PrincipalOf(ctx).Key; key != nil {
+		return key.Require(scopesInput(scopes)...)
 	}
-	return domain.Errorf(domain.CodeForbidden, "", "this needs a key with the scope %s, which the key %q lacks",
-		strings.Join(each(scopes, model.Scope.String), " or "), key.Name)
+	return nil
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql"
-
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/generated"
 	"github.com/pitboard/pitboard/graph/internal/model"
@@ -47,23 +45,18 @@ func (r mutationResolver) RegisterPlayers(ctx context.Context, players []*model.
 	if err != nil {
 		return nil, err
 	}
-	registered, err := r.league.RegisterPlayers(ctx, registrations)
+	registered, refused, err := r.league.RegisterAccounts(ctx, registrations)
 	if err != nil {
 		return nil, err
 	}
-	return &model.RegisterPlayersPayload{Accounts: each(registered, func(p domain.Player) *model.Account { return r.accountModel(&p) })}, nil
+	return &model.RegisterPlayersPayload{
+		Accounts:     each(registered, func(p domain.Player) *model.Account { return r.accountModel(&p) }),
+		RefusedNames: each(refused, refusedNameModel),
+	}, nil
 }
 
 func (r mutationResolver) UpdateProfile(ctx context.Context, input model.UpdateProfileInput) (*model.AccountPayload, error) {
 	return r.accountPayload(r.league.UpdateProfile(ctx, admission.PrincipalOf(ctx).Player, profileChange(input)))
-}
-
-func (r mutationResolver) ModerateProfile(ctx context.Context, player string, input model.UpdateProfileInput, _ *string) (*model.AccountPayload, error) {
-	id, err := playerInput("player", player)
-	if err != nil {
-		return nil, err
-	}
-	return r.accountPayload(r.league.UpdateProfile(ctx, id, profileChange(input)))
 }
 
 func (r mutationResolver) SetHidden(ctx context.Context, hidden bool) (*model.AccountPayload, error) {
@@ -101,13 +94,7 @@ func (r accountResolver) RatingHistory(ctx context.Context, a *model.Account, di
 // profileChange reads null as blank, which clears a country or a club, and is
 // refused for a pseudonym.
 func profileChange(input model.UpdateProfileInput) domain.ProfileChange {
-	sent := func(field graphql.Omittable[*string]) *string {
-		if !field.IsSet() {
-			return nil
-		}
-		return new(valueOr(field.Value(), ""))
-	}
-	return domain.ProfileChange{Pseudonym: sent(input.Pseudonym), Country: sent(input.Country), Club: sent(input.Club)}
+	return domain.ProfileChange{Pseudonym: sentText(input.Pseudonym), Country: sentText(input.Country), Club: sentText(input.Club)}
 }
 
 func (r *resolver) accountPayload(p domain.Player, err error) (*model.AccountPayload, error) {

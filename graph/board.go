@@ -22,13 +22,16 @@ type (
 func (r *resolver) Board() generated.BoardResolver           { return boardResolver{r} }
 func (r *resolver) BoardEntry() generated.BoardEntryResolver { return boardEntryResolver{r} }
 
-func (r queryResolver) Board(_ context.Context, input model.BoardInput) (*model.Board, error) {
+func (r queryResolver) Board(ctx context.Context, input model.BoardInput) (*model.Board, error) {
 	board, err := r.rules.Board(domain.BoardChoice{
 		Kind: domain.BoardKind(input.Kind), Division: divisionInput(input.Division),
-		Marque: input.Marque, Country: input.Country, Club: input.Club,
+		Marque: input.Marque, Country: input.Country, Club: input.Club, Tournament: input.Tournament,
 	}, r.now())
 	if err != nil {
 		return nil, domain.Under(err, "board")
+	}
+	if err := r.checkTournament(ctx, board); err != nil {
+		return nil, err
 	}
 	open, err := r.boards.IsOpen(board)
 	if err != nil {
@@ -39,22 +42,18 @@ func (r queryResolver) Board(_ context.Context, input model.BoardInput) (*model.
 
 // Board sends one result and ends. The transport runs the subscription again whenever a board changes.
 func (r subscriptionResolver) Board(ctx context.Context, input model.BoardInput) (<-chan *model.Board, error) {
-	board, err := queryResolver(r).Board(ctx, input)
-	if err != nil {
-		return nil, err
-	}
-	once := make(chan *model.Board, 1)
-	once <- board
-	close(once)
-	return once, nil
+	return once(queryResolver(r).Board(ctx, input))
 }
 
 func (r queryResolver) CheckBoards(ctx context.Context) (*model.BoardCheck, error) {
 	report, err := r.boards.Check(ctx)
-	return &model.BoardCheck{Players: int32(report.Players), Differences: report.Differences}, err
+	return &model.BoardCheck{Players: int32(report.Players), Creatures: int32(report.Creatures), Differences: report.Differences}, err
 }
 
 func (r mutationResolver) RebuildBoards(ctx context.Context, _ *string) (*model.RebuildBoardsPayload, error) {
+	if err := r.league.LogAct(ctx, domain.Act{Subject: "boards"}); err != nil {
+		return nil, err
+	}
 	players, err := r.boards.Rebuild(ctx)
 	return &model.RebuildBoardsPayload{Players: int32(players)}, err
 }
@@ -125,6 +124,7 @@ func (r boardEntryResolver) Player(ctx context.Context, e *model.BoardEntry) (*m
 
 // rankOf returns a player's rank, or zero if they have none or the boards are unavailable.
 func (r *resolver) rankOf(ctx context.Context, board domain.Board, player domain.PlayerID) (int, error) {
+	r.catchUp(ctx)
 	rank, err := r.load.rank.get(ctx, leaderboard.RankQuery{Board: board, Player: player})
 	return rank, unlessUnavailable(err)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/99designs/gqlgen/graphql"
+
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/racing"
 	"github.com/pitboard/pitboard/graph/internal/model"
@@ -25,6 +27,14 @@ func valueOr[T any](v *T, fallback T) T {
 		return fallback
 	}
 	return *v
+}
+
+// sentText reads a field of an edit: nil if it was left out, and an empty text for null.
+func sentText(field graphql.Omittable[*string]) *string {
+	if !field.IsSet() {
+		return nil
+	}
+	return new(valueOr(field.Value(), ""))
 }
 
 // enumOrNull converts a domain value whose name is that in the schema, or empty for none.

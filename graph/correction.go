@@ -78,7 +78,24 @@ func (r mutationResolver) VoidQuestion(ctx context.Context, in model.CorrectionI
 }
 
 func (r mutationResolver) RevertCorrection(ctx context.Context, in model.CorrectionInput, reverts string) (*model.CorrectionPayload, error) {
+	if err := domain.CheckID("reverts", reverts); err != nil {
+		return nil, err
+	}
+	original, err := r.load.correction.get(ctx, reverts)
+	if original != nil {
+		err = requireScope(ctx, scopeToMake(*original))
+	}
+	if err != nil {
+		return nil, err
+	}
 	return r.correct(ctx, in, domain.CorrectionRequest{Kind: domain.RevertCorrection, Reverts: reverts})
+}
+
+func scopeToMake(c domain.Correction) model.Scope {
+	if c.Question != "" {
+		return model.ScopeQuestions
+	}
+	return model.ScopeModeration
 }
 
 func (r *resolver) correct(ctx context.Context, in model.CorrectionInput, request domain.CorrectionRequest) (*model.CorrectionPayload, error) {

@@ -24,11 +24,18 @@ import (
 // Pitboard's packages together, and may gain methods.
 type Record interface {
 	Players
+	Names
+	Searches
+	Exports
 	Sessions
 	History
 	Seasons
 	Races
+	RaceList
+	Rings
 	Creatures
+	Tracks
+	Tournaments
 	Questions
 	Marques
 	Rounds
@@ -37,6 +44,8 @@ type Record interface {
 	Tuning
 	Health
 	Feed
+	Keys
+	Audit
 }
 
 // Config is what an [API] serves, and to whom.
@@ -46,7 +55,7 @@ type Config struct {
 	Rules  domain.Rules
 	Now    func() time.Time
 
-	// ServiceKeys are all equally valid, so that one can be rotated.
+	// ServiceKeys have every scope. They are all equally valid, so that one can be rotated.
 	ServiceKeys []string
 	// TokenLifetime is that of issueToken's tokens. Zero is for ever.
 	TokenLifetime time.Duration
@@ -85,7 +94,7 @@ func New(cfg Config) (*API, error) {
 	r := &resolver{
 		league: cfg.Record, boards: cfg.Boards, rules: cfg.Rules, now: cfg.Now,
 		tokenLifetime: cfg.TokenLifetime, closedSignUp: cfg.ClosedSignUp,
-		load: newLoaders(cfg), streamTurns: make(chan struct{}, streamReaders),
+		load: newLoaders(cfg), streamTurns: make(chan struct{}, streamReaders), exportTurns: make(chan struct{}, exportReaders),
 	}
 	t, err := transport.New(transport.Config{
 		Schema:        generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: authorize}}),
@@ -123,9 +132,10 @@ type resolver struct {
 	tokenLifetime time.Duration
 	closedSignUp  bool
 
-	// streamTurns holds an item for each stream that is reading the database.
-	streamTurns chan struct{}
-	feedWatch   feedWatch
+	// These hold an item for each stream, and each export, that is reading the database.
+	streamTurns, exportTurns chan struct{}
+
+	feedWatch feedWatch
 }
 
 // The root types, whose fields are in the file of the noun that they concern.

@@ -4,8 +4,13 @@ import (
 	"context"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/generated"
 	"github.com/pitboard/pitboard/graph/internal/model"
 )
+
+type highlightResolver struct{ *resolver }
+
+func (r *resolver) Highlight() generated.HighlightResolver { return highlightResolver{r} }
 
 func (r *resolver) highlights() list[struct{}, domain.FeedCursor, domain.Highlight, model.Highlight] {
 	return feedList(r.league, "highlights", r.league.HighlightsBefore, func(h domain.Highlight) domain.FeedCursor { return h.Cursor }, r.highlightModel)

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vikstrous/dataloadgen"
 )
 
@@ -39,6 +39,14 @@ func byKey[K comparable, V any](fetch func(context.Context, []K) (map[K]V, error
 	})
 }
 
+// single returns the loader of one value, which an execution fetches only once however often it asks.
+func single[V any](fetch func(context.Context) (V, error)) *loader[struct{}, V] {
+	return inOrder(func(ctx context.Context, _ []struct{}) ([]V, error) {
+		v, err := fetch(ctx)
+		return []V{v}, err
+	})
+}
+
 func (l *loader[K, V]) get(ctx context.Context, key K) (V, error) {
 	return l.later(ctx, key)()
 }
@@ -50,12 +58,12 @@ func (l *loader[K, V]) later(ctx context.Context, key K) func() (V, error) {
 
 func (l *loader[K, V]) batch(ctx context.Context) *dataloadgen.Loader[K, V] {
 	key := scopeKey{loader: l}
-	if graphql.GetOperationContext(ctx).Operation.Operation == ast.Mutation {
+	if inMutation(ctx) {
 		// Each of a request's mutations must read what the one before it wrote.
 		key.mutation = graphql.GetRootFieldContext(ctx)
 	}
 
-	s, _ := ctx.Value(scopeKey{}).(*scope)
+	s := scopeOf(ctx)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	batch, started := s.batches[key].(*dataloadgen.Loader[K, V])
@@ -75,10 +83,17 @@ func (l *loader[K, V]) batch(ctx context.Context) *dataloadgen.Loader[K, V] {
 	return batch
 }
 
-// A scope holds the batches of one execution, or of one subscription event.
+// A scope holds the batches of one execution, or of one subscription event, and counts what it has exported.
 type scope struct {
 	mu      sync.Mutex
 	batches map[scopeKey]any
+
+	exports, exportedBytes atomic.Int64
+}
+
+func scopeOf(ctx context.Context) *scope {
+	s, _ := ctx.Value(scopeKey{}).(*scope)
+	return s
 }
 
 // scopeKey finds a batch in a scope. Its zero value finds the scope in a context.

@@ -1,11 +1,10 @@
 package graph
 
 import (
-	"context"
-
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/domain/ring"
 	"github.com/pitboard/pitboard/leaderboard"
 )
 
@@ -18,6 +17,8 @@ type loaders struct {
 	change       *loader[domain.ChangeID, *domain.RatingChange]
 	race         *loader[string, *domain.Race]
 	creature     *loader[string, *domain.Creature]
+	tournament   *loader[string, *domain.Tournament]
+	moderation   *loader[domain.PlayerID, *domain.Moderation]
 
 	honors        *loader[domain.PlayerID, *racing.Honors]
 	racedOnlyBots *loader[domain.PlayerID, *bool]
@@ -35,6 +36,9 @@ type loaders struct {
 	currentRounds *loader[domain.PlayerID, *domain.CurrentRounds]
 	quizPlayer    *loader[domain.PlayerID, *domain.Player]
 	unseenFacts   *loader[domain.FactPool, int32]
+	tally         *loader[string, quiz.Tally]
+	reportCount   *loader[string, *int32]
+	reports       *loader[domain.Page[string, int64], []domain.QuestionReport]
 
 	correction        *loader[string, *domain.Correction]
 	moves             *loader[domain.Page[int64, int32], []domain.Move]
@@ -43,8 +47,10 @@ type loaders struct {
 	recordCorrections *loader[domain.Page[string, int32], []domain.RecordCorrection]
 	lastCorrection    *loader[string, *domain.RecordCorrection]
 
+	rings       *loader[struct{}, []ring.Ring]
 	rank        *loader[leaderboard.RankQuery, int]
 	gradeShares *loader[struct{}, map[racing.Grade]float64]
+	caughtUp    *loader[struct{}, struct{}]
 }
 
 func newLoaders(cfg Config) loaders {
@@ -56,6 +62,8 @@ func newLoaders(cfg Config) loaders {
 		change:       byKey(league.RatingChanges),
 		race:         byKey(league.Races),
 		creature:     byKey(league.Creatures),
+		tournament:   byKey(league.Tournaments),
+		moderation:   byKey(league.Moderations),
 
 		honors:        byKey(league.Honors),
 		racedOnlyBots: byKey(league.RacedOnlyBots),
@@ -73,6 +81,9 @@ func newLoaders(cfg Config) loaders {
 		currentRounds: byKey(league.CurrentRounds),
 		quizPlayer:    byKey(league.QuizPlayers),
 		unseenFacts:   inOrder(league.UnseenFacts),
+		tally:         inOrder(league.Tallies),
+		reportCount:   byKey(league.ReportCounts),
+		reports:       inOrder(league.WaitingReports),
 
 		correction:        byKey(league.Corrections),
 		moves:             inOrder(league.Moves),
@@ -81,10 +92,9 @@ func newLoaders(cfg Config) loaders {
 		recordCorrections: inOrder(league.RecordCorrections),
 		lastCorrection:    byKey(league.LastRecordCorrections),
 
-		rank: inOrder(cfg.Boards.Ranks),
-		gradeShares: inOrder(func(ctx context.Context, _ []struct{}) ([]map[racing.Grade]float64, error) {
-			shares, err := cfg.Boards.GradeShares(ctx)
-			return []map[racing.Grade]float64{shares}, err
-		}),
+		rings:       single(ringSearch(league)),
+		rank:        inOrder(cfg.Boards.Ranks),
+		gradeShares: single(cfg.Boards.GradeShares),
+		caughtUp:    single(awaitBoards(cfg.Boards)),
 	}
 }

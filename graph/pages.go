@@ -40,13 +40,19 @@ type cursor[C any] struct {
 	Position C      `json:"p"`
 }
 
-// page answers a connection field's arguments.
-func (l list[L, C, V, N]) page(ctx context.Context, first *int32, after *string) (*model.Connection[N], error) {
+// pageSize reads the argument first.
+func pageSize(first *int32) (int32, error) {
 	size := valueOr(first, defaultPageSize)
 	if size < 0 {
-		return nil, domain.Invalid("first", "a page cannot have %d rows", size)
+		return 0, domain.Invalid("first", "a page cannot have %d rows", size)
 	}
-	if err := domain.CheckCount("first", int(size), domain.MaxPage, "rows in a page"); err != nil {
+	return size, domain.CheckCount("first", int(size), domain.MaxPage, "rows in a page")
+}
+
+// page answers a connection field's arguments.
+func (l list[L, C, V, N]) page(ctx context.Context, first *int32, after *string) (*model.Connection[N], error) {
+	size, err := pageSize(first)
+	if err != nil {
 		return nil, err
 	}
 	// One more row than is shown tells whether there is a next page.
@@ -74,7 +80,7 @@ func (l list[L, C, V, N]) checksum() uint32 {
 }
 
 func (l list[L, C, V, N]) formatCursor(position C) string {
-	text, _ := json.Marshal(cursor[C]{List: l.checksum(), Position: position}) // A position is a number or a string.
+	text, _ := json.Marshal(cursor[C]{List: l.checksum(), Position: position}) // Any position can be encoded.
 	return base64.RawURLEncoding.EncodeToString(text)
 }
 

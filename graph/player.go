@@ -20,6 +20,8 @@ type Players interface {
 	RacedOnlyBots(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]bool, error)
 
 	RegisterPlayers(ctx context.Context, registrations []domain.Registration) ([]domain.Player, error)
+	// RegisterAccounts also returns the names that it left out of new accounts.
+	RegisterAccounts(ctx context.Context, registrations []domain.Registration) ([]domain.Player, []domain.RefusedName, error)
 	UpdateProfile(ctx context.Context, id domain.PlayerID, change domain.ProfileChange) (domain.Player, error)
 	SetHidden(ctx context.Context, id domain.PlayerID, hidden bool) (domain.Player, error)
 	SetExcluded(ctx context.Context, id domain.PlayerID, excluded bool) (domain.Player, error)

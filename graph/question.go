@@ -11,7 +11,12 @@ import (
 
 // Questions is the part of the [Record] that holds the quiz's bank.
 type Questions interface {
+	QuestionReports
 	Questions(ctx context.Context, ids []string) (map[string]quiz.Question, error)
+	// QuestionPage returns questions in order of id.
+	QuestionPage(ctx context.Context, filter domain.QuestionFilter, after string, limit int32) ([]quiz.Question, error)
+	Tallies(ctx context.Context, questions []string) ([]quiz.Tally, error)
+	EditQuestions(ctx context.Context, changes []domain.QuestionChange) ([]quiz.Question, error)
 	UpsertQuestions(ctx context.Context, edits []domain.QuestionEdit) ([]quiz.Question, error)
 	UnseenFacts(ctx context.Context, pools []domain.FactPool) ([]int32, error)
 }
@@ -31,6 +36,22 @@ func (r queryResolver) Question(ctx context.Context, id string) (*model.Question
 	return questionModel(*q), err
 }
 
+func (r queryResolver) Questions(
+	ctx context.Context, search, marque *string, suspect, reported *bool, first *int32, after *string,
+) (*model.QuestionConnection, error) {
+	marqueID, err := marqueFilter(marque)
+	if err != nil {
+		return nil, err
+	}
+	filter := domain.QuestionFilter{Search: valueOr(search, ""), Marque: marqueID, Suspect: suspect, Reported: reported}
+	return list[struct{}, string, quiz.Question, model.Question]{
+		name: "questions", node: questionModel, position: func(q quiz.Question) string { return q.ID },
+		load: onlyList(func(ctx context.Context, after string, limit int32) ([]quiz.Question, error) {
+			return r.league.QuestionPage(ctx, filter, after, limit)
+		}),
+	}.page(ctx, first, after)
+}
+
 func (r mutationResolver) UpsertQuestions(ctx context.Context, questions []*model.QuestionInput, _ *string) (*model.UpsertQuestionsPayload, error) {
 	stored, err := r.league.UpsertQuestions(ctx, each(questions, func(in *model.QuestionInput) domain.QuestionEdit {
 		return domain.QuestionEdit{
@@ -45,14 +66,31 @@ func (r mutationResolver) UpsertQuestions(ctx context.Context, questions []*mode
 	return &model.UpsertQuestionsPayload{Questions: each(stored, questionModel)}, nil
 }
 
+func (r mutationResolver) EditQuestions(ctx context.Context, edits []*model.EditQuestionInput, _ *string) (*model.UpsertQuestionsPayload, error) {
+	changes, err := batchInput("edits", edits, func(in *model.EditQuestionInput) (domain.QuestionChange, error) {
+		return domain.QuestionChange{
+			ID: in.ID, Prompt: in.Prompt, Options: in.Options, CorrectOption: intOrNil(in.CorrectOption), Estimate: (*quiz.Estimate)(in.Estimate),
+			Fact: sentText(in.Fact), MarqueName: sentText(in.Marque), Chapter: sentText(in.Chapter), Verified: in.Verified, Retired: in.Retired,
+		}, domain.CheckID("id", in.ID)
+	})
+	if err != nil {
+		return nil, err
+	}
+	stored, err := r.league.EditQuestions(ctx, changes)
+	if err != nil {
+		return nil, err
+	}
+	return &model.UpsertQuestionsPayload{Questions: each(stored, questionModel)}, nil
+}
+
 func (r questionResolver) Marque(ctx context.Context, q *model.Question) (*model.Marque, error) {
-	return r.marqueByID(ctx, q.MarqueID)
+	return r.marqueByID(ctx, q.Stored.Marque)
 }
 
 func questionModel(q quiz.Question) *model.Question {
 	return &model.Question{
-		ID: q.ID, Prompt: q.Prompt, Options: q.Options, CorrectOption: int32(q.CorrectOption),
-		Fact: q.Fact, MarqueID: q.Marque, Chapter: orNull(q.Chapter), Verified: q.Verified, Retired: q.Retired,
-		Estimate: model.Difficulty(q.Estimate), Difficulty: q.Difficulty.Logits,
+		Stored: q, ID: q.ID, Prompt: q.Prompt, Options: q.Options, CorrectOption: int32(q.CorrectOption),
+		Fact: q.Fact, Chapter: orNull(q.Chapter), Verified: q.Verified, Retired: q.Retired,
+		Estimate: model.Difficulty(q.Estimate), Difficulty: q.Difficulty.Logits, Voided: q.VoidedBy != 0,
 	}
 }

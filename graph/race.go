@@ -22,8 +22,12 @@ type Races interface {
 	CancelRace(ctx context.Context, id string) (domain.Race, error)
 }
 
-type raceEntryResolver struct{ *resolver }
+type (
+	raceResolver      struct{ *resolver }
+	raceEntryResolver struct{ *resolver }
+)
 
+func (r *resolver) Race() generated.RaceResolver           { return raceResolver{r} }
 func (r *resolver) RaceEntry() generated.RaceEntryResolver { return raceEntryResolver{r} }
 
 func (r queryResolver) Race(ctx context.Context, id string) (*model.Race, error) {
@@ -122,10 +126,12 @@ func raceModel(race domain.Race) *model.Race {
 	m := &model.Race{
 		ID: race.ID, Status: model.RaceStatus(race.Status), Division: divisionModel(race.Division),
 		Paid: race.Terms.Paid, BeginnersOnly: race.Terms.BeginnersOnly, Track: orNull(race.Track), Replay: orNull(race.Replay),
-		Voided: race.Revision.Voided, Amended: race.Revision.Results != nil,
+		TournamentID: race.Tournament, Voided: race.Revision.Voided, Amended: race.Revision.Results != nil,
 		Entries: each(race.Entries, func(e domain.Entry) *model.RaceEntry { return &model.RaceEntry{Entry: e} }),
 	}
-	if race.Status == domain.RaceFinished {
+	if race.Status != domain.RaceFinished {
+		m.OpenedAt = new(race.OpenedAt)
+	} else {
 		m.FinishedAt = new(race.FinishedAt)
 		for i, result := range race.CorrectedResults() {
 			e := m.Entries[i]

@@ -9,7 +9,7 @@ import (
 // reportInput reads a whole race as the two steps that it stands for.
 func reportInput(in *model.RecordRaceInput) (domain.Report, error) {
 	lineup, err := lineupInput(model.OpenRaceInput{
-		ID: in.ID, Division: in.Division, Paid: in.Paid, BeginnersOnly: in.BeginnersOnly, Track: in.Track,
+		ID: in.ID, Division: in.Division, Paid: in.Paid, BeginnersOnly: in.BeginnersOnly, Track: in.Track, Tournament: in.Tournament,
 		Entries: each(in.Entries, func(e *model.RecordedEntryInput) *model.EntryInput {
 			return &model.EntryInput{Player: e.Player, Creature: e.Creature}
 		}),
@@ -28,9 +28,14 @@ func lineupInput(in model.OpenRaceInput) (domain.Lineup, error) {
 	if err := domain.CheckCount("entries", len(in.Entries), domain.MaxRaceEntries, "entries in a race"); err != nil {
 		return domain.Lineup{}, err
 	}
+	if in.Tournament != nil {
+		if err := domain.CheckID("tournament", *in.Tournament); err != nil {
+			return domain.Lineup{}, err
+		}
+	}
 	entries, err := eachInput("entries", in.Entries, entryInput)
 	return domain.Lineup{
-		ID: in.ID, Track: valueOr(in.Track, ""), Entries: entries,
+		ID: in.ID, Track: valueOr(in.Track, ""), Tournament: valueOr(in.Tournament, ""), Entries: entries,
 		Terms: racing.Terms{Division: divisionInput(in.Division), Paid: in.Paid, BeginnersOnly: in.BeginnersOnly},
 	}, err
 }

@@ -10,14 +10,7 @@ import (
 
 // Race sends one result and ends. The transport runs the subscription again whenever the race's version changes.
 func (r subscriptionResolver) Race(ctx context.Context, id string) (<-chan *model.Race, error) {
-	race, err := r.raceByID(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	once := make(chan *model.Race, 1)
-	once <- race
-	close(once)
-	return once, nil
+	return once(r.raceByID(ctx, id))
 }
 
 func (r *resolver) raceVersions(ctx context.Context, ids []string) (versions map[string]string, err error) {

@@ -12,6 +12,8 @@ import (
 type Reviews interface {
 	// ReviewQueue returns the reviews that wait, oldest first. A cursor is a review's number.
 	ReviewQueue(ctx context.Context, after int64, limit int32) ([]domain.Review, error)
+	// ResolvedReviews returns the others, the latest verdict first.
+	ResolvedReviews(ctx context.Context, after domain.VerdictPlace, limit int32) ([]domain.Review, error)
 	ResolveReview(ctx context.Context, round string, ruling domain.Ruling) (domain.Review, error)
 }
 
@@ -23,6 +25,12 @@ func (r queryResolver) ReviewQueue(ctx context.Context, first *int32, after *str
 	return list[struct{}, int64, domain.Review, model.Review]{
 		name: "reviews", load: onlyList(r.league.ReviewQueue), node: r.reviewModel,
 		position: func(review domain.Review) int64 { return review.Number },
+	}.page(ctx, first, after)
+}
+
+func (r queryResolver) ResolvedReviews(ctx context.Context, first *int32, after *string) (*model.ReviewConnection, error) {
+	return list[struct{}, domain.VerdictPlace, domain.Review, model.Review]{
+		name: "resolved reviews", load: onlyList(r.league.ResolvedReviews), node: r.reviewModel, position: domain.Review.Place,
 	}.page(ctx, first, after)
 }
 
@@ -46,6 +54,6 @@ func (r reviewResolver) Account(ctx context.Context, review *model.Review) (*mod
 func (r *resolver) reviewModel(review domain.Review) *model.Review {
 	return &model.Review{
 		Who: review.Round.Player, Round: r.roundModel(&review.Round), FlaggedAt: review.FlaggedAt, EarlierFlags: int32(review.EarlierFlags),
-		Verdict: orNull(model.Verdict(review.Ruling.Verdict)), Note: orNull(review.Ruling.Note),
+		Verdict: orNull(model.Verdict(review.Ruling.Verdict)), Note: orNull(review.Ruling.Note), ResolvedAt: review.ResolvedAt,
 	}
 }

@@ -103,7 +103,7 @@ func (r askedQuestionResolver) Marque(ctx context.Context, q *model.AskedQuestio
 }
 
 func reportedAnswer(in *model.RecordedAnswerInput) domain.ReportedAnswer {
-	answer := domain.ReportedAnswer{Question: in.Question, Correct: in.Correct}
+	answer := domain.ReportedAnswer{Question: in.Question, Correct: in.Correct, Option: intOrNil(in.Option)}
 	if in.ElapsedMs != nil {
 		answer.Elapsed = new(time.Duration(*in.ElapsedMs) * time.Millisecond)
 	}

@@ -70,3 +70,14 @@ func pause(ctx context.Context, d time.Duration) bool {
 		return false
 	}
 }
+
+// once returns a subscription of one result, for the transport to run again whenever that may have changed.
+func once[T any](result T, err error) (<-chan T, error) {
+	if err != nil {
+		return nil, err
+	}
+	results := make(chan T, 1)
+	results <- result
+	close(results)
+	return results, nil
+}

@@ -2,6 +2,7 @@ package leaderboard
 
 import (
 	"context"
+	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/leaderboard/internal/engine"
@@ -11,6 +12,23 @@ import (
 func (b *Boards) Size(ctx context.Context, board domain.Board) (int, error) {
 	size, _, err := b.engine.Counts(ctx, board.Key())
 	return size, err
+}
+
+// RankedClubs returns those of the clubs that have a player on a board, in the order given.
+func (b *Boards) RankedClubs(ctx context.Context, clubs []string) (ranked []string, _ error) {
+	var boards, whose []string
+	for _, club := range clubs {
+		for _, board := range b.rules.ClubBoards(club, b.now()) {
+			boards, whose = append(boards, board.Key()), append(whose, club)
+		}
+	}
+	sizes, err := b.engine.Sizes(ctx, boards)
+	for i, size := range sizes {
+		if size > 0 {
+			ranked = append(ranked, whose[i])
+		}
+	}
+	return slices.Compact(ranked), err
 }
 
 // Band counts the scores that are at least From and less than To.

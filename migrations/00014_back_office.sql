@@ -3,6 +3,7 @@
 
 -- A revoked key keeps its row, so that revoking it again changes nothing.
 CREATE TABLE service_keys (
+    number       bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
     id           text COLLATE "C" PRIMARY KEY,
     name         text NOT NULL,
     -- SHA-256 of the secret.
@@ -14,7 +15,7 @@ CREATE TABLE service_keys (
     revoked_at   timestamptz
 );
 
-CREATE INDEX unrevoked_service_keys ON service_keys (created_at) WHERE revoked_at IS NULL;
+CREATE INDEX unrevoked_service_keys ON service_keys (number) WHERE revoked_at IS NULL;
 
 CREATE TABLE audit_log (
     number   bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY,
@@ -38,23 +39,32 @@ CREATE TABLE audit_log (
 CREATE INDEX audit_log_by_player ON audit_log USING gin (players) WITH (fastupdate = off);
 
 -- A trigger, so that deletions by a node of the first release are covered too.
--- An entry about something else, such as a creature, loses the player's id as
--- well, which would otherwise lead to the races that they are forgotten in.
+--
+-- An entry about a correction, a race or a creature loses the player's id as well,
+-- which would otherwise lead to the races in which a stand-in has replaced them.
+-- The entry of the deletion itself is written without personal data, and stays.
 -- +goose StatementBegin
 CREATE FUNCTION redact_audit_log() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    id text := lpad(to_hex(OLD.id), 16, '0');
 BEGIN
+    UPDATE audit_log SET subject = 'deleted player'
+    WHERE players @> ARRAY[OLD.id] AND subject = id AND action IN ('strikePlayer', 'revertCorrection');
+
     UPDATE audit_log
     SET reason = '', before = NULL, after = NULL, redacted = true,
-        players = CASE WHEN subject = lpad(to_hex(OLD.id), 16, '0') THEN players ELSE array_remove(players, OLD.id) END
-    WHERE players @> ARRAY[OLD.id];
+        players = CASE WHEN subject = id THEN players ELSE array_remove(players, OLD.id) END
+    WHERE players @> ARRAY[OLD.id] AND action <> 'erasePlayer';
     RETURN NULL;
 END
 $$;
 -- +goose StatementEnd
 
-CREATE TRIGGER redact_audit_log_of_player AFTER UPDATE OF deleted ON players
+-- It runs at the commit. By then the deletion has waited for any transfer of the
+-- player's creatures, which does not lock the seller, and so sees that entry too.
+CREATE CONSTRAINT TRIGGER redact_audit_log_of_player AFTER UPDATE OF deleted ON players INITIALLY DEFERRED
 FOR EACH ROW WHEN (NEW.deleted AND NOT OLD.deleted) EXECUTE FUNCTION redact_audit_log();
 
 -- A guest who stays away loses their whole row.
-CREATE TRIGGER redact_audit_log_of_guest AFTER DELETE ON players
+CREATE CONSTRAINT TRIGGER redact_audit_log_of_guest AFTER DELETE ON players INITIALLY DEFERRED
 FOR EACH ROW EXECUTE FUNCTION redact_audit_log();

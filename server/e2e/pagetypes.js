@@ -15,7 +15,7 @@ const document = parse(literals.map(([, text]) => text.replace(/\$\{\w+\}/g, '')
 
 const types = await codegen({
   filename: 'generated.d.ts',
-  schema: parse(['schema.graphqls', ...readdirSync(new URL('../../../graph', web)).filter((name) => name.endsWith('.graphqls')).map((name) => `graph/${name}`)].map((name) => read(`../../../${name}`)).join('\n')),
+  schema: parse(read('../../../schema.graphqls')),
   documents: [{ document }],
   plugins: [{ operations: {} }],
   pluginMap: { operations },

@@ -11,6 +11,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/domain/racing"
 	"github.com/pitboard/pitboard/domain/specimen"
 )
@@ -78,6 +79,27 @@ type AskedQuestion struct {
 	MarqueID string   `json:"-"`
 }
 
+// One thing that staff did.
+type AuditEntry struct {
+	At time.Time `json:"at"`
+	// The name of the key that acted.
+	Actor string `json:"actor"`
+	// Tells keys of one name apart.
+	KeyID string `json:"keyId"`
+	// The name of the mutation.
+	Action string `json:"action"`
+	// The id of the player, race, creature, question, correction or key that was acted on.
+	Subject string  `json:"subject"`
+	Reason  *string `json:"reason,omitempty"`
+	// The values that the action replaced, as a JSON object.
+	Before *string `json:"before,omitempty"`
+	// The values that the action left, as a JSON object.
+	After *string `json:"after,omitempty"`
+	// A player whom the entry concerns was deleted, and `reason`, `before` and `after` with them.
+	Redacted bool            `json:"redacted"`
+	Who      domain.PlayerID `json:"-"`
+}
+
 type Board struct {
 	ID   string    `json:"id"`
 	Kind BoardKind `json:"kind"`
@@ -89,6 +111,8 @@ type Board struct {
 type BoardCheck struct {
 	// How many players belong on a board.
 	Players int32 `json:"players"`
+	// How many creatures belong on a board.
+	Creatures int32 `json:"creatures"`
 	// Where the boards are wrong, up to 100 faults. Empty when they agree with the database.
 	Differences []string `json:"differences"`
 }
@@ -113,11 +137,12 @@ type BoardEntry struct {
 
 // A kind of board, narrowed by one filter at most.
 type BoardInput struct {
-	Kind     BoardKind `json:"kind"`
-	Division *Division `json:"division,omitempty"`
-	Marque   *string   `json:"marque,omitempty"`
-	Country  *string   `json:"country,omitempty"`
-	Club     *string   `json:"club,omitempty"`
+	Kind       BoardKind `json:"kind"`
+	Division   *Division `json:"division,omitempty"`
+	Marque     *string   `json:"marque,omitempty"`
+	Country    *string   `json:"country,omitempty"`
+	Club       *string   `json:"club,omitempty"`
+	Tournament *string   `json:"tournament,omitempty"`
 }
 
 // How many hold each grade and class.
@@ -186,6 +211,12 @@ type CorrectionPayload struct {
 	Correction *Correction `json:"correction"`
 }
 
+type CreateKeyPayload struct {
+	Key *Key `json:"key"`
+	// To be sent as `Authorization: Bearer`. Only its hash is stored, so it cannot be read again.
+	Secret string `json:"secret"`
+}
+
 type Creature struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
@@ -194,6 +225,31 @@ type Creature struct {
 	HighestClass *CreatureClass  `json:"highestClass,omitempty"`
 	Record       *RaceRecord     `json:"record"`
 	Stored       domain.Creature `json:"-"`
+}
+
+type CreatureBoard struct {
+	ID      string               `json:"id"`
+	Kind    CreatureBoardKind    `json:"kind"`
+	Ranking domain.CreatureBoard `json:"-"`
+}
+
+type CreatureBoardEntry struct {
+	// Equal scores share a rank: 1, 2, 2, 4.
+	Rank int32 `json:"rank"`
+	// Milliseconds, or wins.
+	Score      float64 `json:"score"`
+	CreatureID string  `json:"creatureId"`
+	Name       string  `json:"name"`
+	// Null until homologated.
+	Class *CreatureClass `json:"class,omitempty"`
+}
+
+type CreatureBoardInput struct {
+	Kind CreatureBoardKind `json:"kind"`
+	// In any spelling.
+	Track *string `json:"track,omitempty"`
+	// Only the creatures that are in this class now.
+	Class *CreatureClass `json:"class,omitempty"`
 }
 
 type CreaturePayload struct {
@@ -212,6 +268,22 @@ type DivisionInfo struct {
 	MinClass *CreatureClass `json:"minClass,omitempty"`
 	// Null for T0.
 	Board *Board `json:"board,omitempty"`
+}
+
+// A field that is left out stays as it is. Null clears `fact`, `marque` and `chapter`, and leaves any other field alone.
+type EditQuestionInput struct {
+	ID      string   `json:"id"`
+	Prompt  *string  `json:"prompt,omitempty"`
+	Options []string `json:"options,omitempty"`
+	// An index into `options`, from 0. Left out, it follows the text of the right answer, which must then be among them.
+	CorrectOption *int32                     `json:"correctOption,omitempty"`
+	Estimate      *Difficulty                `json:"estimate,omitempty"`
+	Fact          graphql.Omittable[*string] `json:"fact,omitempty"`
+	// The marque's name. A new name creates the marque.
+	Marque   graphql.Omittable[*string] `json:"marque,omitempty"`
+	Chapter  graphql.Omittable[*string] `json:"chapter,omitempty"`
+	Verified *bool                      `json:"verified,omitempty"`
+	Retired  *bool                      `json:"retired,omitempty"`
 }
 
 type EntryCheck struct {
@@ -336,6 +408,24 @@ type Highlight struct {
 	Stored domain.FeedItem `json:"-"`
 }
 
+// A service key, without its secret.
+type Key struct {
+	ID     string  `json:"id"`
+	Name   string  `json:"name"`
+	Scopes []Scope `json:"scopes"`
+	// Null for a key from the settings.
+	CreatedAt *time.Time `json:"createdAt,omitempty"`
+	// Null for a key that lasts until it is revoked.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	// Right to within a minute. Null for a key that was never used, or is from the settings.
+	LastUsedAt *time.Time `json:"lastUsedAt,omitempty"`
+	RevokedAt  *time.Time `json:"revokedAt,omitempty"`
+}
+
+type KeyPayload struct {
+	Key *Key `json:"key"`
+}
+
 // The same races, with the fields that really met, under other rules.
 type LeagueSimulation struct {
 	Races int32 `json:"races"`
@@ -427,11 +517,13 @@ type OpenRaceInput struct {
 	// The studio's own id. Sending the same race again changes nothing.
 	ID string `json:"id"`
 	// Default: the lowest active division in the field.
-	Division      *Division     `json:"division,omitempty"`
-	Paid          bool          `json:"paid"`
-	BeginnersOnly bool          `json:"beginnersOnly"`
-	Track         *string       `json:"track,omitempty"`
-	Entries       []*EntryInput `json:"entries"`
+	Division      *Division `json:"division,omitempty"`
+	Paid          bool      `json:"paid"`
+	BeginnersOnly bool      `json:"beginnersOnly"`
+	Track         *string   `json:"track,omitempty"`
+	// The tournament that the race counts for. It must finish within that tournament's window.
+	Tournament *string       `json:"tournament,omitempty"`
+	Entries    []*EntryInput `json:"entries"`
 }
 
 // The public side of a piloting license, as of now: idle days and season resets are already applied.
@@ -481,7 +573,9 @@ type Question struct {
 	Estimate      Difficulty `json:"estimate"`
 	// Learned from answers, in logits: easy starts at -1, medium at 0, hard at 1.
 	Difficulty float64 `json:"difficulty"`
-	MarqueID   string  `json:"-"`
+	// A correction has voided it, and it has not been reworded since.
+	Voided bool          `json:"voided"`
+	Stored quiz.Question `json:"-"`
 }
 
 type QuestionInput struct {
@@ -500,6 +594,18 @@ type QuestionInput struct {
 	Verified bool    `json:"verified"`
 	// A retired question is no longer asked.
 	Retired bool `json:"retired"`
+}
+
+type QuestionPayload struct {
+	Question *Question `json:"question"`
+}
+
+// A player's word that something is wrong with a question.
+type QuestionReport struct {
+	PlayerID string `json:"playerId"`
+	// The player's own text. Never show it as markup.
+	Note       *string   `json:"note,omitempty"`
+	ReportedAt time.Time `json:"reportedAt"`
 }
 
 // The public side of a quiz rating.
@@ -551,14 +657,17 @@ type Race struct {
 	BeginnersOnly bool       `json:"beginnersOnly"`
 	Track         *string    `json:"track,omitempty"`
 	// The hash or address of the replay.
-	Replay     *string    `json:"replay,omitempty"`
+	Replay *string `json:"replay,omitempty"`
+	// Null once the race is finished.
+	OpenedAt   *time.Time `json:"openedAt,omitempty"`
 	FinishedAt *time.Time `json:"finishedAt,omitempty"`
 	// A correction has made the race count for nothing. Its status stays FINISHED.
 	Voided bool `json:"voided"`
 	// A correction has replaced the results.
 	Amended bool `json:"amended"`
 	// In the order in which they were entered, with the results as corrected.
-	Entries []*RaceEntry `json:"entries"`
+	Entries      []*RaceEntry `json:"entries"`
+	TournamentID string       `json:"-"`
 }
 
 type RaceEntry struct {
@@ -571,6 +680,22 @@ type RaceEntry struct {
 	Change    int32        `json:"-"`
 	Corrected *float64     `json:"-"`
 	Entry     domain.Entry `json:"-"`
+}
+
+// A race must match every field that is given.
+type RaceFilter struct {
+	Status *RaceStatus `json:"status,omitempty"`
+	// Entered in the race, even if struck from it. A deleted player has no races.
+	Player *string `json:"player,omitempty"`
+	// Entered too, for a head to head. It needs `player`.
+	Against *string `json:"against,omitempty"`
+	// Entered in the race, under any rider.
+	Creature *string `json:"creature,omitempty"`
+	Paid     *bool   `json:"paid,omitempty"`
+	// Finished at or after this time. A race that has not finished counts by when it was opened.
+	Since *time.Time `json:"since,omitempty"`
+	// Finished, or else opened, before this time.
+	Until *time.Time `json:"until,omitempty"`
 }
 
 type RacePayload struct {
@@ -674,14 +799,16 @@ type RecordKey struct {
 
 type RecordRaceInput struct {
 	// The studio's own id. Sending the same race again changes nothing.
-	ID            string                `json:"id"`
-	Division      *Division             `json:"division,omitempty"`
-	Paid          bool                  `json:"paid"`
-	BeginnersOnly bool                  `json:"beginnersOnly"`
-	Track         *string               `json:"track,omitempty"`
-	Replay        *string               `json:"replay,omitempty"`
-	FinishedAt    *time.Time            `json:"finishedAt,omitempty"`
-	Entries       []*RecordedEntryInput `json:"entries"`
+	ID            string    `json:"id"`
+	Division      *Division `json:"division,omitempty"`
+	Paid          bool      `json:"paid"`
+	BeginnersOnly bool      `json:"beginnersOnly"`
+	Track         *string   `json:"track,omitempty"`
+	// The tournament that the race counts for. It must have finished within that tournament's window.
+	Tournament *string               `json:"tournament,omitempty"`
+	Replay     *string               `json:"replay,omitempty"`
+	FinishedAt *time.Time            `json:"finishedAt,omitempty"`
+	Entries    []*RecordedEntryInput `json:"entries"`
 }
 
 type RecordRacesPayload struct {
@@ -708,6 +835,8 @@ type RecordedAnswerInput struct {
 	Correct bool `json:"correct"`
 	// Left out, the answer's speed is not checked.
 	ElapsedMs *int32 `json:"elapsedMs,omitempty"`
+	// The option chosen, as an index into the question's `options`. It must agree with `correct`. Left out, the answer adds nothing to `optionShares` or `suspect`.
+	Option *int32 `json:"option,omitempty"`
 }
 
 type RecordedEntryInput struct {
@@ -728,6 +857,15 @@ type RefusedEntry struct {
 	// An index into the input.
 	Entry    int32      `json:"entry"`
 	Refusals []*Refusal `json:"refusals"`
+}
+
+// A name that cannot be used. The account has a generated pseudonym in its place, or no club.
+type RefusedName struct {
+	// An index into the input.
+	Player int32 `json:"player"`
+	// `pseudonym` or `club`.
+	Field   string `json:"field"`
+	Message string `json:"message"`
 }
 
 type RegisterCreatureInput struct {
@@ -756,6 +894,20 @@ type RegisterPlayerInput struct {
 type RegisterPlayersPayload struct {
 	// Null for a player who deleted their account.
 	Accounts []*Account `json:"accounts"`
+	// The names that new accounts were made without.
+	RefusedNames []*RefusedName `json:"refusedNames"`
+}
+
+type ReportQuestionInput struct {
+	Round string `json:"round"`
+	// The question's `number` in that round.
+	Number int32 `json:"number"`
+	// What is wrong, in up to 500 characters. Sending the same report again changes nothing.
+	Note *string `json:"note,omitempty"`
+}
+
+type ReportQuestionPayload struct {
+	Report *QuestionReport `json:"report"`
 }
 
 type ResultInput struct {
@@ -769,14 +921,28 @@ type Review struct {
 	Round     *Round    `json:"round"`
 	FlaggedAt time.Time `json:"flaggedAt"`
 	// How many of this player's rounds were flagged before this one.
-	EarlierFlags int32           `json:"earlierFlags"`
-	Verdict      *Verdict        `json:"verdict,omitempty"`
-	Note         *string         `json:"note,omitempty"`
-	Who          domain.PlayerID `json:"-"`
+	EarlierFlags int32    `json:"earlierFlags"`
+	Verdict      *Verdict `json:"verdict,omitempty"`
+	Note         *string  `json:"note,omitempty"`
+	// Null while it waits, and for a verdict that the first release took.
+	ResolvedAt *time.Time      `json:"resolvedAt,omitempty"`
+	Who        domain.PlayerID `json:"-"`
 }
 
 type ReviewPayload struct {
 	Review *Review `json:"review"`
+}
+
+// Accounts whose results against each other look arranged. It is a suspicion for a person to judge, and changes nothing.
+type Ring struct {
+	// A champion whom the others feed comes first, and then the highest rated. Deleted accounts are left out.
+	Accounts []*Account `json:"accounts"`
+	// Why, in plain words, with one statement on each line.
+	Evidence string `json:"evidence"`
+	// When the first of the suspect races finished, which suits `strikePlayer`.
+	Since time.Time `json:"since"`
+	// How many races are suspect.
+	RaceCount int32 `json:"raceCount"`
 }
 
 type Round struct {
@@ -873,6 +1039,46 @@ type StartRoundInput struct {
 	Chapter *string `json:"chapter,omitempty"`
 }
 
+// Points for the places in the races that name it.
+type Tournament struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// A race may finish at this very time.
+	StartsAt time.Time `json:"startsAt"`
+	// A race must finish before this time.
+	EndsAt time.Time `json:"endsAt"`
+	// For first place, second place and so on. A dead heat shares the better place, and a non-finisher gets none.
+	Points []int32 `json:"points"`
+	// How many of each pilot's best results count. Null if all do.
+	BestOf *int32 `json:"bestOf,omitempty"`
+}
+
+type TournamentInput struct {
+	// The studio's own id, which is public.
+	ID string `json:"id"`
+	// Up to 80 characters.
+	Name     string    `json:"name"`
+	StartsAt time.Time `json:"startsAt"`
+	EndsAt   time.Time `json:"endsAt"`
+	// For first place, second place and so on: up to 200 places, of 0 to 1,000,000 points each.
+	Points []int32 `json:"points"`
+	// Counts only so many of each pilot's best results, up to 1,000. Default: all.
+	BestOf *int32 `json:"bestOf,omitempty"`
+}
+
+type TournamentPayload struct {
+	Tournament *Tournament `json:"tournament"`
+}
+
+// Spellings that differ only in letter case, width or spacing are one track.
+type Track struct {
+	ID string `json:"id"`
+	// As the first race on it spelled it.
+	Name string `json:"name"`
+	// The best times. Null only beside an error.
+	Board *CreatureBoard `json:"board,omitempty"`
+}
+
 type Trophy struct {
 	SeasonNumber int32   `json:"seasonNumber"`
 	Rank         int32   `json:"rank"`
@@ -965,17 +1171,20 @@ const (
 	BoardKindQuiz BoardKind = "QUIZ"
 	// Quiz players, by points gained in this calendar month.
 	BoardKindQuizMonthlyGain BoardKind = "QUIZ_MONTHLY_GAIN"
+	// The pilots of one tournament, by points. Needs `tournament`.
+	BoardKindTournament BoardKind = "TOURNAMENT"
 )
 
 var AllBoardKind = []BoardKind{
 	BoardKindPilots,
 	BoardKindQuiz,
 	BoardKindQuizMonthlyGain,
+	BoardKindTournament,
 }
 
 func (e BoardKind) IsValid() bool {
 	switch e {
-	case BoardKindPilots, BoardKindQuiz, BoardKindQuizMonthlyGain:
+	case BoardKindPilots, BoardKindQuiz, BoardKindQuizMonthlyGain, BoardKindTournament:
 		return true
 	}
 	return false
@@ -1135,6 +1344,63 @@ func (e *CorrectionStatus) UnmarshalJSON(b []byte) error {
 }
 
 func (e CorrectionStatus) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type CreatureBoardKind string
+
+const (
+	// Each creature's best time on one track, lowest first. Needs `track`.
+	CreatureBoardKindTrackTimes CreatureBoardKind = "TRACK_TIMES"
+	// Wins in this season's rated races.
+	CreatureBoardKindWins CreatureBoardKind = "WINS"
+)
+
+var AllCreatureBoardKind = []CreatureBoardKind{
+	CreatureBoardKindTrackTimes,
+	CreatureBoardKindWins,
+}
+
+func (e CreatureBoardKind) IsValid() bool {
+	switch e {
+	case CreatureBoardKindTrackTimes, CreatureBoardKindWins:
+		return true
+	}
+	return false
+}
+
+func (e CreatureBoardKind) String() string {
+	return string(e)
+}
+
+func (e *CreatureBoardKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = CreatureBoardKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid CreatureBoardKind", str)
+	}
+	return nil
+}
+
+func (e CreatureBoardKind) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *CreatureBoardKind) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e CreatureBoardKind) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil
@@ -1474,6 +1740,8 @@ const (
 	FeedKindCorrectionApplied FeedKind = "CORRECTION_APPLIED"
 	// Sets `season`.
 	FeedKindSeasonEnded FeedKind = "SEASON_ENDED"
+	// Sets `tournament`.
+	FeedKindTournamentEnded FeedKind = "TOURNAMENT_ENDED"
 )
 
 var AllFeedKind = []FeedKind{
@@ -1483,11 +1751,12 @@ var AllFeedKind = []FeedKind{
 	FeedKindPlayerDeleted,
 	FeedKindCorrectionApplied,
 	FeedKindSeasonEnded,
+	FeedKindTournamentEnded,
 }
 
 func (e FeedKind) IsValid() bool {
 	switch e {
-	case FeedKindRaceFinished, FeedKindRoundClosed, FeedKindPlayerChanged, FeedKindPlayerDeleted, FeedKindCorrectionApplied, FeedKindSeasonEnded:
+	case FeedKindRaceFinished, FeedKindRoundClosed, FeedKindPlayerChanged, FeedKindPlayerDeleted, FeedKindCorrectionApplied, FeedKindSeasonEnded, FeedKindTournamentEnded:
 		return true
 	}
 	return false
@@ -1718,17 +1987,20 @@ const (
 	HighlightKindTrackRecord HighlightKind = "TRACK_RECORD"
 	// Sets `season`.
 	HighlightKindSeasonEnded HighlightKind = "SEASON_ENDED"
+	// Sets `tournament`.
+	HighlightKindTournamentEnded HighlightKind = "TOURNAMENT_ENDED"
 )
 
 var AllHighlightKind = []HighlightKind{
 	HighlightKindPromotion,
 	HighlightKindTrackRecord,
 	HighlightKindSeasonEnded,
+	HighlightKindTournamentEnded,
 }
 
 func (e HighlightKind) IsValid() bool {
 	switch e {
-	case HighlightKindPromotion, HighlightKindTrackRecord, HighlightKindSeasonEnded:
+	case HighlightKindPromotion, HighlightKindTrackRecord, HighlightKindSeasonEnded, HighlightKindTournamentEnded:
 		return true
 	}
 	return false

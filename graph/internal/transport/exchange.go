@@ -9,6 +9,7 @@ import (
 	"github.com/munnerz/goautoneg"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 	"github.com/pitboard/pitboard/graph/internal/transport/document"
 	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 	"github.com/pitboard/pitboard/graph/internal/transport/sharing"
@@ -44,6 +45,8 @@ func negotiate(accept string) string {
 	}
 	return goautoneg.Negotiate(accept, []string{mediaJSON, mediaGraphQL, mediaEventStream})
 }
+
+func (x *exchange) token() string { return admission.BearerToken(x.r.Header.Get("Authorization")) }
 
 // status returns the status for the result of a well-formed request. Clients of
 // plain JSON read errors only from a 200, so the only other status they get is 429.

@@ -127,8 +127,11 @@ func (f *fixture) logText() string {
 	return f.logged.String()
 }
 
-func (f *fixture) Key(token string) (admission.Principal, bool) {
-	return admission.Principal{Kind: admission.Studio}, token == "service"
+func (f *fixture) Key(_ context.Context, token string) (p admission.Principal, _ error) {
+	if token == "service" {
+		p.Kind = admission.Studio
+	}
+	return p, nil
 }
 
 func (f *fixture) Player(ctx context.Context, token string) (admission.Principal, error) {

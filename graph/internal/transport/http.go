@@ -8,7 +8,6 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/pitboard/pitboard/domain"
-	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 	"github.com/pitboard/pitboard/graph/internal/transport/document"
 	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
@@ -29,7 +28,7 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 		x.refuse(status, err)
 		return
 	}
-	c, err := h.admission.Admit(r.Context(), h.admission.Address(r), admission.BearerToken(r.Header.Get("Authorization")))
+	c, err := h.admission.Admit(r.Context(), h.admission.Address(r), x.token())
 	if err != nil {
 		x.fail(err)
 		return

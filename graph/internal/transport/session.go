@@ -155,13 +155,14 @@ func (s *session) initialise(m message) {
 			return
 		}
 		s.maxMessage = c.MaxBody()
+		s.h.admission.Watch(s.ctx, c, s.token, func(err error) { s.refuse(s.h.executor.Failure(s.ctx, err)) })
 	}
 	s.send(nil, "connection_ack", nil, nil)
 	s.acknowledged.Store(true)
 	s.keepAlive()
 }
 
-// refuse ends a session whose token was not accepted, or could not be checked.
+// refuse ends a session whose token is not accepted, or cannot be checked.
 func (s *session) refuse(r execution.Result) {
 	if s.dialect == legacy {
 		s.send(nil, "connection_error", nil, r.EncodeFirstError())

@@ -60,7 +60,7 @@ func (h *Handler) refuseHandshake(w http.ResponseWriter, r *http.Request, status
 // and net/http's buffers and stack. Nothing that lasts may refer to r.
 func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 	address, token := h.admission.Address(r), admission.BearerToken(r.Header.Get("Authorization"))
-	c, err := h.admission.AdmitUnverified(address, token)
+	c, err := h.admission.AdmitUnverified(r.Context(), address, token)
 	if err == nil {
 		err = h.openSocket(c)
 	}

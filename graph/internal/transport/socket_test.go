@@ -221,7 +221,7 @@ func TestSocketsAreCappedAndTheirPlacesComeBack(t *testing.T) {
 func TestAddressHoldsFortyTimesItsRateInSocketsAndSubscriptions(t *testing.T) {
 	f := start(t, rateLimit(100))
 	c := f.connect("")
-	local, err := f.admission.AdmitUnverified(netip.MustParseAddr("127.0.0.1"), "")
+	local, err := f.admission.AdmitUnverified(t.Context(), netip.MustParseAddr("127.0.0.1"), "")
 	equal(t, "admitted", err, nil)
 	for range 3998 {
 		if err := local.Hold(); err != nil {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/transport/document"
 	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
@@ -39,6 +40,12 @@ func (x *exchange) stream(op *document.Operation) {
 		return
 	}
 	defer stop()
+	h.admission.Watch(ctx, op.Caller, x.token(), func(err error) {
+		if domain.CodeOf(err) == domain.CodeUnauthenticated {
+			events.Fail(h.executor.Failure(ctx, err))
+		}
+		events.end() // Without "complete", the client of a key that could not be checked reconnects.
+	})
 
 	pings := time.NewTicker(h.timing.ping)
 	defer pings.Stop()

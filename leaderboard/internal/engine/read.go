@@ -62,6 +62,23 @@ func (e *Engine) Counts(ctx context.Context, board string, groups ...string) (si
 	return r.at(1).int(), counts, err
 }
 
+// Sizes returns the number of members on each of some boards of one family, whose kinds must be [Kind.Original].
+func (e *Engine) Sizes(ctx context.Context, boards []string) ([]int, error) {
+	if len(boards) == 0 {
+		return nil, nil
+	}
+	var others []any
+	for _, board := range boards[1:] {
+		others = append(others, board)
+	}
+	r, err := e.readBoard(ctx, sizesScript, boards[0], others...)
+	sizes := make([]int, len(boards))
+	for i := range sizes {
+		sizes[i] = r.at(1).at(i).int()
+	}
+	return sizes, err
+}
+
 // Distribution counts a board's scores in bands that start at multiples of width,
 // from the band of its lowest score to that of its highest, and says where the first starts.
 func (e *Engine) Distribution(ctx context.Context, board string, width int) (from int, counts []int, err error) {

@@ -28,6 +28,8 @@ var (
 	bandsLua string
 	//go:embed lua/counts.lua
 	countsLua string
+	//go:embed lua/sizes.lua
+	sizesLua string
 
 	applyScript   = redis.NewScript(applyLua)
 	inspectScript = redis.NewScript(inspectLua)
@@ -37,6 +39,7 @@ var (
 	ranksScript   = redis.NewScript(readLua + ranksLua)
 	bandsScript   = redis.NewScript(readLua + bandsLua)
 	countsScript  = redis.NewScript(readLua + countsLua)
+	sizesScript   = redis.NewScript(readLua + sizesLua)
 )
 
 // eval runs a script, whose one declared key is always the state.

@@ -33,11 +33,11 @@ func checkBoards(ctx context.Context, api *client.Client) error {
 	}
 	check := reply.CheckBoards
 	if len(check.Differences) == 0 {
-		fmt.Printf("The boards agree with the database. Players checked: %d.\n", check.Players)
+		fmt.Printf("The boards agree with the database. Players checked: %d. Creatures checked: %d.\n", check.Players, check.Creatures)
 		return nil
 	}
 	for _, difference := range check.Differences {
-		fmt.Println(difference)
+		fmt.Println(printable(difference))
 	}
 	return errors.New(`the boards differ from the database; "pitboard rebuild" puts them right`)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
-const castMarque = "lancia"
+const castMarque, castTournament = "lancia", "cup"
 
 // quickLeague makes one race enough for the pilots' board, and four answers for the quiz's.
 func quickLeague(r *domain.Rules) {

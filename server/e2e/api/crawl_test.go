@@ -31,10 +31,12 @@ func (c crawler) values(argument *ast.ArgumentDefinition) (literals []string) {
 	case slices.Contains([]string{"after", "before", "last"}, argument.Name):
 	case definition.Name == "BoardInput":
 		for _, kind := range c.Types["BoardKind"].EnumValues {
-			for _, filter := range []string{"", "division:I", `country:"FI"`, `club:"Lotus"`, `marque:"` + castMarque + `"`} {
+			for _, filter := range []string{"", "division:I", `country:"FI"`, `club:"Lotus"`, `marque:"` + castMarque + `"`, `tournament:"` + castTournament + `"`} {
 				literals = append(literals, fmt.Sprintf("{kind:%s %s}", kind.Name, filter))
 			}
 		}
+	case definition.Name == "CreatureBoardInput":
+		literals = []string{"{kind:WINS}", "{kind:WINS class:I}", `{kind:TRACK_TIMES track:"Spa"}`}
 	case definition.Kind == ast.Enum:
 		for _, value := range definition.EnumValues {
 			literals = append(literals, value.Name)

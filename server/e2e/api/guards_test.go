@@ -11,6 +11,9 @@ import (
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
+// pastTheGuard lists how a sample may end. It names nothing that exists, which must be the caller's fault and not ours.
+var pastTheGuard = []string{"", "BAD_USER_INPUT", "NOT_FOUND", "CONFLICT"}
+
 func TestEveryGuardedFieldRefusesNoTokenAndTheWrongRole(t *testing.T) {
 	t.Parallel()
 	s, node := loadShapes(t), apitest.Start(t)
@@ -52,10 +55,50 @@ func TestEveryGuardedFieldRefusesNoTokenAndTheWrongRole(t *testing.T) {
 			if root == s.Subscription {
 				continue
 			}
-			// The samples name nothing that exists, which must be the caller's fault and not ours.
-			if r := holder.Do(operation, nil); !slices.Contains([]string{"", "BAD_USER_INPUT", "NOT_FOUND", "CONFLICT"}, r.Code()) {
+			if r := holder.Do(operation, nil); !slices.Contains(pastTheGuard, r.Code()) {
 				t.Errorf("%s with the right role: %+v", field.Name, r.Errors)
 			}
+		}
+	}
+}
+
+func TestEveryFieldOfTheStudioOpensToItsScopesAndToNoOther(t *testing.T) {
+	t.Parallel()
+	s, node := loadShapes(t), apitest.Start(t)
+	for _, scope := range s.Types["Scope"].EnumValues {
+		holder, _ := node.WithKey(scope.Name, scope.Name)
+		var opened []string
+		for _, root := range []*ast.Definition{s.Query, s.Mutation, s.Subscription} {
+			for _, field := range root.Fields {
+				if roleOf(field) != "SERVICE" {
+					continue
+				}
+				if len(scopesOf(field)) == 0 {
+					t.Fatalf("%s has no scope", field.Name)
+				}
+				opens := slices.Contains(scopesOf(field), scope.Name)
+				call := strings.Replace(s.call(field), "scopes:[RESULTS]", "scopes:["+scope.Name+"]", 1) // A key passes on only what it has.
+				operation := fmt.Sprintf("%s { %s%s }", strings.ToLower(root.Name), call, s.selection(s.typeOf(field), 0))
+				switch {
+				case root == s.Mutation && opens && scope.Name == "READ":
+					t.Errorf("READ may call the mutation %s", field.Name)
+				case root == s.Subscription:
+					if !opens && holder.Subscribe(operation, nil).End() != "FORBIDDEN" {
+						t.Errorf("%s may subscribe to %s", scope.Name, field.Name)
+					}
+				case opens:
+					opened = append(opened, field.Name)
+					if r := holder.Do(operation, nil); !slices.Contains(pastTheGuard, r.Code()) {
+						t.Errorf("%s with %s: %+v", field.Name, scope.Name, r.Errors)
+					}
+				default:
+					holder.Refused("FORBIDDEN", "", operation, nil)
+				}
+			}
+		}
+		listed := holder.Must(`{ allowedFields }`, nil).Get("allowedFields").String()
+		if want := `["` + strings.Join(slices.Sorted(slices.Values(opened)), `","`) + `"]`; listed != want {
+			t.Errorf("%s is told of %s, want %s", scope.Name, listed, want)
 		}
 	}
 }
@@ -78,7 +121,7 @@ func TestGuardsStandAtTheRootsAndNoPrivateTypeIsPublic(t *testing.T) {
 			t.Errorf("anyone may call the mutation %s", field.Name)
 		}
 	}
-	private := []string{"Account", "License", "QuizProgress", "Round", "AskedQuestion", "Answer", "Question", "Review"}
+	private := []string{"Account", "License", "QuizProgress", "Round", "AskedQuestion", "Answer", "Question", "Review", "Key", "AuditEntry", "Ring", "Correction", "FeedItem"}
 	for name, field := range s.publicEdges() {
 		if slices.Contains(private, field.Type.Name()) {
 			t.Errorf("anyone may read the private type %s through %s", field.Type.Name(), name)

@@ -47,6 +47,12 @@ func privateLeague(t *testing.T) (*cast, crawler, secrets) {
 	names := []string{"Veteran", "Graduate", "Provisional", "Hidden Hilda", "Excluded Ezra", "Deleted Dora"}
 	c := newCast(t, names...)
 	c.race(hidden, veteran, excluded, graduate, provisional, deleted)
+	c.Must(`mutation($id: ID!, $from: Time!, $to: Time!) { createTournament(input: {id: $id, name: "Cup", startsAt: $from, endsAt: $to, points: [6, 5, 4, 3, 2, 1]}) { __typename } }`,
+		apitest.Vars{"id": castTournament, "from": apitest.Epoch, "to": apitest.Epoch.Add(apitest.Day)})
+	heat := apitest.Race(c.players...)
+	heat["tournament"] = castTournament
+	c.Record(heat)
+	c.races = append(c.races, heat["id"].(string))
 	c.play(quizRound{veteran, 0, "01001"}, quizRound{veteran, 5, "11"})
 	c.endSeason(t)
 	retimed, results := c.race(excluded, deleted, veteran, hidden, graduate, provisional), []apitest.Vars{}
@@ -90,15 +96,16 @@ func privateLeague(t *testing.T) (*cast, crawler, secrets) {
 		}
 	}
 
-	c.SignIn(c.players[hidden]).Must(`mutation { setHidden(hidden: true) { __typename } }`, nil)
+	s["Hideout"] = "the club of a hidden player"
+	c.SignIn(c.players[hidden]).Must(`mutation { updateProfile(input: {club: "Hideout"}) { __typename } setHidden(hidden: true) { __typename } }`, nil)
 	c.Must(`mutation($id: ID!) { setExcluded(player: $id, excluded: true) { __typename } }`, apitest.Vars{"id": c.players[excluded]})
 	c.SignIn(c.players[deleted]).Must(`mutation { deleteAccount { __typename } }`, nil)
 	c.waitForBoards(t, 3, 2)
 
 	return c, crawler{
 		shapes: loadShapes(t),
-		ids:    slices.Concat(c.players, c.races, numbered(len(names), creatureOf), []string{guest, castMarque}),
-		names:  append(names, guestName, "studio-id-0"),
+		ids:    slices.Concat(c.players, c.races, numbered(len(names), creatureOf), []string{guest, castMarque, castTournament, "spa"}),
+		names:  append(names, guestName, "studio-id-0", "d"),
 	}, s
 }
 

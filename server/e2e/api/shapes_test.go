@@ -3,7 +3,6 @@ package api_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,11 +19,6 @@ func loadShapes(tb testing.TB) shapes {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	parts, _ := filepath.Glob("../../../graph/*.graphqls")
-	for _, name := range parts {
-		part, _ := os.ReadFile(name)
-		text = append(text, part...)
-	}
 	schema, err := gqlparser.LoadSchema(&ast.Source{Input: string(text)})
 	if err != nil {
 		tb.Fatal(err)
@@ -40,6 +34,22 @@ func roleOf(field *ast.FieldDefinition) string {
 		return auth.Arguments.ForName("role").Value.Raw
 	}
 	return ""
+}
+
+// scopesOf returns the scopes that open a field.
+func scopesOf(field *ast.FieldDefinition) (scopes []string) {
+	auth := field.Directives.ForName("auth")
+	if auth == nil || auth.Arguments.ForName("scope") == nil {
+		return nil
+	}
+	value := auth.Arguments.ForName("scope").Value
+	if value.Kind != ast.ListValue {
+		return []string{value.Raw}
+	}
+	for _, item := range value.Children {
+		scopes = append(scopes, item.Value.Raw)
+	}
+	return scopes
 }
 
 // publicFields returns a type's fields, without the guarded ones and introspection.

@@ -55,9 +55,13 @@ func TestStatementsForAPageDoNotGrowWithItsRows(t *testing.T) {
 		{`board(board: {kind: QUIZ}) { entries(first: %[1]d) { nodes { player { ratingHistory(discipline: RACING, first: 1) { nodes { %[2]s } } } } } }`, "RatingChange"},
 		{`season(number: 1) { trophies(first: %[1]d) { nodes { %[2]s } } }`, "Trophy"},
 		{`raceAccounts(race: %[3]q) { %[2]s }`, "Account"},
+		{`creatureBoard(board: {kind: TRACK_TIMES, track: "Monza"}) { entries(first: %[1]d) { nodes { %[2]s } } }`, "CreatureBoardEntry"},
 		{`race(id: %[3]q) { entries { %[2]s } }`, "RaceEntry"},
 	} {
 		for _, field := range s.Types[page.of].Fields {
+			if field.Name == "export" {
+				continue // A request may hold only a few.
+			}
 			statements := func(rows int) int {
 				selection := "row: __typename " + s.call(field) + s.selection(s.typeOf(field), 1)
 				// The second root keeps the answer out of the boards' cache.

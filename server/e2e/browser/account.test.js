@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { names, press, row, sees, visit } from './browser.js';
-import { api, settledPilots, tokenOf } from './studio.js';
+import { api, race, recordRaces, register, settledPilots, tokenOf } from './studio.js';
 
 const [ada, ben] = await settledPilots(['Ada', 'Ben', 'Cleo']);
 
@@ -19,6 +19,14 @@ test('a player who hides vanishes from a second browser, and comes back', async 
 
   await press(settings, 'Show me again');
   await row(board, 'Ada', 1).waitFor();
+});
+
+test('a pilot who has raced only bots is told that those races do not count', async (t) => {
+  const [novice, rival] = await register(['Novice', 'Rival']);
+  await recordRaces(1, [{ player: novice, position: 1 }, { position: 2 }]);
+  await sees(await visit(t, `/#/players/${novice}`), 'do not count for placement');
+  await race([novice, rival]);
+  await sees(await visit(t, `/#/players/${novice}`), '7 placement races to go. Races against bots alone do not count.');
 });
 
 test('a player signs in with a key, edits the profile and deletes the account', async (t) => {

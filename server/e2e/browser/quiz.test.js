@@ -49,3 +49,21 @@ test('ending the daily early marks the open question wrong, and the day keeps th
   await page.getByRole('link', { name: 'See today’s result' }).click();
   await sees(page, '0 of 3 right');
 });
+
+test('a player reports a question from the verdict, and plays on', async (t) => {
+  const [player] = await register(['Pedant']);
+  const page = await visit(t, '/#/play', { token: await tokenOf(player) });
+  await press(page, 'Start practice');
+  await press(page, 'Never');
+  await sees(page, 'Wrong.');
+  const prompt = await page.locator('.prompt').textContent();
+  await page.getByText('Report this question').click();
+  await page.getByLabel('What is wrong with it?').pressSequentially('<b>2</b> are right');
+  await press(page, 'Send report');
+  await sees(page, 'Thank you.');
+
+  const { questions } = await api('{ questions(reported: true) { nodes { prompt reports { nodes { note } } } } }');
+  assert.deepEqual(questions.nodes, [{ prompt, reports: { nodes: [{ note: '<b>2</b> are right' }] } }]);
+  await press(page, 'Next question');
+  await sees(page, 'question 2 of 3');
+});

@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"syscall"
@@ -96,6 +97,25 @@ func (l *load) checkBoards(t *testing.T) {
 	}
 	for _, n := range l.nodes {
 		l.settings.Run(t, "check", "--url", n.server().URL).Want(t, 0, "agree")
+	}
+}
+
+// checkRaceDay wants the boards of the tournament and of the track to follow from the acknowledged races.
+// The board of wins starts again with each season, and is left to pitboard check.
+func (l *league) checkRaceDay(t *testing.T) {
+	const query = `{
+		points: board(board: {kind: TOURNAMENT, tournament: "` + tournament + `"}) { entries { nodes { playerId score } } }
+		times: creatureBoard(board: {kind: TRACK_TIMES, track: "` + track + `"}) { entries { nodes { playerId: creatureId score } } }
+	}`
+	points, times := l.ledger.standings()
+	for _, n := range l.nodes {
+		program.Eventually(t, "the tournament and the track to follow from the races", func() error {
+			var data struct{ Points, Times board }
+			if err := n.do(t.Context(), serviceKey, query, nil, &data); err != nil {
+				return err
+			}
+			return errors.Join(sameScores(data.Points.scores(), points), sameScores(data.Times.scores(), times))
+		})
 	}
 }
 

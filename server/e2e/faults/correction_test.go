@@ -53,6 +53,7 @@ func killDuringSwap(t *testing.T, l *load) {
 		return cmp.Or(err, program.Holds(data.Correction.Status == "APPLIED"))
 	})
 	l.write(t, serviceKey, amend, vars{"id": id, "race": race.Id}, nil)
+	l.ledger.reverse(race.Id)
 	l.start(worker)
 
 	// Each move is in one history, once.

@@ -19,6 +19,8 @@ const (
 	fieldSize    = 5
 	// seededMarque has an open board, which every quiz player is on.
 	seededMarque = "Lotus"
+	// Every race is on this track, and in this tournament.
+	track, tournament = "Dunes", "cup"
 )
 
 // A league is two nodes over one PostgreSQL, with the players who use them.
@@ -110,6 +112,15 @@ func (l *league) seed(t *testing.T) {
 	}
 	l.regulars, l.leavers = ids[:regularCount], ids[regularCount:]
 
+	var creatures []vars
+	for _, id := range ids {
+		creatures = append(creatures, vars{"id": mountOf(id)})
+	}
+	check(t, l.nodes[0].do(t.Context(), serviceKey, `mutation($creatures: [RegisterCreatureInput!]!, $id: ID!) {
+		registerCreatures(creatures: $creatures) { __typename }
+		createTournament(input: {id: $id, name: "Cup", startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z", points: [5, 4, 3, 2, 1]}) { __typename }
+	}`, vars{"creatures": creatures, "id": tournament}, nil))
+
 	var races []client.RecordRaceInput
 	for turn := range 20 {
 		for field := range slices.Chunk(ids, fieldSize) {
@@ -135,10 +146,14 @@ func (l *league) seed(t *testing.T) {
 	}
 }
 
+func mountOf(player string) string { return "mount-" + player }
+
+// newRace gives each finisher a better time than any before, so that the track's board never rests.
 func (l *league) newRace(finishers []string) client.RecordRaceInput {
-	race := client.RecordRaceInput{Id: l.newID()}
+	race := client.RecordRaceInput{Id: l.newID(), Track: track, Tournament: tournament}
+	best := 10_000_000 - fieldSize*int(l.serial.Load())
 	for i, player := range finishers {
-		race.Entries = append(race.Entries, client.RecordedEntryInput{Player: player, Position: i + 1})
+		race.Entries = append(race.Entries, client.RecordedEntryInput{Player: player, Creature: mountOf(player), Position: i + 1, TimeMs: best + i})
 	}
 	return race
 }

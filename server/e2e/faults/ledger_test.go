@@ -11,6 +11,7 @@ import (
 type ledger struct {
 	mu      sync.Mutex
 	tallies map[string]tally
+	races   map[string]client.RecordRaceInput
 	hidden  map[string]time.Time
 }
 
@@ -18,19 +19,48 @@ type ledger struct {
 type tally struct{ races, rounds, answers int }
 
 func newLedger() *ledger {
-	return &ledger{tallies: map[string]tally{}, hidden: map[string]time.Time{}}
+	return &ledger{tallies: map[string]tally{}, races: map[string]client.RecordRaceInput{}, hidden: map[string]time.Time{}}
 }
 
 func (l *ledger) addRaces(races ...client.RecordRaceInput) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, race := range races {
+		l.races[race.Id] = race
 		for _, entry := range race.Entries {
 			t := l.tallies[entry.Player]
 			t.races++
 			l.tallies[entry.Player] = t
 		}
 	}
+}
+
+// reverse notes that a race's results were turned round, and lost their times.
+func (l *ledger) reverse(race string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for i := range l.races[race].Entries {
+		entry := &l.races[race].Entries[i]
+		entry.Position, entry.TimeMs = fieldSize+1-entry.Position, 0
+	}
+}
+
+// standings works out the tournament's points by player, and the best times by creature.
+func (l *ledger) standings() (points, times map[string]float64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	points, times = map[string]float64{}, map[string]float64{}
+	for _, race := range l.races {
+		for _, entry := range race.Entries {
+			if _, hid := l.hidden[entry.Player]; !hid {
+				points[entry.Player] += float64(fieldSize + 1 - entry.Position)
+			}
+			if best, timed := times[entry.Creature]; entry.TimeMs > 0 && (!timed || float64(entry.TimeMs) < best) {
+				times[entry.Creature] = float64(entry.TimeMs)
+			}
+		}
+	}
+	return points, times
 }
 
 func (l *ledger) addRound(round client.RecordRoundInput) {

@@ -69,6 +69,7 @@ func (l *league) withstand(t *testing.T, harm func(*testing.T, *load)) {
 	load.writers.stop()
 	load.checkResultsCountOnce(t)
 	load.checkBoards(t)
+	load.checkRaceDay(t)
 	load.checkFollowers(t)
 	load.checkFeed(t)
 	load.audience.stop()

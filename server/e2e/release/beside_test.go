@@ -88,6 +88,7 @@ func TestANodeOfTheReleaseTakesResultsBesideANewOne(t *testing.T) {
 	check(t, g.race(old))
 	upgraded.WantRatingsToFollow()
 	wantOldResultsInTheFeed(t, old, upgraded)
+	wantAnExclusionToHold(t, old, upgraded)
 }
 
 // game is three players who all take part in every race and every turn of the quiz, and counts what was acknowledged.

@@ -49,6 +49,7 @@ func StartRestored(tb testing.TB, dump string, options ...Option) *Node {
 	tb.Helper()
 	clock := &Clock{now: DumpedAt}
 	restore := func(cfg *server.Config) {
+		cfg.DatabaseURL = NewDatabase(tb)
 		Restore(tb, cfg.DatabaseURL, dump)
 		// Every copy of a dump has the same league id, and so would use the same keys in a shared Redis.
 		cfg.RedisURL, cfg.Now = NewRedis(tb).URL(), clock.Now

@@ -109,6 +109,19 @@ func (s *Subscription) End() string {
 	return r.Code()
 }
 
+// AwaitClose requires that the server closes the websocket, and passes over any events before that.
+func (s *Subscription) AwaitClose() {
+	s.tb.Helper()
+	Eventually(s.tb, "the websocket closes", func() bool {
+		select {
+		case _, open := <-s.events:
+			return !open
+		default:
+			return false
+		}
+	})
+}
+
 func (s *Subscription) receive() message {
 	s.tb.Helper()
 	select {

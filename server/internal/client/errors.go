@@ -40,6 +40,9 @@ func (c *Client) explain(e *Error, retryAfter time.Duration) error {
 		if c.key == "" {
 			return fmt.Errorf("this needs the server's service key; set PITBOARD_SERVICE_KEY: %w", e)
 		}
+		if e.Code == domain.CodeForbidden {
+			return e // It names the scope that the key lacks.
+		}
 		return fmt.Errorf("%s did not accept the key; set PITBOARD_SERVICE_KEY to that server's service key: %w", c.endpoint.Redacted(), e)
 	default:
 		return e

@@ -16,7 +16,7 @@ import (
 type Account struct {
 	// The same id as the public `Player`.
 	Id string `json:"id"`
-	// Null before the first race.
+	// Null before the first rated race.
 	Pilot AccountPilot `json:"pilot"`
 }
 
@@ -120,12 +120,17 @@ func (v *CensusGradesGradeShare) GetTargetShare() float64 { return v.TargetShare
 type CheckBoardsCheckBoardsBoardCheck struct {
 	// How many players belong on a board.
 	Players int `json:"players"`
+	// How many creatures belong on a board.
+	Creatures int `json:"creatures"`
 	// Where the boards are wrong, up to 100 faults. Empty when they agree with the database.
 	Differences []string `json:"differences"`
 }
 
 // GetPlayers returns CheckBoardsCheckBoardsBoardCheck.Players, and is useful for accessing the field via an interface.
 func (v *CheckBoardsCheckBoardsBoardCheck) GetPlayers() int { return v.Players }
+
+// GetCreatures returns CheckBoardsCheckBoardsBoardCheck.Creatures, and is useful for accessing the field via an interface.
+func (v *CheckBoardsCheckBoardsBoardCheck) GetCreatures() int { return v.Creatures }
 
 // GetDifferences returns CheckBoardsCheckBoardsBoardCheck.Differences, and is useful for accessing the field via an interface.
 func (v *CheckBoardsCheckBoardsBoardCheck) GetDifferences() []string { return v.Differences }
@@ -279,6 +284,46 @@ var AllCorrectionStatus = []CorrectionStatus{
 	CorrectionStatusApplied,
 	CorrectionStatusFailed,
 }
+
+// CreateKeyCreateKeyCreateKeyPayload includes the requested fields of the GraphQL type CreateKeyPayload.
+type CreateKeyCreateKeyCreateKeyPayload struct {
+	Key CreateKeyCreateKeyCreateKeyPayloadKey `json:"key"`
+	// To be sent as `Authorization: Bearer`. Only its hash is stored, so it cannot be read again.
+	Secret string `json:"secret"`
+}
+
+// GetKey returns CreateKeyCreateKeyCreateKeyPayload.Key, and is useful for accessing the field via an interface.
+func (v *CreateKeyCreateKeyCreateKeyPayload) GetKey() CreateKeyCreateKeyCreateKeyPayloadKey {
+	return v.Key
+}
+
+// GetSecret returns CreateKeyCreateKeyCreateKeyPayload.Secret, and is useful for accessing the field via an interface.
+func (v *CreateKeyCreateKeyCreateKeyPayload) GetSecret() string { return v.Secret }
+
+// CreateKeyCreateKeyCreateKeyPayloadKey includes the requested fields of the GraphQL type Key.
+// The GraphQL type's documentation follows.
+//
+// A service key, without its secret.
+type CreateKeyCreateKeyCreateKeyPayloadKey struct {
+	Id   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// GetId returns CreateKeyCreateKeyCreateKeyPayloadKey.Id, and is useful for accessing the field via an interface.
+func (v *CreateKeyCreateKeyCreateKeyPayloadKey) GetId() string { return v.Id }
+
+// GetName returns CreateKeyCreateKeyCreateKeyPayloadKey.Name, and is useful for accessing the field via an interface.
+func (v *CreateKeyCreateKeyCreateKeyPayloadKey) GetName() string { return v.Name }
+
+// CreateKeyResponse is returned by CreateKey on success.
+type CreateKeyResponse struct {
+	// Mints a service key, which works on every node at once. It can have no scope that the calling key lacks,
+	// and cannot outlast that key. Without `expiresAt` it expires when the calling key does, if that does.
+	CreateKey CreateKeyCreateKeyCreateKeyPayload `json:"createKey"`
+}
+
+// GetCreateKey returns CreateKeyResponse.CreateKey, and is useful for accessing the field via an interface.
+func (v *CreateKeyResponse) GetCreateKey() CreateKeyCreateKeyCreateKeyPayload { return v.CreateKey }
 
 type CreatureClass string
 
@@ -649,6 +694,44 @@ func (v *ListCorrectionsResponse) GetCorrections() ListCorrectionsCorrectionsCor
 	return v.Corrections
 }
 
+// ListKeysKeysKey includes the requested fields of the GraphQL type Key.
+// The GraphQL type's documentation follows.
+//
+// A service key, without its secret.
+type ListKeysKeysKey struct {
+	Id     string  `json:"id"`
+	Name   string  `json:"name"`
+	Scopes []Scope `json:"scopes"`
+	// Null for a key that lasts until it is revoked.
+	ExpiresAt *time.Time `json:"expiresAt"`
+	// Right to within a minute. Null for a key that was never used, or is from the settings.
+	LastUsedAt *time.Time `json:"lastUsedAt"`
+}
+
+// GetId returns ListKeysKeysKey.Id, and is useful for accessing the field via an interface.
+func (v *ListKeysKeysKey) GetId() string { return v.Id }
+
+// GetName returns ListKeysKeysKey.Name, and is useful for accessing the field via an interface.
+func (v *ListKeysKeysKey) GetName() string { return v.Name }
+
+// GetScopes returns ListKeysKeysKey.Scopes, and is useful for accessing the field via an interface.
+func (v *ListKeysKeysKey) GetScopes() []Scope { return v.Scopes }
+
+// GetExpiresAt returns ListKeysKeysKey.ExpiresAt, and is useful for accessing the field via an interface.
+func (v *ListKeysKeysKey) GetExpiresAt() *time.Time { return v.ExpiresAt }
+
+// GetLastUsedAt returns ListKeysKeysKey.LastUsedAt, and is useful for accessing the field via an interface.
+func (v *ListKeysKeysKey) GetLastUsedAt() *time.Time { return v.LastUsedAt }
+
+// ListKeysResponse is returned by ListKeys on success.
+type ListKeysResponse struct {
+	// The keys that have been created and not revoked, oldest first. Those from the settings are not listed.
+	Keys []ListKeysKeysKey `json:"keys"`
+}
+
+// GetKeys returns ListKeysResponse.Keys, and is useful for accessing the field via an interface.
+func (v *ListKeysResponse) GetKeys() []ListKeysKeysKey { return v.Keys }
+
 type MatchmakeInput struct {
 	Entries       []EntryInput `json:"entries"`
 	HeatSize      int          `json:"heatSize,omitempty"`
@@ -749,11 +832,13 @@ type OpenRaceInput struct {
 	// The studio's own id. Sending the same race again changes nothing.
 	Id string `json:"id"`
 	// Default: the lowest active division in the field.
-	Division      Division     `json:"division,omitempty"`
-	Paid          bool         `json:"paid,omitempty"`
-	BeginnersOnly bool         `json:"beginnersOnly,omitempty"`
-	Track         string       `json:"track,omitempty"`
-	Entries       []EntryInput `json:"entries"`
+	Division      Division `json:"division,omitempty"`
+	Paid          bool     `json:"paid,omitempty"`
+	BeginnersOnly bool     `json:"beginnersOnly,omitempty"`
+	Track         string   `json:"track,omitempty"`
+	// The tournament that the race counts for. It must finish within that tournament's window.
+	Tournament string       `json:"tournament,omitempty"`
+	Entries    []EntryInput `json:"entries"`
 }
 
 // GetId returns OpenRaceInput.Id, and is useful for accessing the field via an interface.
@@ -770,6 +855,9 @@ func (v *OpenRaceInput) GetBeginnersOnly() bool { return v.BeginnersOnly }
 
 // GetTrack returns OpenRaceInput.Track, and is useful for accessing the field via an interface.
 func (v *OpenRaceInput) GetTrack() string { return v.Track }
+
+// GetTournament returns OpenRaceInput.Tournament, and is useful for accessing the field via an interface.
+func (v *OpenRaceInput) GetTournament() string { return v.Tournament }
 
 // GetEntries returns OpenRaceInput.Entries, and is useful for accessing the field via an interface.
 func (v *OpenRaceInput) GetEntries() []EntryInput { return v.Entries }
@@ -1061,14 +1149,16 @@ func (v *RecordKey) GetPublicKey() string { return v.PublicKey }
 
 type RecordRaceInput struct {
 	// The studio's own id. Sending the same race again changes nothing.
-	Id            string               `json:"id"`
-	Division      Division             `json:"division,omitempty"`
-	Paid          bool                 `json:"paid,omitempty"`
-	BeginnersOnly bool                 `json:"beginnersOnly,omitempty"`
-	Track         string               `json:"track,omitempty"`
-	Replay        string               `json:"replay,omitempty"`
-	FinishedAt    *time.Time           `json:"finishedAt,omitempty"`
-	Entries       []RecordedEntryInput `json:"entries"`
+	Id            string   `json:"id"`
+	Division      Division `json:"division,omitempty"`
+	Paid          bool     `json:"paid,omitempty"`
+	BeginnersOnly bool     `json:"beginnersOnly,omitempty"`
+	Track         string   `json:"track,omitempty"`
+	// The tournament that the race counts for. It must have finished within that tournament's window.
+	Tournament string               `json:"tournament,omitempty"`
+	Replay     string               `json:"replay,omitempty"`
+	FinishedAt *time.Time           `json:"finishedAt,omitempty"`
+	Entries    []RecordedEntryInput `json:"entries"`
 }
 
 // GetId returns RecordRaceInput.Id, and is useful for accessing the field via an interface.
@@ -1085,6 +1175,9 @@ func (v *RecordRaceInput) GetBeginnersOnly() bool { return v.BeginnersOnly }
 
 // GetTrack returns RecordRaceInput.Track, and is useful for accessing the field via an interface.
 func (v *RecordRaceInput) GetTrack() string { return v.Track }
+
+// GetTournament returns RecordRaceInput.Tournament, and is useful for accessing the field via an interface.
+func (v *RecordRaceInput) GetTournament() string { return v.Tournament }
 
 // GetReplay returns RecordRaceInput.Replay, and is useful for accessing the field via an interface.
 func (v *RecordRaceInput) GetReplay() string { return v.Replay }
@@ -1179,6 +1272,8 @@ type RecordedAnswerInput struct {
 	Correct bool `json:"correct"`
 	// Left out, the answer's speed is not checked.
 	ElapsedMs *int `json:"elapsedMs,omitempty"`
+	// The option chosen, as an index into the question's `options`. It must agree with `correct`. Left out, the answer adds nothing to `optionShares` or `suspect`.
+	Option *int `json:"option,omitempty"`
 }
 
 // GetQuestion returns RecordedAnswerInput.Question, and is useful for accessing the field via an interface.
@@ -1189,6 +1284,9 @@ func (v *RecordedAnswerInput) GetCorrect() bool { return v.Correct }
 
 // GetElapsedMs returns RecordedAnswerInput.ElapsedMs, and is useful for accessing the field via an interface.
 func (v *RecordedAnswerInput) GetElapsedMs() *int { return v.ElapsedMs }
+
+// GetOption returns RecordedAnswerInput.Option, and is useful for accessing the field via an interface.
+func (v *RecordedAnswerInput) GetOption() *int { return v.Option }
 
 type RecordedEntryInput struct {
 	Player   string       `json:"player,omitempty"`
@@ -1323,7 +1421,7 @@ func (v *ResultInput) GetTimeMs() int { return v.TimeMs }
 
 // RevertCorrectionResponse is returned by RevertCorrection on success.
 type RevertCorrectionResponse struct {
-	// Takes back a correction that was applied.
+	// Takes back a correction that was applied. The key needs the scope that made it.
 	RevertCorrection RevertCorrectionRevertCorrectionCorrectionPayload `json:"revertCorrection"`
 }
 
@@ -1339,6 +1437,38 @@ type RevertCorrectionRevertCorrectionCorrectionPayload struct {
 
 // GetTypename returns RevertCorrectionRevertCorrectionCorrectionPayload.Typename, and is useful for accessing the field via an interface.
 func (v *RevertCorrectionRevertCorrectionCorrectionPayload) GetTypename() string { return v.Typename }
+
+// RevokeKeyResponse is returned by RevokeKey on success.
+type RevokeKeyResponse struct {
+	// Ends a key on every node within a second, and closes its websockets and event streams.
+	RevokeKey RevokeKeyRevokeKeyKeyPayload `json:"revokeKey"`
+}
+
+// GetRevokeKey returns RevokeKeyResponse.RevokeKey, and is useful for accessing the field via an interface.
+func (v *RevokeKeyResponse) GetRevokeKey() RevokeKeyRevokeKeyKeyPayload { return v.RevokeKey }
+
+// RevokeKeyRevokeKeyKeyPayload includes the requested fields of the GraphQL type KeyPayload.
+type RevokeKeyRevokeKeyKeyPayload struct {
+	Key RevokeKeyRevokeKeyKeyPayloadKey `json:"key"`
+}
+
+// GetKey returns RevokeKeyRevokeKeyKeyPayload.Key, and is useful for accessing the field via an interface.
+func (v *RevokeKeyRevokeKeyKeyPayload) GetKey() RevokeKeyRevokeKeyKeyPayloadKey { return v.Key }
+
+// RevokeKeyRevokeKeyKeyPayloadKey includes the requested fields of the GraphQL type Key.
+// The GraphQL type's documentation follows.
+//
+// A service key, without its secret.
+type RevokeKeyRevokeKeyKeyPayloadKey struct {
+	Id   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// GetId returns RevokeKeyRevokeKeyKeyPayloadKey.Id, and is useful for accessing the field via an interface.
+func (v *RevokeKeyRevokeKeyKeyPayloadKey) GetId() string { return v.Id }
+
+// GetName returns RevokeKeyRevokeKeyKeyPayloadKey.Name, and is useful for accessing the field via an interface.
+func (v *RevokeKeyRevokeKeyKeyPayloadKey) GetName() string { return v.Name }
 
 // Rider includes the GraphQL fields of Account requested by the fragment Rider.
 // The GraphQL type's documentation follows.
@@ -1377,6 +1507,33 @@ var AllRoundMode = []RoundMode{
 	RoundModeArchive,
 	RoundModeRoadBook,
 	RoundModeRelaxed,
+}
+
+// What a service key may do. No scope implies another, and a key from the settings has them all.
+type Scope string
+
+const (
+	// A game server's work: registering players and creatures, and recording races and rounds.
+	ScopeResults Scope = "RESULTS"
+	// Acting for a player: issuing their tokens, and exporting or erasing their data.
+	ScopeAccounts Scope = "ACCOUNTS"
+	// Names, exclusions, reviews and corrections of races.
+	ScopeModeration Scope = "MODERATION"
+	// Editing and voiding questions.
+	ScopeQuestions Scope = "QUESTIONS"
+	// Every query but `keys` and those that take a while. It changes nothing.
+	ScopeRead Scope = "READ"
+	// Keys, the audit log, and checking and rebuilding the league.
+	ScopeAdmin Scope = "ADMIN"
+)
+
+var AllScope = []Scope{
+	ScopeResults,
+	ScopeAccounts,
+	ScopeModeration,
+	ScopeQuestions,
+	ScopeRead,
+	ScopeAdmin,
 }
 
 // SeasonStartResponse is returned by SeasonStart on success.
@@ -1696,6 +1853,26 @@ func (v *__AmendRaceInput) GetRace() string { return v.Race }
 // GetResults returns __AmendRaceInput.Results, and is useful for accessing the field via an interface.
 func (v *__AmendRaceInput) GetResults() []ResultInput { return v.Results }
 
+// __CreateKeyInput is used internally by genqlient
+type __CreateKeyInput struct {
+	Name      string     `json:"name"`
+	Scopes    []Scope    `json:"scopes"`
+	ExpiresAt *time.Time `json:"expiresAt"`
+	Reason    string     `json:"reason"`
+}
+
+// GetName returns __CreateKeyInput.Name, and is useful for accessing the field via an interface.
+func (v *__CreateKeyInput) GetName() string { return v.Name }
+
+// GetScopes returns __CreateKeyInput.Scopes, and is useful for accessing the field via an interface.
+func (v *__CreateKeyInput) GetScopes() []Scope { return v.Scopes }
+
+// GetExpiresAt returns __CreateKeyInput.ExpiresAt, and is useful for accessing the field via an interface.
+func (v *__CreateKeyInput) GetExpiresAt() *time.Time { return v.ExpiresAt }
+
+// GetReason returns __CreateKeyInput.Reason, and is useful for accessing the field via an interface.
+func (v *__CreateKeyInput) GetReason() string { return v.Reason }
+
 // __FindAccountInput is used internally by genqlient
 type __FindAccountInput struct {
 	Id         string `json:"id,omitempty"`
@@ -1835,6 +2012,18 @@ func (v *__RevertCorrectionInput) GetCorrection() CorrectionInput { return v.Cor
 
 // GetReverts returns __RevertCorrectionInput.Reverts, and is useful for accessing the field via an interface.
 func (v *__RevertCorrectionInput) GetReverts() string { return v.Reverts }
+
+// __RevokeKeyInput is used internally by genqlient
+type __RevokeKeyInput struct {
+	Key    string `json:"key"`
+	Reason string `json:"reason"`
+}
+
+// GetKey returns __RevokeKeyInput.Key, and is useful for accessing the field via an interface.
+func (v *__RevokeKeyInput) GetKey() string { return v.Key }
+
+// GetReason returns __RevokeKeyInput.Reason, and is useful for accessing the field via an interface.
+func (v *__RevokeKeyInput) GetReason() string { return v.Reason }
 
 // __SimulateLeagueInput is used internally by genqlient
 type __SimulateLeagueInput struct {
@@ -2323,6 +2512,7 @@ const CheckBoards_Operation = `
 query CheckBoards {
 	checkBoards {
 		players
+		creatures
 		differences
 	}
 }
@@ -2373,6 +2563,51 @@ func CheckRatings(
 	}
 
 	data_ = &CheckRatingsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by CreateKey.
+const CreateKey_Operation = `
+mutation CreateKey ($name: String!, $scopes: [Scope!]!, $expiresAt: Time, $reason: String) {
+	createKey(name: $name, scopes: $scopes, expiresAt: $expiresAt, reason: $reason) {
+		key {
+			id
+			name
+		}
+		secret
+	}
+}
+`
+
+// CreateKey mints a service key. Unlike most mutations, it mints another if it is sent again.
+func CreateKey(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+	scopes []Scope,
+	expiresAt *time.Time,
+	reason string,
+) (data_ *CreateKeyResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "CreateKey",
+		Query:  CreateKey_Operation,
+		Variables: &__CreateKeyInput{
+			Name:      name,
+			Scopes:    scopes,
+			ExpiresAt: expiresAt,
+			Reason:    reason,
+		},
+	}
+
+	data_ = &CreateKeyResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -2631,6 +2866,41 @@ func ListCorrections(
 	}
 
 	data_ = &ListCorrectionsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by ListKeys.
+const ListKeys_Operation = `
+query ListKeys {
+	keys {
+		id
+		name
+		scopes
+		expiresAt
+		lastUsedAt
+	}
+}
+`
+
+// ListKeys lists the service keys that are not revoked.
+func ListKeys(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *ListKeysResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ListKeys",
+		Query:  ListKeys_Operation,
+	}
+
+	data_ = &ListKeysResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -3010,6 +3280,46 @@ func RevertCorrection(
 	}
 
 	data_ = &RevertCorrectionResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by RevokeKey.
+const RevokeKey_Operation = `
+mutation RevokeKey ($key: ID!, $reason: String) {
+	revokeKey(key: $key, reason: $reason) {
+		key {
+			id
+			name
+		}
+	}
+}
+`
+
+// RevokeKey ends a service key.
+func RevokeKey(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	key string,
+	reason string,
+) (data_ *RevokeKeyResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "RevokeKey",
+		Query:  RevokeKey_Operation,
+		Variables: &__RevokeKeyInput{
+			Key:    key,
+			Reason: reason,
+		},
+	}
+
+	data_ = &RevokeKeyResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

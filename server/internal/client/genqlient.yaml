@@ -1,4 +1,4 @@
-schema: ["../../../{.,graph}/*.graphqls"]
+schema: ../../../schema.graphqls
 operations: [operations/*.graphql]
 generated: generated.go
 package: client

@@ -50,6 +50,7 @@ func (l *League) ErasePlayer(ctx context.Context, id domain.PlayerID) error {
 			return cmp.Or(err, domain.NoSuchPlayer("player", id.String()))
 		case !p.Deleted:
 			tx.ErasePlayer(ctx, id)
+			l.auditErasure(ctx, tx, p)
 		}
 		return nil
 	})

@@ -63,6 +63,9 @@ func (l *League) createCorrection(ctx context.Context, tx *postgres.Tx, request 
 	if err != nil {
 		return c, domain.Under(err, "%s", field)
 	}
+	if err := l.auditCorrection(ctx, tx, request); err != nil {
+		return c, err
+	}
 	return c, l.queue.Enqueue(ctx, tx, c.ID)
 }
 

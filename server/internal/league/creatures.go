@@ -49,10 +49,15 @@ func (l *League) TransferCreature(ctx context.Context, transfer domain.Transfer)
 		if err != nil {
 			return err
 		}
-		if creature, err = transfer.Apply(roster); err == nil {
-			tx.SaveOwner(ctx, creature)
+		if creature, err = transfer.Apply(roster); err != nil {
+			return err
 		}
-		return err
+		tx.SaveOwner(ctx, creature)
+		was := roster.Creatures[creature.ID]
+		l.audit(ctx, tx, domain.Act{
+			Subject: creature.ID, Players: []domain.PlayerID{was.Owner, creature.Owner}, Before: ownerFacts(was), After: ownerFacts(creature),
+		})
+		return nil
 	})
 	return creature, err
 }

@@ -2,7 +2,6 @@ package league
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
@@ -46,33 +45,4 @@ func (l *League) ClearGuests(ctx context.Context, absence time.Duration) error {
 	return l.drain(ctx, guestsPerSweep, func(ctx context.Context, tx *postgres.Tx) (int, error) {
 		return tx.DeleteAbsentGuests(ctx, seenBefore, guestsPerSweep)
 	})
-}
-
-// guestVisits holds visits until a background job stores them, so that a
-// guest's query writes nothing. A visit that finds no room, or is lost with its
-// node, is noted again at the guest's next request.
-type guestVisits struct {
-	mu      sync.Mutex
-	waiting map[domain.PlayerID]time.Time
-}
-
-func (v *guestVisits) note(guest domain.PlayerID, lastSeen, now time.Time) {
-	if now.Sub(lastSeen) <= visitPrecision {
-		return
-	}
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if v.waiting == nil {
-		v.waiting = map[domain.PlayerID]time.Time{}
-	}
-	if len(v.waiting) < guestsPerSweep {
-		v.waiting[guest] = now
-	}
-}
-
-func (v *guestVisits) take() (visits map[domain.PlayerID]time.Time) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	visits, v.waiting = v.waiting, nil
-	return visits
 }

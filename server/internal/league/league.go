@@ -55,7 +55,9 @@ type League struct {
 	moves    *groupCommit[*move]
 	queue    *postgres.Queue
 	catalogs catalogCache
-	visits   guestVisits
+	keyring  *keyring
+	keyUses  visitBook[string]
+	visits   visitBook[domain.PlayerID]
 	archived passes
 
 	tournaments *lru.Cache[string, domain.Tournament]
@@ -70,7 +72,7 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 	l := &League{
 		Reader: cfg.Store.Reader, store: cfg.Store, aside: cfg.Store.Aside(), clock: cfg.Now, log: cfg.Log,
 		rules: cfg.Rules, names: cfg.Rules.Names.Filter(), recordKey: cfg.RecordKey, parseRules: cfg.ParseRules,
-		feedEnd: feedEnd{turn: make(chan struct{}, 1)},
+		feedEnd: feedEnd{turn: make(chan struct{}, 1)}, keyring: newKeyring(cfg.Store.ServiceKeysByHash),
 	}
 	l.tournaments, _ = lru.New[string, domain.Tournament](keptTournaments) // It fails only for a size below 1.
 	if err := l.adoptCharter(ctx); err != nil {

@@ -41,10 +41,22 @@ func (l *League) FinishRace(ctx context.Context, id string, outcome domain.Outco
 	return inPaddock(ctx, l, call, func(p *domain.Paddock) (domain.Race, error) { return p.Finish(id, outcome) })
 }
 
-// CancelRace drops an open race.
-func (l *League) CancelRace(ctx context.Context, id string) (domain.Race, error) {
-	needs := postgres.Roll{Races: []string{id}}
-	return inPaddock(ctx, l, &raceCall{needs: needs}, func(p *domain.Paddock) (domain.Race, error) { return p.Cancel(id) })
+// CancelRace drops an open race. It joins no group, since it is logged in its caller's name.
+func (l *League) CancelRace(ctx context.Context, id string) (race domain.Race, err error) {
+	err = l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		roster, err := tx.LockRoster(ctx, postgres.Roll{Races: []string{id}})
+		if err != nil {
+			return err
+		}
+		paddock := l.paddock(roster)
+		if race, err = paddock.Cancel(id); err != nil {
+			return err
+		}
+		tx.SavePaddock(ctx, paddock)
+		l.audit(ctx, tx, domain.Act{Subject: id, Before: domain.Facts{"status": roster.Races[id].Status}, After: domain.Facts{"status": race.Status}})
+		return nil
+	})
+	return race, err
 }
 
 // Paddock returns the players and creatures of some entries as they are now,

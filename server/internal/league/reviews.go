@@ -26,6 +26,7 @@ func (l *League) ResolveReview(ctx context.Context, round string, ruling domain.
 		if review, err = findReview(ctx, tx.Reader, round); err != nil {
 			return err
 		}
+		before := reviewFacts(review, player)
 		if changed, err := review.Resolve(&player, ruling); !changed {
 			return err
 		}
@@ -33,6 +34,7 @@ func (l *League) ResolveReview(ctx context.Context, round string, ruling domain.
 		tx.SaveRuling(ctx, review)
 		tx.SaveProgress(ctx, []domain.Player{player}, nil)
 		tx.SaveExclusion(ctx, player)
+		l.audit(domain.WithReason(ctx, ruling.Note), tx, domain.ActOn(id, before, reviewFacts(review, player)))
 		return nil
 	})
 	return review, err
@@ -44,4 +46,10 @@ func findReview(ctx context.Context, from postgres.Reader, round string) (domain
 		err = domain.NoSuchReview("round", round)
 	}
 	return review, err
+}
+
+func reviewFacts(review domain.Review, p domain.Player) domain.Facts {
+	facts := exclusionFacts(p)
+	facts["round"], facts["verdict"], facts["note"] = review.Round.ID, review.Ruling.Verdict, review.Ruling.Note
+	return facts
 }

@@ -15,8 +15,8 @@ var errUnknownToken = domain.Errorf(domain.CodeUnauthenticated, "", "the key or 
 // Authenticate returns the player whom a token belongs to.
 func (l *League) Authenticate(ctx context.Context, token string) (domain.PlayerID, error) {
 	holder, err := l.holderOf(ctx, l.Reader, token)
-	if holder.GuestSeenAt != nil {
-		l.visits.note(holder.Player, *holder.GuestSeenAt, l.now())
+	if now := l.now(); holder.GuestSeenAt != nil && now.Sub(*holder.GuestSeenAt) > visitPrecision {
+		l.visits.note(holder.Player, now, guestsPerSweep)
 	}
 	return holder.Player, err
 }
@@ -75,6 +75,7 @@ func (l *League) RevokeToken(ctx context.Context, id domain.PlayerID, token stri
 func (l *League) RevokeTokens(ctx context.Context, id domain.PlayerID) (domain.Player, error) {
 	return l.editAccount(ctx, id, func(ctx context.Context, tx *postgres.Tx, _ *domain.Player) error {
 		tx.DeleteTokensOf(ctx, id)
+		l.audit(ctx, tx, domain.ActOn(id, nil, nil))
 		return nil
 	})
 }

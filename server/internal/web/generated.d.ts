@@ -4,10 +4,19 @@
 type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
 /** Internal type. DO NOT USE DIRECTLY. */
 export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+export type Scope =
+  | 'RESULTS'
+  | 'ACCOUNTS'
+  | 'MODERATION'
+  | 'QUESTIONS'
+  | 'READ'
+  | 'ADMIN';
+
 export type BoardKind =
   | 'PILOTS'
   | 'QUIZ'
-  | 'QUIZ_MONTHLY_GAIN';
+  | 'QUIZ_MONTHLY_GAIN'
+  | 'TOURNAMENT';
 
 export type BoardInput = {
   kind: BoardKind;
@@ -15,7 +24,12 @@ export type BoardInput = {
   marque?: string | null | undefined;
   country?: string | null | undefined;
   club?: string | null | undefined;
+  tournament?: string | null | undefined;
 };
+
+export type Discipline =
+  | 'RACING'
+  | 'QUIZ';
 
 export type SignUpInput = {
   confirmsMinimumAge: boolean;
@@ -65,10 +79,31 @@ export type Archetype =
   | 'AMPHIBIAN'
   | 'ALL_ROUNDER';
 
+export type RaceFilter = {
+  status?: RaceStatus | null | undefined;
+  player?: string | null | undefined;
+  against?: string | null | undefined;
+  creature?: string | null | undefined;
+  paid?: boolean | null | undefined;
+  since?: string | null | undefined;
+  until?: string | null | undefined;
+};
+
+export type RaceStatus =
+  | 'OPEN'
+  | 'FINISHED'
+  | 'CANCELLED';
+
 export type FinishStatus =
   | 'FINISHED'
   | 'DNF'
   | 'DSQ';
+
+export type ResultInput = {
+  status?: FinishStatus;
+  position?: number | null | undefined;
+  timeMs?: number | null | undefined;
+};
 
 export type QuizTier =
   | 'ROOKIE'
@@ -82,6 +117,25 @@ export type Difficulty =
   | 'EASY'
   | 'MEDIUM'
   | 'HARD';
+
+export type EditQuestionInput = {
+  id: string;
+  prompt?: string | null | undefined;
+  options?: Array<string> | null | undefined;
+  correctOption?: number | null | undefined;
+  estimate?: Difficulty | null | undefined;
+  fact?: string | null | undefined;
+  marque?: string | null | undefined;
+  chapter?: string | null | undefined;
+  verified?: boolean | null | undefined;
+  retired?: boolean | null | undefined;
+};
+
+export type ReportQuestionInput = {
+  round: string;
+  number: number;
+  note?: string | null | undefined;
+};
 
 export type RoundMode =
   | 'DAILY'
@@ -118,6 +172,30 @@ export type AnswerQuestionInput = {
   number: number;
   option: number;
 };
+
+export type Verdict =
+  | 'CLEARED'
+  | 'CHEATED';
+
+export type CorrectionInput = {
+  id: string;
+  reason: string;
+  preview?: boolean;
+};
+
+export type CorrectionKind =
+  | 'VOID_RACES'
+  | 'AMEND_RACE'
+  | 'STRIKE_PLAYER'
+  | 'VOID_QUESTION'
+  | 'REVERT';
+
+export type CorrectionStatus =
+  | 'WAITING'
+  | 'RUNNING'
+  | 'PREVIEWED'
+  | 'APPLIED'
+  | 'FAILED';
 
 export type JoinAsGuestMutationVariables = Exact<{ [key: string]: never; }>;
 
@@ -220,6 +298,370 @@ export type BoardAroundSubscriptionVariables = Exact<{
 
 export type BoardAroundSubscription = { board: { open: boolean, size: number, around: Array<{ rank: number, score: number, playerId: string, pseudonym: string, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null }>, leaders: { nodes: Array<{ rank: number, score: number, pseudonym: string }> }, distribution: Array<{ from: number, to: number, count: number }> } };
 
+export type StaffOneCorrectionQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type StaffOneCorrectionQuery = { correction: { progress: number, failure: string | null, id: string, kind: CorrectionKind, status: CorrectionStatus, reason: string, requestedAt: string, moveCount: number, questionId: string | null, reverts: { id: string } | null, revertedBy: { id: string } | null, account: { id: string, pseudonym: string } | null } | null };
+
+export type StaffMovesQueryVariables = Exact<{
+  id: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffMovesQuery = { correction: { moves: { nodes: Array<{ before: number, after: number, account: { id: string, pseudonym: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type StaffCorrectedRacesQueryVariables = Exact<{
+  id: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffCorrectedRacesQuery = { correction: { races: { nodes: Array<{ id: string, status: RaceStatus, division: Division, paid: boolean, track: string | null, voided: boolean, amended: boolean, openedAt: string | null, openSeconds: number | null, finishedAt: string | null, entries: Array<{ struck: boolean, player: { pseudonym: string } | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type StaffPaidRacesQueryVariables = Exact<{
+  id: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffPaidRacesQuery = { correction: { paidRaces: { nodes: Array<{ id: string, status: RaceStatus, division: Division, paid: boolean, track: string | null, voided: boolean, amended: boolean, openedAt: string | null, openSeconds: number | null, finishedAt: string | null, entries: Array<{ struck: boolean, player: { pseudonym: string } | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type StaffRevertMutationVariables = Exact<{
+  correction: CorrectionInput;
+  reverts: string;
+}>;
+
+
+export type StaffRevertMutation = { revertCorrection: { __typename: 'CorrectionPayload' } };
+
+export type StaffCorrectionFragment = { id: string, kind: CorrectionKind, status: CorrectionStatus, reason: string, requestedAt: string, moveCount: number, questionId: string | null, revertedBy: { id: string } | null, account: { id: string, pseudonym: string } | null };
+
+export type StaffCorrectionsQueryVariables = Exact<{
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffCorrectionsQuery = { corrections: { nodes: Array<{ id: string, kind: CorrectionKind, status: CorrectionStatus, reason: string, requestedAt: string, moveCount: number, questionId: string | null, revertedBy: { id: string } | null, account: { id: string, pseudonym: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type StaffHealthQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type StaffHealthQuery = { health: { now: string, boardsAvailable: boolean, boardLagSeconds: number }, season: { number: number, endsAt: string } | null };
+
+export type StaffBoardSizesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type StaffBoardSizesQuery = { pilots: { size: number } | null, quiz: { size: number } | null };
+
+export type StaffCountReviewsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type StaffCountReviewsQuery = { reviewQueue: { nodes: Array<{ flaggedAt: string }> } };
+
+export type StaffCountRacesQueryVariables = Exact<{
+  until?: string | null | undefined;
+}>;
+
+
+export type StaffCountRacesQuery = { races: { nodes: Array<{ id: string }> } };
+
+export type StaffCountQuestionsQueryVariables = Exact<{
+  suspect?: boolean | null | undefined;
+  reported?: boolean | null | undefined;
+}>;
+
+
+export type StaffCountQuestionsQuery = { questions: { nodes: Array<{ id: string }> } };
+
+export type StaffKeyQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type StaffKeyQuery = { allowedFields: Array<string>, currentKey: { id: string, name: string, scopes: Array<Scope>, expiresAt: string | null } };
+
+export type StaffKeysQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type StaffKeysQuery = { keys: Array<{ id: string, name: string, scopes: Array<Scope>, createdAt: string | null, expiresAt: string | null, lastUsedAt: string | null }>, health: { now: string } };
+
+export type StaffCreateKeyMutationVariables = Exact<{
+  name: string;
+  scopes: Array<Scope> | Scope;
+  expiresAt?: string | null | undefined;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffCreateKeyMutation = { createKey: { secret: string } };
+
+export type StaffRevokeKeyMutationVariables = Exact<{
+  key: string;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffRevokeKeyMutation = { revokeKey: { __typename: 'KeyPayload' } };
+
+export type StaffNameFragment = { id: string, pseudonym: string };
+
+export type StaffPageFragment = { hasNextPage: boolean, endCursor: string | null };
+
+export type StaffLogQueryVariables = Exact<{
+  player?: string | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffLogQuery = { auditLog: { nodes: Array<{ at: string, actor: string, action: string, subject: string, reason: string | null, before: string | null, after: string | null, redacted: boolean, account: { id: string, pseudonym: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type StaffPlayerQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type StaffPlayerQuery = { account: { externalId: string | null, country: string | null, barredNames: Array<string>, id: string, pseudonym: string, club: string | null, guest: boolean, hidden: boolean, excluded: boolean, excludedUntil: string | null, profileLocked: boolean, pilot: { deviation: number, division: Division, rating: number, earnedGrade: Grade | null, raceCount: number } | null, license: { highWater: number | null, paidEntryOpen: boolean }, quiz: { rating: number, tier: QuizTier | null, answerCount: number, roundCount: number }, racing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> } } | null };
+
+export type StaffHistoryQueryVariables = Exact<{
+  id: string;
+  discipline: Discipline;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffHistoryQuery = { account: { ratingHistory: { nodes: Array<{ before: number, after: number, at: string, correction: boolean, race: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type StaffCreaturesQueryVariables = Exact<{
+  id: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffCreaturesQuery = { account: { creatures: { nodes: Array<{ id: string, name: string, class: CreatureClass | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type StaffRenameCreatureMutationVariables = Exact<{
+  creature: string;
+  name: string;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffRenameCreatureMutation = { renameCreature: { __typename: 'CreaturePayload' } };
+
+export type StaffAccountFragment = { id: string, pseudonym: string, club: string | null, guest: boolean, hidden: boolean, excluded: boolean, excludedUntil: string | null, profileLocked: boolean, pilot: { rating: number, earnedGrade: Grade | null, raceCount: number } | null };
+
+export type StaffAccountsQueryVariables = Exact<{
+  search?: string | null | undefined;
+  excluded?: boolean | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffAccountsQuery = { accounts: { nodes: Array<{ id: string, pseudonym: string, club: string | null, guest: boolean, hidden: boolean, excluded: boolean, excludedUntil: string | null, profileLocked: boolean, pilot: { rating: number, earnedGrade: Grade | null, raceCount: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type StaffFindQueryVariables = Exact<{
+  pseudonym?: string | null | undefined;
+}>;
+
+
+export type StaffFindQuery = { account: { id: string } | null };
+
+export type StaffOneQuestionQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type StaffOneQuestionQuery = { question: { options: Array<string>, correctOption: number, optionShares: Array<number>, suspectedOption: number | null, fact: string, chapter: string | null, estimate: Difficulty, difficulty: number, id: string, prompt: string, verified: boolean, retired: boolean, voided: boolean, suspect: boolean, reportCount: number, answerCount: number, correctRate: number | null, marque: { name: string } | null } | null };
+
+export type StaffReportsQueryVariables = Exact<{
+  id: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffReportsQuery = { question: { reports: { nodes: Array<{ note: string | null, reportedAt: string, playerId: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type StaffEditMutationVariables = Exact<{
+  edit: EditQuestionInput;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffEditMutation = { editQuestions: { __typename: 'UpsertQuestionsPayload' } };
+
+export type StaffDismissMutationVariables = Exact<{
+  question: string;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffDismissMutation = { dismissReports: { __typename: 'QuestionPayload' } };
+
+export type StaffVoidQuestionMutationVariables = Exact<{
+  correction: CorrectionInput;
+  question: string;
+}>;
+
+
+export type StaffVoidQuestionMutation = { voidQuestion: { __typename: 'CorrectionPayload' } };
+
+export type StaffQuestionFragment = { id: string, prompt: string, verified: boolean, retired: boolean, voided: boolean, suspect: boolean, reportCount: number, answerCount: number, correctRate: number | null, marque: { name: string } | null };
+
+export type StaffQuestionsQueryVariables = Exact<{
+  search?: string | null | undefined;
+  marque?: string | null | undefined;
+  suspect?: boolean | null | undefined;
+  reported?: boolean | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffQuestionsQuery = { questions: { nodes: Array<{ id: string, prompt: string, verified: boolean, retired: boolean, voided: boolean, suspect: boolean, reportCount: number, answerCount: number, correctRate: number | null, marque: { name: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type StaffOneRaceQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type StaffOneRaceQuery = { raceAccounts: Array<{ id: string, pseudonym: string } | null> | null, race: { replay: string | null, id: string, status: RaceStatus, division: Division, paid: boolean, track: string | null, voided: boolean, amended: boolean, openedAt: string | null, openSeconds: number | null, finishedAt: string | null, entries: Array<{ status: FinishStatus | null, position: number | null, timeMs: number | null, ratingDelta: number | null, struck: boolean, creature: { id: string, name: string } | null, player: { pseudonym: string } | null }> } | null };
+
+export type StaffCancelMutationVariables = Exact<{
+  race: string;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffCancelMutation = { cancelRace: { __typename: 'RacePayload' } };
+
+export type StaffVoidRaceMutationVariables = Exact<{
+  correction: CorrectionInput;
+  race: string;
+}>;
+
+
+export type StaffVoidRaceMutation = { voidRaces: { __typename: 'CorrectionPayload' } };
+
+export type StaffAmendMutationVariables = Exact<{
+  correction: CorrectionInput;
+  race: string;
+  results: Array<ResultInput> | ResultInput;
+}>;
+
+
+export type StaffAmendMutation = { amendRace: { __typename: 'CorrectionPayload' } };
+
+export type StaffRaceFragment = { id: string, status: RaceStatus, division: Division, paid: boolean, track: string | null, voided: boolean, amended: boolean, openedAt: string | null, openSeconds: number | null, finishedAt: string | null, entries: Array<{ struck: boolean, player: { pseudonym: string } | null }> };
+
+export type StaffRacesQueryVariables = Exact<{
+  filter?: RaceFilter | null | undefined;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffRacesQuery = { races: { nodes: Array<{ id: string, status: RaceStatus, division: Division, paid: boolean, track: string | null, voided: boolean, amended: boolean, openedAt: string | null, openSeconds: number | null, finishedAt: string | null, entries: Array<{ struck: boolean, player: { pseudonym: string } | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type StaffReviewFragment = { flaggedAt: string, earlierFlags: number, verdict: Verdict | null, note: string | null, resolvedAt: string | null, account: { id: string, pseudonym: string }, round: { id: string, answers: Array<{ correct: boolean, elapsedMs: number | null, notCounted: NotCountedReason | null, question: { prompt: string } }> } };
+
+export type StaffWaitingReviewsQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffWaitingReviewsQuery = { reviewQueue: { nodes: Array<{ flaggedAt: string, earlierFlags: number, verdict: Verdict | null, note: string | null, resolvedAt: string | null, account: { id: string, pseudonym: string }, round: { id: string, answers: Array<{ correct: boolean, elapsedMs: number | null, notCounted: NotCountedReason | null, question: { prompt: string } }> } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type StaffResolvedReviewsQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type StaffResolvedReviewsQuery = { resolvedReviews: { nodes: Array<{ flaggedAt: string, earlierFlags: number, verdict: Verdict | null, note: string | null, resolvedAt: string | null, account: { id: string, pseudonym: string }, round: { id: string, answers: Array<{ correct: boolean, elapsedMs: number | null, notCounted: NotCountedReason | null, question: { prompt: string } }> } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type StaffResolveMutationVariables = Exact<{
+  round: string;
+  verdict: Verdict;
+  note?: string | null | undefined;
+}>;
+
+
+export type StaffResolveMutation = { resolveReview: { __typename: 'ReviewPayload' } };
+
+export type StaffRingsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type StaffRingsQuery = { suspectedRings: Array<{ evidence: string, since: string, raceCount: number, accounts: Array<{ id: string, pseudonym: string, club: string | null, guest: boolean, hidden: boolean, excluded: boolean, excludedUntil: string | null, profileLocked: boolean, pilot: { rating: number, earnedGrade: Grade | null, raceCount: number } | null }> }> };
+
+export type StaffModerateMutationVariables = Exact<{
+  player: string;
+  input: UpdateProfileInput;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffModerateMutation = { moderateProfile: { __typename: 'AccountPayload' } };
+
+export type StaffResetMutationVariables = Exact<{
+  player: string;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffResetMutation = { resetPseudonym: { __typename: 'AccountPayload' } };
+
+export type StaffLockMutationVariables = Exact<{
+  player: string;
+  locked: boolean;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffLockMutation = { setProfileLocked: { __typename: 'AccountPayload' } };
+
+export type StaffExcludeMutationVariables = Exact<{
+  player: string;
+  excluded: boolean;
+  until?: string | null | undefined;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffExcludeMutation = { setExcluded: { __typename: 'AccountPayload' } };
+
+export type StaffStrikeMutationVariables = Exact<{
+  correction: CorrectionInput;
+  player: string;
+  since?: string | null | undefined;
+}>;
+
+
+export type StaffStrikeMutation = { strikePlayer: { __typename: 'CorrectionPayload' } };
+
+export type StaffRevokeTokensMutationVariables = Exact<{
+  player: string;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffRevokeTokensMutation = { revokeTokens: { __typename: 'AccountPayload' } };
+
+export type StaffEraseMutationVariables = Exact<{
+  player: string;
+  reason?: string | null | undefined;
+}>;
+
+
+export type StaffEraseMutation = { erasePlayer: { __typename: 'DeleteAccountPayload' } };
+
+export type StaffExportQueryVariables = Exact<{
+  id: string;
+  page: number;
+}>;
+
+
+export type StaffExportQuery = { account: { export: string } | null };
+
 export type CreatureCardQueryVariables = Exact<{
   id: string;
 }>;
@@ -304,6 +746,13 @@ export type StartMutationVariables = Exact<{
 
 export type StartMutation = { startRound: { round: { id: string } } };
 
+export type ReportQuestionMutationVariables = Exact<{
+  input: ReportQuestionInput;
+}>;
+
+
+export type ReportQuestionMutation = { reportQuestion: { __typename: 'ReportQuestionPayload' } };
+
 export type ProgressQueryVariables = Exact<{ [key: string]: never; }>;
 
 
@@ -385,7 +834,7 @@ export type PlayerRatingsQueryVariables = Exact<{
 }>;
 
 
-export type PlayerRatingsQuery = { player: { id: string, pseudonym: string, country: string | null, club: string | null, pilot: { rating: number, deviation: number, raceCount: number, placementRacesLeft: number, grade: Grade | null, designation: string, division: Division, rank: number | null } | null, quiz: { rating: number, tier: QuizTier, peak: number, roundCount: number, monthlyGain: number, rank: number | null, daysPlayed: Array<string> } | null, racing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, quizzing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, races: { nodes: Array<{ before: number, after: number, at: string, correction: boolean, race: { track: string | null, division: Division, voided: boolean, amended: boolean, entries: Array<{ struck: boolean, player: { id: string } | null }> } | null }> } } | null };
+export type PlayerRatingsQuery = { player: { id: string, pseudonym: string, country: string | null, club: string | null, racedOnlyBots: boolean, pilot: { rating: number, deviation: number, raceCount: number, placementRacesLeft: number, grade: Grade | null, designation: string, division: Division, rank: number | null } | null, quiz: { rating: number, tier: QuizTier, peak: number, roundCount: number, monthlyGain: number, rank: number | null, daysPlayed: Array<string> } | null, racing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, quizzing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, races: { nodes: Array<{ before: number, after: number, at: string, correction: boolean, race: { track: string | null, division: Division, voided: boolean, amended: boolean, entries: Array<{ struck: boolean, player: { id: string } | null }> } | null }> } } | null };
 
 export type CurrentSeasonQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -417,6 +866,51 @@ export interface Operations {
   'query Probe': { data: ProbeQuery; variables: ProbeQueryVariables };
   'subscription BoardPage': { data: BoardPageSubscription; variables: BoardPageSubscriptionVariables };
   'subscription BoardAround': { data: BoardAroundSubscription; variables: BoardAroundSubscriptionVariables };
+  'query StaffOneCorrection': { data: StaffOneCorrectionQuery; variables: StaffOneCorrectionQueryVariables };
+  'query StaffMoves': { data: StaffMovesQuery; variables: StaffMovesQueryVariables };
+  'query StaffCorrectedRaces': { data: StaffCorrectedRacesQuery; variables: StaffCorrectedRacesQueryVariables };
+  'query StaffPaidRaces': { data: StaffPaidRacesQuery; variables: StaffPaidRacesQueryVariables };
+  'mutation StaffRevert': { data: StaffRevertMutation; variables: StaffRevertMutationVariables };
+  'query StaffCorrections': { data: StaffCorrectionsQuery; variables: StaffCorrectionsQueryVariables };
+  'query StaffHealth': { data: StaffHealthQuery; variables: StaffHealthQueryVariables };
+  'query StaffBoardSizes': { data: StaffBoardSizesQuery; variables: StaffBoardSizesQueryVariables };
+  'query StaffCountReviews': { data: StaffCountReviewsQuery; variables: StaffCountReviewsQueryVariables };
+  'query StaffCountRaces': { data: StaffCountRacesQuery; variables: StaffCountRacesQueryVariables };
+  'query StaffCountQuestions': { data: StaffCountQuestionsQuery; variables: StaffCountQuestionsQueryVariables };
+  'query StaffKey': { data: StaffKeyQuery; variables: StaffKeyQueryVariables };
+  'query StaffKeys': { data: StaffKeysQuery; variables: StaffKeysQueryVariables };
+  'mutation StaffCreateKey': { data: StaffCreateKeyMutation; variables: StaffCreateKeyMutationVariables };
+  'mutation StaffRevokeKey': { data: StaffRevokeKeyMutation; variables: StaffRevokeKeyMutationVariables };
+  'query StaffLog': { data: StaffLogQuery; variables: StaffLogQueryVariables };
+  'query StaffPlayer': { data: StaffPlayerQuery; variables: StaffPlayerQueryVariables };
+  'query StaffHistory': { data: StaffHistoryQuery; variables: StaffHistoryQueryVariables };
+  'query StaffCreatures': { data: StaffCreaturesQuery; variables: StaffCreaturesQueryVariables };
+  'mutation StaffRenameCreature': { data: StaffRenameCreatureMutation; variables: StaffRenameCreatureMutationVariables };
+  'query StaffAccounts': { data: StaffAccountsQuery; variables: StaffAccountsQueryVariables };
+  'query StaffFind': { data: StaffFindQuery; variables: StaffFindQueryVariables };
+  'query StaffOneQuestion': { data: StaffOneQuestionQuery; variables: StaffOneQuestionQueryVariables };
+  'query StaffReports': { data: StaffReportsQuery; variables: StaffReportsQueryVariables };
+  'mutation StaffEdit': { data: StaffEditMutation; variables: StaffEditMutationVariables };
+  'mutation StaffDismiss': { data: StaffDismissMutation; variables: StaffDismissMutationVariables };
+  'mutation StaffVoidQuestion': { data: StaffVoidQuestionMutation; variables: StaffVoidQuestionMutationVariables };
+  'query StaffQuestions': { data: StaffQuestionsQuery; variables: StaffQuestionsQueryVariables };
+  'query StaffOneRace': { data: StaffOneRaceQuery; variables: StaffOneRaceQueryVariables };
+  'mutation StaffCancel': { data: StaffCancelMutation; variables: StaffCancelMutationVariables };
+  'mutation StaffVoidRace': { data: StaffVoidRaceMutation; variables: StaffVoidRaceMutationVariables };
+  'mutation StaffAmend': { data: StaffAmendMutation; variables: StaffAmendMutationVariables };
+  'query StaffRaces': { data: StaffRacesQuery; variables: StaffRacesQueryVariables };
+  'query StaffWaitingReviews': { data: StaffWaitingReviewsQuery; variables: StaffWaitingReviewsQueryVariables };
+  'query StaffResolvedReviews': { data: StaffResolvedReviewsQuery; variables: StaffResolvedReviewsQueryVariables };
+  'mutation StaffResolve': { data: StaffResolveMutation; variables: StaffResolveMutationVariables };
+  'query StaffRings': { data: StaffRingsQuery; variables: StaffRingsQueryVariables };
+  'mutation StaffModerate': { data: StaffModerateMutation; variables: StaffModerateMutationVariables };
+  'mutation StaffReset': { data: StaffResetMutation; variables: StaffResetMutationVariables };
+  'mutation StaffLock': { data: StaffLockMutation; variables: StaffLockMutationVariables };
+  'mutation StaffExclude': { data: StaffExcludeMutation; variables: StaffExcludeMutationVariables };
+  'mutation StaffStrike': { data: StaffStrikeMutation; variables: StaffStrikeMutationVariables };
+  'mutation StaffRevokeTokens': { data: StaffRevokeTokensMutation; variables: StaffRevokeTokensMutationVariables };
+  'mutation StaffErase': { data: StaffEraseMutation; variables: StaffEraseMutationVariables };
+  'query StaffExport': { data: StaffExportQuery; variables: StaffExportQueryVariables };
   'query CreatureCard': { data: CreatureCardQuery; variables: CreatureCardQueryVariables };
   'query RecordEntries': { data: RecordEntriesQuery; variables: RecordEntriesQueryVariables };
   'query BestTimes': { data: BestTimesQuery; variables: BestTimesQueryVariables };
@@ -427,6 +921,7 @@ export interface Operations {
   'subscription Promotions': { data: PromotionsSubscription; variables: PromotionsSubscriptionVariables };
   'query Lobby': { data: LobbyQuery; variables: LobbyQueryVariables };
   'mutation Start': { data: StartMutation; variables: StartMutationVariables };
+  'mutation ReportQuestion': { data: ReportQuestionMutation; variables: ReportQuestionMutationVariables };
   'query Progress': { data: ProgressQuery; variables: ProgressQueryVariables };
   'query PlayedRound': { data: PlayedRoundQuery; variables: PlayedRoundQueryVariables };
   'mutation Next': { data: NextMutation; variables: NextMutationVariables };

@@ -28,12 +28,7 @@ func validate(t *testing.T, documents map[string]string) {
 	if len(documents) == 0 {
 		t.Fatal("found no document to validate")
 	}
-	text := read(t, "schema.graphqls")
-	parts, _ := fs.Glob(repository, "graph/*.graphqls")
-	for _, name := range parts {
-		text += read(t, name)
-	}
-	schema := gqlparser.MustLoadSchema(&ast.Source{Name: "schema.graphqls", Input: text})
+	schema := gqlparser.MustLoadSchema(&ast.Source{Name: "schema.graphqls", Input: read(t, "schema.graphqls")})
 	for place, document := range documents {
 		parsed, errs := gqlparser.LoadQueryWithRules(schema, document, nil)
 		if len(errs) > 0 {

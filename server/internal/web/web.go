@@ -1,5 +1,5 @@
 // Package web serves the pages that are embedded in the binary: the app at /,
-// the streamer's overlay and the API playground.
+// the staff's console, the streamer's overlay and the API playground.
 //
 // The pages are ordinary clients of /graphql. They are ES modules that a
 // browser runs as they are written, and tsconfig.json checks their JSDoc types.
@@ -18,13 +18,14 @@ import (
 //go:embed assets examples pages
 var files embed.FS
 
-// Handler serves /, /overlay, /playground and their assets. Any other path is a 404.
+// Handler serves /, /console, /overlay, /playground and their assets. Any other path is a 404.
 func Handler() http.Handler {
 	assets := loadAssets()
 	data := pageData{Assets: "assets/" + assets.version, Examples: examples()}
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", page("app.html", appPolicy, data))
+	mux.Handle("GET /console", page("console.html", appPolicy, data))
 	mux.Handle("GET /overlay", page("overlay.html", overlayPolicy, data))
 	mux.Handle("GET /playground", page("playground.html", playgroundPolicy, data))
 	mux.Handle("GET /assets/{version}/{name...}", assets)

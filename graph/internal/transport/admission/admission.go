@@ -78,7 +78,7 @@ func newLRU[K comparable, V any]() *simplelru.LRU[K, V] {
 // Admit counts one request, and authenticates its token unless that is empty.
 // A request that is past the rate limit is refused without asking the database.
 func (c *Control) Admit(ctx context.Context, address netip.Addr, token string) (Caller, error) {
-	caller, err := c.AdmitUnverified(address, token)
+	caller, err := c.AdmitUnverified(ctx, address, token)
 	if err != nil || token == "" || caller.Kind == Studio {
 		return caller, err
 	}
@@ -101,10 +101,10 @@ func (c *Control) Admit(ctx context.Context, address netip.Addr, token string) (
 
 // AdmitUnverified is Admit without the look-up of a player's token, whose holder
 // counts as anyone. It suits the opening of a websocket, which runs nothing yet.
-func (c *Control) AdmitUnverified(address netip.Addr, token string) (Caller, error) {
+func (c *Control) AdmitUnverified(ctx context.Context, address netip.Addr, token string) (Caller, error) {
 	if token != "" {
-		if studio, ok := c.authenticator.Key(token); ok {
-			return Caller{Principal: studio}, nil
+		if p, err := c.authenticator.Key(ctx, token); err != nil || p.Kind == Studio {
+			return Caller{Principal: p}, err
 		}
 	}
 	if c.limits.Rate == 0 {

@@ -20,7 +20,12 @@ type tokens struct {
 	revoked bool
 }
 
-func (*tokens) Key(token string) (Principal, bool) { return Principal{Kind: Studio}, token == "key" }
+func (*tokens) Key(_ context.Context, token string) (p Principal, _ error) {
+	if token == "key" {
+		p.Kind = Studio
+	}
+	return p, nil
+}
 
 func (a *tokens) Player(_ context.Context, token string) (Principal, error) {
 	a.lookups++

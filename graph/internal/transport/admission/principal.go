@@ -30,9 +30,9 @@ type Principal struct {
 
 // An Authenticator knows whom a token belongs to.
 type Authenticator interface {
-	// Key recognizes a service key. It must answer from memory, because it is
-	// also asked about requests from an address that is past its rate limit.
-	Key(token string) (Principal, bool)
+	// Key recognizes a service key, and returns anyone for another token. It must cost
+	// little, because it is also asked about requests from an address that is past its rate limit.
+	Key(ctx context.Context, token string) (Principal, error)
 	// Player looks up any other token, and fails with UNAUTHENTICATED if it is not valid.
 	Player(ctx context.Context, token string) (Principal, error)
 }

@@ -10,6 +10,93 @@ import (
 	"time"
 )
 
+const auditLog = `-- name: AuditLog :many
+SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted FROM audit_log WHERE number < $1 ORDER BY number DESC LIMIT $2
+`
+
+type AuditLogParams struct {
+	Below   int64
+	MaxRows int32
+}
+
+func (q *Queries) AuditLog(ctx context.Context, arg AuditLogParams) ([]AuditLog, error) {
+	rows, err := q.db.Query(ctx, auditLog, arg.Below, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AuditLog
+	for rows.Next() {
+		var i AuditLog
+		if err := rows.Scan(
+			&i.Number,
+			&i.At,
+			&i.KeyID,
+			&i.Actor,
+			&i.Action,
+			&i.Subject,
+			&i.Players,
+			&i.Reason,
+			&i.Before,
+			&i.After,
+			&i.Redacted,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const auditLogOf = `-- name: AuditLogOf :many
+SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted FROM audit_log
+WHERE number = ANY(ARRAY(SELECT theirs.number FROM audit_log AS theirs WHERE theirs.players @> ARRAY[$1::bigint]))
+  AND audit_log.number < $2
+ORDER BY number DESC LIMIT $3
+`
+
+type AuditLogOfParams struct {
+	Player  int64
+	Below   int64
+	MaxRows int32
+}
+
+// The inner query keeps this to the player's entries. Without it, the generic plan walks the whole log.
+func (q *Queries) AuditLogOf(ctx context.Context, arg AuditLogOfParams) ([]AuditLog, error) {
+	rows, err := q.db.Query(ctx, auditLogOf, arg.Player, arg.Below, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AuditLog
+	for rows.Next() {
+		var i AuditLog
+		if err := rows.Scan(
+			&i.Number,
+			&i.At,
+			&i.KeyID,
+			&i.Actor,
+			&i.Action,
+			&i.Subject,
+			&i.Players,
+			&i.Reason,
+			&i.Before,
+			&i.After,
+			&i.Redacted,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const logAct = `-- name: LogAct :exec
 INSERT INTO audit_log (at, key_id, actor, action, subject, players, reason, before, after)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)

@@ -18,6 +18,20 @@ type AnswerTally struct {
 	Strong      int64
 }
 
+type AuditLog struct {
+	Number   int64
+	At       time.Time
+	KeyID    string
+	Actor    string
+	Action   string
+	Subject  string
+	Players  []int64
+	Reason   string
+	Before   []byte
+	After    []byte
+	Redacted bool
+}
+
 type Checkpoint struct {
 	Place   int64
 	Tallies []byte
@@ -242,6 +256,18 @@ type SeasonLicense struct {
 	Races      int32
 	Grade      int16
 	LastRaceAt time.Time
+}
+
+type ServiceKey struct {
+	Number     int64
+	ID         string
+	Name       string
+	Hash       []byte
+	Scopes     []string
+	CreatedAt  time.Time
+	ExpiresAt  *time.Time
+	LastUsedAt *time.Time
+	RevokedAt  *time.Time
 }
 
 type Tournament struct {

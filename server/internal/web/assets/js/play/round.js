@@ -7,6 +7,7 @@ import { fill, h, spoken, userText } from '../ui/dom.js';
 import { confirmed, form } from '../ui/form.js';
 import { words } from '../ui/format.js';
 import { noticePage } from '../ui/layout.js';
+import { reportForm } from './report.js';
 import { notCountedNote, resultView } from './result.js';
 
 /** @import { AskedFragment as Question, PlayedFragment as Round } from '#generated' */
@@ -78,7 +79,8 @@ function reveal(stage, round) {
     h('div', { class: 'options' }, answer.question.options.map((text, i) => judgedOption(answer, text, i))),
     h('div', { class: 'verdict' },
       h('p', { id: 'verdict' }, h('strong', { class: answer.correct ? 'up' : 'down' }, answer.correct ? 'Right.' : 'Wrong.'), ' ', notCountedNote(answer)),
-      step(() => (round.closed ? refresh() : askNext(stage, round.id)), onward)));
+      step(() => (round.closed ? refresh() : askNext(stage, round.id)), onward)),
+    reportForm(round.id, answer.question.number));
   onward.focus();
 }
 

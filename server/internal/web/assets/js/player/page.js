@@ -29,8 +29,8 @@ export async function playerPage({ id, signal }) {
   /** @param {Ratings} ratings */
   function show(ratings) {
     fill(head, playerHero(ratings));
-    fill(panels, licensePanel(ratings), quizPanel(ratings), !ratings.pilot && !ratings.quiz &&
-      notice('No rating yet', 'A license appears with the first race, and a quiz rating once enough answers have counted.'));
+    fill(panels, licensePanel(ratings), quizPanel(ratings), !ratings.pilot && !ratings.quiz && !ratings.racedOnlyBots &&
+      notice('No rating yet', 'A license appears with the first race against another player, and a quiz rating once enough answers have counted.'));
   }
   show(player);
 

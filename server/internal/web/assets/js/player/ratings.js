@@ -3,7 +3,7 @@
 import { correctionMark, gradeBadge, tierBadge } from '../ui/badge.js';
 import { h, userText } from '../ui/dom.js';
 import { counted, moment, rating, signed, trend, weekday, words } from '../ui/format.js';
-import { figures, hint, panel } from '../ui/layout.js';
+import { figures, hint, notice, panel } from '../ui/layout.js';
 import { boardLink } from '../ui/links.js';
 import { table } from '../ui/table.js';
 import { CHANGE, ratingChart } from './chart.js';
@@ -13,7 +13,7 @@ import { CHANGE, ratingChart } from './chart.js';
 export const RATINGS = /* GraphQL */ `
   query PlayerRatings($id: ID!) {
     player(id: $id) {
-      id pseudonym country club
+      id pseudonym country club racedOnlyBots
       pilot { rating deviation raceCount placementRacesLeft grade designation division rank }
       quiz { rating tier peak roundCount monthlyGain rank daysPlayed }
       racing: ratingHistory(discipline: RACING, first: 100) { nodes { ...Change } }
@@ -27,10 +27,13 @@ export const RATINGS = /* GraphQL */ `
 /** @typedef {NonNullable<Data<typeof RATINGS>['player']>} Ratings */
 
 /** @param {Ratings} player */
-export function licensePanel({ id, pilot, racing, races }) {
+export function licensePanel({ id, pilot, racedOnlyBots, racing, races }) {
+  if (racedOnlyBots) {
+    return notice('No license yet', 'Races against bots alone are not rated, and do not count for placement. A license appears with the first race against another player.');
+  }
   return pilot && panel('Pilot’s license',
     h('p', { class: 'headline' }, gradeBadge(pilot.grade), words(pilot.designation)),
-    pilot.placementRacesLeft > 0 && hint(`${counted(pilot.placementRacesLeft, 'placement race')} to go.`),
+    pilot.placementRacesLeft > 0 && hint(`${counted(pilot.placementRacesLeft, 'placement race')} to go. Races against bots alone do not count.`),
     figures([
       ['Rank', rankLink('pilots', id, pilot.rank)],
       ['Rating', rating(pilot.rating)],

@@ -1,0 +1,45 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Audit is the part of the [Record] that keeps what staff have done. A use case
+// logs its own acts, under the [domain.Warrant] in its context.
+type Audit interface {
+	// AuditLog returns entries newest first. A cursor is a number, and the list of player zero is the whole log.
+	AuditLog(ctx context.Context, page domain.Page[domain.PlayerID, int64]) ([]domain.AuditEntry, error)
+	// LogAct is for an act that no use case does.
+	LogAct(ctx context.Context, act domain.Act) error
+}
+
+type auditEntryResolver struct{ *resolver }
+
+func (r *resolver) AuditEntry() generated.AuditEntryResolver { return auditEntryResolver{r} }
+
+func (r queryResolver) AuditLog(ctx context.Context, player *string, first *int32, after *string) (*model.AuditEntryConnection, error) {
+	id, err := optionalPlayerInput("player", player)
+	if err != nil {
+		return nil, err
+	}
+	return list[domain.PlayerID, int64, domain.AuditEntry, model.AuditEntry]{
+		name: "audit log", of: id, load: r.league.AuditLog, node: auditEntryModel,
+		position: func(e domain.AuditEntry) int64 { return e.Number },
+	}.page(ctx, first, after)
+}
+
+func (r auditEntryResolver) Account(ctx context.Context, e *model.AuditEntry) (*model.Account, error) {
+	p, err := r.playerByID(ctx, e.Who)
+	return r.accountModel(p), err
+}
+
+func auditEntryModel(e domain.AuditEntry) *model.AuditEntry {
+	return &model.AuditEntry{
+		Who: e.Player, At: e.At, Actor: e.Actor, KeyID: e.KeyID, Action: e.Action, Subject: e.Subject,
+		Reason: orNull(e.Reason), Before: orNull(e.Before), After: orNull(e.After), Redacted: e.Redacted,
+	}
+}

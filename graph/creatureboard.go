@@ -1,0 +1,83 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/graph/internal/generated"
+	"github.com/pitboard/pitboard/graph/internal/model"
+	"github.com/pitboard/pitboard/leaderboard"
+)
+
+type (
+	creatureBoardResolver      struct{ *resolver }
+	creatureBoardEntryResolver struct{ *resolver }
+)
+
+func (r *resolver) CreatureBoard() generated.CreatureBoardResolver { return creatureBoardResolver{r} }
+
+func (r *resolver) CreatureBoardEntry() generated.CreatureBoardEntryResolver {
+	return creatureBoardEntryResolver{r}
+}
+
+func (r queryResolver) CreatureBoard(_ context.Context, input model.CreatureBoardInput) (*model.CreatureBoard, error) {
+	// A class has the name and the number of the highest division that it opens.
+	class := racing.Class(valueOr(divisionInput((*model.Division)(input.Class)), racing.T0))
+	board, err := r.rules.CreatureBoard(domain.CreatureBoardKind(input.Kind), input.Track, class, r.now())
+	if err != nil {
+		return nil, domain.Under(err, "board")
+	}
+	return creatureBoardModel(board), nil
+}
+
+// CreatureBoard sends one result and ends, as [subscriptionResolver.Board] does.
+func (r subscriptionResolver) CreatureBoard(ctx context.Context, input model.CreatureBoardInput) (<-chan *model.CreatureBoard, error) {
+	return once(queryResolver(r).CreatureBoard(ctx, input))
+}
+
+func (r creatureBoardResolver) Size(ctx context.Context, b *model.CreatureBoard) (int32, error) {
+	size, err := r.boards.CreatureCount(ctx, b.Ranking)
+	return int32(size), err
+}
+
+func (r creatureBoardResolver) Entries(ctx context.Context, b *model.CreatureBoard, first *int32, after *string, last *int32, before *string) (*model.CreatureBoardEntryConnection, error) {
+	page, err := r.boards.CreaturePage(ctx, b.Ranking, leaderboard.PageQuery{First: intOrNil(first), After: after, Last: intOrNil(last), Before: before})
+	return &model.CreatureBoardEntryConnection{
+		Nodes:       each(page.Entries, creatureEntryModel),
+		Cursor:      func(i int) string { return page.Cursor(page.Entries[i]) },
+		HasPrevious: page.HasPrevious, HasNext: page.HasNext,
+	}, err
+}
+
+func (r creatureBoardResolver) Entry(ctx context.Context, b *model.CreatureBoard, creature string) (*model.CreatureBoardEntry, error) {
+	entry, err := r.boards.CreatureEntry(ctx, b.Ranking, creature)
+	if entry == nil {
+		return nil, err
+	}
+	return creatureEntryModel(*entry), err
+}
+
+func (r creatureBoardResolver) Around(ctx context.Context, b *model.CreatureBoard, creature string, radius *int32) ([]*model.CreatureBoardEntry, error) {
+	entries, err := r.boards.AroundCreature(ctx, b.Ranking, creature, int(valueOr(radius, defaultRadius)))
+	return each(entries, creatureEntryModel), err
+}
+
+func (r creatureBoardEntryResolver) Creature(ctx context.Context, e *model.CreatureBoardEntry) (*model.Creature, error) {
+	c, err := r.load.creature.get(ctx, e.CreatureID)
+	if c == nil {
+		return nil, cmp.Or(err, domain.NoSuchCreature("", e.CreatureID))
+	}
+	return creatureModel(*c), nil
+}
+
+func creatureBoardModel(b domain.CreatureBoard) *model.CreatureBoard {
+	return &model.CreatureBoard{ID: b.ID(), Kind: model.CreatureBoardKind(b.Kind), Ranking: b}
+}
+
+func creatureEntryModel(e leaderboard.CreatureEntry) *model.CreatureBoardEntry {
+	return &model.CreatureBoardEntry{
+		Rank: int32(e.Rank), Score: e.Score, CreatureID: e.Creature, Name: e.Name, Class: enumOrNull[model.CreatureClass](e.Class),
+	}
+}

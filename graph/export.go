@@ -1,0 +1,50 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+const (
+	// exportPage is the size in bytes past which an export goes on in another page.
+	exportPage = 8 << 20
+	// exportsPerRequest is how many exports one request may ask for. It gets fewer if they fill a page between them.
+	exportsPerRequest = 25
+	// exportReaders is how many exports a node reads at once.
+	exportReaders = 2
+)
+
+// Exports is the part of the [Record] that gathers all that is stored about a player.
+type Exports interface {
+	// Export returns one page, counted from 1, of a JSON document that is cut into pages of about size bytes.
+	Export(ctx context.Context, id domain.PlayerID, page int32, size int) (string, error)
+}
+
+var errTooManyExports = domain.Errorf(domain.CodeLimitExceeded, "",
+	"one request can hold %d exports, or fewer that come to %d MiB; ask for this one by itself", exportsPerRequest, exportPage>>20)
+
+// Export has no @auth, which asks for one role. A player reaches no account but
+// their own, while a key of almost any scope reaches them all.
+func (r accountResolver) Export(ctx context.Context, a *model.Account, page int32) (string, error) {
+	if err := requireScope(ctx, model.ScopeAccounts); err != nil {
+		return "", err
+	}
+	if page < 1 {
+		return "", domain.Invalid("page", "pages are counted from 1")
+	}
+	select {
+	case r.exportTurns <- struct{}{}:
+		defer func() { <-r.exportTurns }()
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	spent := scopeOf(ctx)
+	if spent.exports.Add(1) > exportsPerRequest || spent.exportedBytes.Load() >= exportPage {
+		return "", errTooManyExports
+	}
+	document, err := r.league.Export(ctx, a.Stored.ID, page, exportPage)
+	spent.exportedBytes.Add(int64(len(document)))
+	return document, err
+}

@@ -1,0 +1,73 @@
+package graph
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/ring"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Rings is the part of the [Record] that looks for win trading.
+type Rings interface {
+	// SuspectedRings returns them all, the likeliest first.
+	SuspectedRings(ctx context.Context) ([]ring.Ring, error)
+}
+
+// ringSearch runs one search at a time, which bounds the memory that they take.
+func ringSearch(league Rings) func(context.Context) ([]ring.Ring, error) {
+	turn := make(chan struct{}, 1)
+	return func(ctx context.Context) ([]ring.Ring, error) {
+		select {
+		case turn <- struct{}{}:
+			defer func() { <-turn }()
+			return league.SuspectedRings(ctx)
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (r queryResolver) SuspectedRings(ctx context.Context, first *int32) ([]*model.Ring, error) {
+	size, err := pageSize(first)
+	if err != nil {
+		return nil, err
+	}
+	suspected, err := r.load.rings.get(ctx, struct{}{})
+	if err != nil {
+		return nil, err
+	}
+	shown := suspected[:min(len(suspected), int(size))]
+	players := map[int64]func() (*domain.Player, error){}
+	for _, s := range shown {
+		for _, m := range s.Members {
+			players[m.Pilot] = r.load.player.later(ctx, domain.PlayerID(m.Pilot))
+		}
+	}
+	rings := make([]*model.Ring, len(shown))
+	for i, s := range shown {
+		if rings[i], err = r.ringModel(s, players); err != nil {
+			return nil, err
+		}
+	}
+	return rings, nil
+}
+
+func (r *resolver) ringModel(s ring.Ring, players map[int64]func() (*domain.Player, error)) (*model.Ring, error) {
+	m := &model.Ring{Since: s.Since, RaceCount: int32(s.Races)}
+	names := map[int64]string{}
+	for _, member := range s.Members {
+		p, err := players[member.Pilot]()
+		if err != nil {
+			return nil, err
+		}
+		if account := r.accountModel(p); account != nil {
+			m.Accounts, names[member.Pilot] = append(m.Accounts, account), account.Pseudonym
+		} else {
+			names[member.Pilot] = fmt.Sprintf("(deleted account %d)", len(names)-len(m.Accounts)+1)
+		}
+	}
+	m.Evidence = s.Evidence(func(pilot int64) string { return names[pilot] })
+	return m, nil
+}

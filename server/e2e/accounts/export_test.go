@@ -1,0 +1,182 @@
+package accounts_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/server/internal/apitest"
+)
+
+// A table that is not in a player's export must be in one of these two lists.
+var (
+	// impersonal tables name no player.
+	impersonal = strings.Fields(`goose_db_version league projector outbox_start stale_seasons archives trophy_bands rule_sets early_history
+		checkpoints checkpoint_creatures correction_races record_keys record_entries record_corrections best_times track_spellings
+		mount_advantage tournaments bank bank_edition marques questions dailies assumed_difficulties answer_tallies untallied_rounds
+		service_keys feed_season clubs club_parts`)
+	// derived tables are queues, and other forms of what is exported.
+	derived = strings.Fields(`outbox unforgotten race_log race_entries seen_blocks pseudonym_looks unread_pseudonyms name_parts unindexed_players`)
+)
+
+// withheld lists the columns of exported tables that the export leaves out: ids, hashes, bookkeeping, and what is about others.
+var withheld = map[string]string{
+	"players":             "id external_hash pseudonym_key",
+	"tokens":              "hash",
+	"creatures":           "owner career record win_season season_wins",
+	"checkpoint_licenses": "place",
+	"trophies":            "line",
+	"corrections":         "number digest results question question_was reverts progress heard_at attempts failure move_count",
+	"correction_moves":    "correction line",
+	"audit_log":           "number key_id actor players redacted",
+	"races":               "revision opened_at",
+	"rounds":              "digest",
+	"feed":                "id stamp entry first_change last_change season",
+}
+
+const exportOf = `query($id: ID!) { account(id: $id) { export } }`
+
+// busyPlayer does all that leaves a row, beside a rival whose private data must stay out of the export.
+func busyPlayer(t *testing.T, n *apitest.Node) (id, rival string) {
+	t.Helper()
+	p := n.Register("Busy", "Secret Rival")
+	id, rival = p[0], p[1]
+	vars, player := apitest.Vars{"id": id, "rival": rival}, n.SignIn(id)
+	n.Must(`mutation($id: ID!, $rival: ID!) {
+		registerCreatures(creatures: [{id: "mount", owner: $rival}]) { __typename }
+		transferCreature(creature: "mount", to: $id, reason: "Secret sale") { __typename }
+		moderateProfile(player: $id, input: {pseudonym: "Busier"}, reason: "own reason") { __typename }
+		createTournament(input: {id: "cup", name: "Cup", startsAt: "2026-01-01T00:00:00Z", endsAt: "2026-02-01T00:00:00Z", points: [3]}) { __typename }
+		upsertQuestions(questions: [
+			{id: "q1", prompt: "One?", options: ["a", "b"], correctOption: 0, estimate: EASY, verified: true},
+			{id: "q2", prompt: "Two?", options: ["a", "b"], correctOption: 0, estimate: EASY, verified: true}]) { __typename }
+		recordRounds(rounds: [{id: "fast", player: $id, mode: PRACTICE, answers: [
+			{question: "q1", correct: true, elapsedMs: 5}, {question: "q2", correct: true, elapsedMs: 5}]}]) { __typename }
+	}`, vars)
+	player.Must(`mutation { reportQuestion(input: {round: "fast", number: 1, note: "own note"}) { __typename } }`, nil)
+	heat := apitest.Race(id, rival)
+	heat["tournament"] = "cup"
+	n.Record(heat, apitest.Race(rival, id))
+	for _, struck := range []string{rival, id} {
+		preview := apitest.Vars{"id": "strike " + strconv.FormatBool(struck == id), "reason": map[string]string{rival: "Secret offense", id: "own offense"}[struck], "preview": true}
+		n.Correct(apitest.StrikePlayer, apitest.Vars{"player": struck, "correction": preview})
+	}
+	for season := 1; season <= 2; season++ { // The first gives a trophy, and the second is forfeited by hiding.
+		n.Clock.Advance(56 * apitest.Day)
+		apitest.Eventually(t, "the season is archived", func() bool {
+			return len(n.Must(fmt.Sprintf(`{ season(number: %d) { trophies { nodes { rank } } } }`, season), nil).Get("season.trophies.nodes").List()) > 0
+		})
+		n.Record(apitest.Race(id, rival))
+		player.Must(`mutation { setHidden(hidden: true) { __typename } }`, nil)
+	}
+	// Only a long history has checkpoints.
+	number, _ := domain.ParsePlayerID(id)
+	if _, err := n.SQL().Exec(t.Context(), `INSERT INTO checkpoint_licenses VALUES ($1, 0, $2)`, int64(number), racing.License{Races: 1}.Pack()); err != nil {
+		t.Fatal(err)
+	}
+	return id, rival
+}
+
+// tablesOf returns the columns of each of Pitboard's tables.
+func tablesOf(t *testing.T, db *pgx.Conn) map[string][]string {
+	t.Helper()
+	rows, _ := db.Query(t.Context(), `
+		SELECT c.relname, array_agg(a.attname::text) FROM pg_class AS c JOIN pg_attribute AS a ON a.attrelid = c.oid
+		WHERE c.relnamespace = 'public'::regnamespace AND c.relkind IN ('r', 'p') AND NOT c.relispartition AND c.relname NOT LIKE 'river\_%'
+		  AND a.attnum > 0 AND NOT a.attisdropped GROUP BY 1`)
+	var name string
+	var columns []string
+	tables := map[string][]string{}
+	if _, err := pgx.ForEachRow(rows, []any{&name, &columns}, func() error { tables[name] = slices.Clone(columns); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	return tables
+}
+
+func TestEveryTableAndColumnIsExportedAndErasedOrKnownNotToNeedIt(t *testing.T) {
+	t.Parallel()
+	n := apitest.Start(t, apitest.Rules(apitest.SettleAtOnce))
+	id, rival := busyPlayer(t, n)
+	text := n.Must(exportOf, apitest.Vars{"id": id}).Get("account.export").String()
+	var export map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(text), &export); err != nil {
+		t.Fatal(err)
+	}
+
+	db := n.SQL()
+	tables := tablesOf(t, db)
+	for table, columns := range tables {
+		var rows []map[string]any
+		switch {
+		case slices.Contains(derived, table):
+		case slices.Contains(impersonal, table):
+			if slices.ContainsFunc(columns, func(c string) bool { return strings.HasPrefix(c, "player") || c == "owner" }) {
+				t.Errorf("%s passes for impersonal, and has the columns %v", table, columns)
+			}
+		case json.Unmarshal(export[table], &rows) != nil || len(rows) == 0:
+			t.Errorf("the export has no row of %s; export the table and give busyPlayer a row in it, or list it in this file", table)
+		default:
+			for _, column := range columns {
+				if _, exported := rows[0][column]; !exported && column != "player" && !slices.Contains(strings.Fields(withheld[table]), column) {
+					t.Errorf("%s.%s is neither exported nor listed as withheld", table, column)
+				}
+			}
+		}
+	}
+	forms := func(id string) []string {
+		number, _ := domain.ParsePlayerID(id)
+		return []string{id, strconv.FormatInt(int64(number), 10)}
+	}
+	for _, secret := range append(forms(rival), "Secret", apitest.ServiceKey) {
+		if strings.Contains(text, secret) {
+			t.Errorf("the export holds %q: %s", secret, text)
+		}
+	}
+
+	// What stays is the bare id, and the facts that it was deleted and what staff did.
+	n.Must(`mutation($id: ID!) { erasePlayer(player: $id) { deletedId } }`, apitest.Vars{"id": id})
+	for table := range tables {
+		traces := []string{"Busy", "Busier", "own reason", "own note", "own offense"}
+		if !slices.Contains([]string{"players", "feed", "audit_log"}, table) {
+			traces = append(traces, forms(id)...)
+		}
+		apitest.Eventually(t, table+" has no trace of the player", func() (clean bool) {
+			return db.QueryRow(t.Context(), `SELECT NOT EXISTS (SELECT FROM `+table+` AS t WHERE t::text ~ $1)`, strings.Join(traces, "|")).Scan(&clean) == nil && clean
+		})
+	}
+}
+
+func TestOnlyThePlayerAndTheScopeAccountsReadAnExport(t *testing.T) {
+	t.Parallel()
+	n := apitest.Start(t)
+	id := n.Register("Ada")[0]
+	player, who := n.SignIn(id), apitest.Vars{"id": id}
+	n.Must(`mutation { upsertQuestions(questions: [{id: "hush", prompt: "Open?", options: ["a", "b"], correctOption: 1, estimate: EASY, verified: true}]) { __typename } }`, nil)
+	round := player.Must(`mutation { startRound(input: {mode: CUSTOM, length: 1}) { round { id } } }`, nil).Get("startRound.round.id").String()
+	player.Must(`mutation($round: ID!) { nextQuestion(round: $round) { __typename } }`, apitest.Vars{"round": round})
+
+	own := player.Must(`{ me { export } }`, nil).Get("me.export").String()
+	if !strings.Contains(own, `"pseudonym":"Ada"`) || !strings.Contains(own, round) || strings.Contains(own, "correctOption") || strings.Contains(own, "hush") {
+		t.Errorf("during a round, the player's export is %s", own)
+	}
+	support, _ := n.WithKey("Support", "ACCOUNTS")
+	if got := support.Must(exportOf, who).Get("account.export").String(); got != own {
+		t.Errorf("the studio reads %s, and the player %s", got, own)
+	}
+	others, _ := n.WithKey("Others", "RESULTS", "MODERATION", "QUESTIONS", "READ", "ADMIN")
+	others.Refused("FORBIDDEN", "", exportOf, who)
+
+	player.Refused("BAD_USER_INPUT", "page", `{ me { export(page: 0) } }`, nil)
+	var many []string
+	for i := range 26 {
+		many = append(many, fmt.Sprintf("e%d: export", i))
+	}
+	player.Refused("LIMIT_EXCEEDED", "", "{ me { "+strings.Join(many, " ")+" } }", nil)
+}

@@ -1,0 +1,86 @@
+// The parts of a page that load by themselves, and the filters that narrow them.
+
+import { refresh } from '../router.js';
+import { fill, h } from '../ui/dom.js';
+import { field, select, sentence, textInput } from '../ui/form.js';
+import { hint } from '../ui/layout.js';
+import { pagedTable } from '../ui/table.js';
+import { address } from './links.js';
+
+/** @import { Connection } from '../api/types.js' */
+/** @import { Route } from '../router.js' */
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Column } from '../ui/table.js' */
+
+export const PAGE = /* GraphQL */ `fragment StaffPage on PageInfo { hasNextPage endCursor }`;
+
+/**
+ * A part that fills when `load` returns. If it is slow or fails, the rest of the page still works.
+ * @param {() => Promise<Child>} load
+ */
+export function deferred(load) {
+  const element = h('div', { class: 'stack' });
+  async function draw() {
+    element.setAttribute('aria-busy', 'true');
+    fill(element, hint('Loading…'));
+    fill(element, await load().catch((error) => h('p', { class: 'failure', role: 'alert' },
+      h('span', { class: 'down' }, sentence(error)), h('button', { class: 'button', onclick: draw }, 'Try again'))));
+    element.removeAttribute('aria-busy');
+  }
+  draw();
+  return element;
+}
+
+/**
+ * A table that loads by itself, a page at a time.
+ * @template T
+ * @param {(after: string | null) => Promise<Connection<T> | undefined>} fetchPage
+ * @param {Column<T>[]} columns
+ * @param {string} none What to say if the list is empty.
+ */
+export function listing(fetchPage, columns, none) {
+  return deferred(async () => {
+    const first = await fetchPage(null);
+    return first?.nodes.length ? pagedTable(columns, first, fetchPage) : hint(none);
+  });
+}
+
+/**
+ * Calls `look` again and again, with a pause between two calls, until the reader leaves the page.
+ * @param {AbortSignal} signal
+ * @param {number} pauseMs
+ * @param {() => Promise<unknown>} look It must not throw.
+ */
+export function poll(signal, pauseMs, look) {
+  setTimeout(() => signal.aborted || look().then(() => poll(signal, pauseMs, look)), pauseMs);
+}
+
+/**
+ * @typedef {object} Filter
+ * @property {string} name Of its parameter in the address.
+ * @property {string} label
+ * @property {'search' | 'text' | 'datetime-local'} [type]
+ * @property {string[][]} [choices] Each a value and its label, in place of a type.
+ */
+
+/**
+ * A form that puts its values in the address, so that a narrowed list can be reloaded and passed on.
+ * @param {Route} route
+ * @param {Filter[]} filters
+ */
+export function filterForm({ section, query }, filters) {
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    const values = [...new FormData(element)].map(([name, value]) => [name, String(value).trim()]);
+    const target = address(section, Object.fromEntries(values.filter(([, value]) => value)));
+    if (target === location.hash) refresh();
+    else location.hash = target;
+  }
+  const element = h('form', { class: 'filters', role: 'search', onsubmit },
+    filters.map(({ name, label, type, choices }) => field(label, choices
+      ? select({ id: `filter-${name}`, name }, choices.map(([id, text]) => ({ id, name: text })), query.get(name))
+      : textInput({ id: `filter-${name}`, name, type, value: query.get(name) }))),
+    h('button', { id: 'filter', class: 'button' }, 'Search'));
+  return element;
+}

@@ -1,0 +1,135 @@
+// One account: who it is, what it has done, and what staff have done to it.
+
+import { CHANGE, ratingChart } from '../player/chart.js';
+import { classBadge, gradeBadge, tierBadge } from '../ui/badge.js';
+import { countryName } from '../ui/country.js';
+import { h, userText } from '../ui/dom.js';
+import { field, textInput } from '../ui/form.js';
+import { moment, rating } from '../ui/format.js';
+import { figures, hero, hint, noticePage, panel } from '../ui/layout.js';
+import { creatureLink, playerLink } from '../ui/links.js';
+import { action, actions } from './action.js';
+import { may, send } from './key.js';
+import { address, link } from './links.js';
+import { PAGE, listing } from './list.js';
+import { LOG, logListing } from './log.js';
+import { change, facts, marks, series } from './marks.js';
+import { ACCOUNT, accountMarks } from './players.js';
+import { RACES, RACE_COLUMNS } from './races.js';
+import { playerActions } from './sanctions.js';
+
+/** @import { Discipline } from '#generated' */
+/** @import { Data } from '../api/types.js' */
+
+/** @typedef {NonNullable<Data<typeof PLAYER>['account']>} Player */
+
+const PLAYER = /* GraphQL */ `
+  query StaffPlayer($id: ID!) {
+    account(id: $id) {
+      ...StaffAccount externalId country barredNames
+      pilot { deviation division }
+      license { highWater paidEntryOpen }
+      quiz { rating tier answerCount roundCount }
+      racing: ratingHistory(discipline: RACING, first: 100) { nodes { ...Change } }
+    }
+  } ${ACCOUNT} ${CHANGE}`;
+
+const HISTORY = /* GraphQL */ `
+  query StaffHistory($id: ID!, $discipline: Discipline!, $after: String) {
+    account(id: $id) {
+      ratingHistory(discipline: $discipline, first: 5, after: $after) { nodes { ...Change race { id } } pageInfo { ...StaffPage } }
+    }
+  } ${CHANGE} ${PAGE}`;
+
+const CREATURES = /* GraphQL */ `
+  query StaffCreatures($id: ID!, $after: String) {
+    account(id: $id) { creatures(first: 10, after: $after) { nodes { id name class } pageInfo { ...StaffPage } } }
+  } ${PAGE}`;
+
+const RENAME_CREATURE = /* GraphQL */ `
+  mutation StaffRenameCreature($creature: ID!, $name: String!, $reason: String) { renameCreature(creature: $creature, name: $name, reason: $reason) { __typename } }`;
+
+/** @type {import('../router.js').Page} */
+export async function playerPage({ id }) {
+  const { account } = await send(PLAYER, { id });
+  if (!account) return noticePage('No such player', 'No account has this id. It may have been erased.');
+  return {
+    title: account.pseudonym,
+    content: [
+      hero({ eyebrow: 'Player', title: userText(account.pseudonym), detail: accountMarks(account) }),
+      accountPanel(account),
+      h('div', { class: 'tiles halves' }, licensePanel(account), quizPanel(account)),
+      may(RACES) && panel('Races',
+        listing(async (after) => (await send(RACES, { filter: { player: id }, first: 5, after })).races, RACE_COLUMNS, 'This player has entered no race.'),
+        h('a', { href: address('races', { player: id }) }, 'Filter their races')),
+      panel('Creatures', listing(async (after) => (await send(CREATURES, { id, after })).account?.creatures, [
+        { title: 'Creature', kind: 'main', cell: (creature) => h('a', { href: `./${creatureLink(creature.id)}` }, userText(creature.name)) },
+        { title: 'Class', cell: (creature) => classBadge(creature.class) },
+        { title: 'Actions', kind: 'number', cell: (creature) => actions(renameCreature(creature)) },
+      ], 'This player owns no creature.')),
+      may(LOG) && panel('Log', logListing(async () => id, 'Staff have done nothing to this player.')),
+    ],
+  };
+}
+
+/** @param {Player} account */
+function accountPanel(account) {
+  const { id, externalId, country, club, barredNames, guest, hidden, excluded } = account;
+  return panel('Account',
+    facts([
+      ['Id', h('code', {}, id)],
+      ['The studio’s id', externalId && userText(externalId)],
+      ['Country', country && countryName(country)],
+      ['Club', club && userText(club)],
+      ['Barred names', barredNames.length > 0 && series(barredNames.map(userText))],
+      ['Public page', !guest && !hidden && !excluded && h('a', { href: `./${playerLink(id)}` }, 'Open it')],
+    ]),
+    playerActions(account));
+}
+
+/** @param {Player} account */
+function licensePanel({ id, pilot, license, racing }) {
+  if (!pilot) return panel('Racing', hint('No race has been rated.'));
+  return panel('Racing',
+    figures([
+      ['Rating', rating(pilot.rating)],
+      ['Deviation', `±${Math.round(pilot.deviation)}`],
+      ['Grade', gradeBadge(pilot.earnedGrade)],
+      ['Division', pilot.division],
+      ['Races', pilot.raceCount],
+      ['High water', license.highWater && rating(license.highWater)],
+      ['Paid entry', license.paidEntryOpen ? 'Open' : 'Closed'],
+    ]),
+    racing.nodes.length > 0 && ratingChart(racing.nodes),
+    history(id, 'RACING'));
+}
+
+/** @param {Player} account */
+function quizPanel({ id, quiz }) {
+  if (quiz.roundCount === 0) return panel('Quiz', hint('No round has been rated.'));
+  return panel('Quiz',
+    figures([['Rating', rating(quiz.rating)], ['Tier', tierBadge(quiz.tier) ?? 'Provisional'], ['Answers', quiz.answerCount], ['Rounds', quiz.roundCount]]),
+    history(id, 'QUIZ'));
+}
+
+/**
+ * @param {string} id
+ * @param {Discipline} discipline
+ */
+function history(id, discipline) {
+  return listing(async (after) => (await send(HISTORY, { id, discipline, after })).account?.ratingHistory, [
+    { title: 'History', kind: 'main', cell: ({ at, race, correction }) => [race ? link('races', race.id, moment(at)) : moment(at), ' ', marks([correction, 'Correction', 'due'])] },
+    { title: 'Rating', kind: 'number', cell: ({ after }) => rating(after) },
+    { title: 'Change', kind: 'number', cell: ({ before, after }) => change(after - before) },
+  ], 'The rating has not moved.');
+}
+
+/** @param {{id: string, name: string}} creature */
+export function renameCreature(creature) {
+  return action({
+    label: 'Rename creature', needs: RENAME_CREATURE, title: ['Rename ', userText(creature.name)], confirm: 'Rename', done: 'The creature is renamed.',
+    consequence: 'Its class and its Race Record stay as they are.',
+    fields: () => field('Name', textInput({ name: 'name', value: creature.name, required: true })),
+    run: ({ name, reason }) => send(RENAME_CREATURE, { creature: creature.id, name, reason }),
+  });
+}
