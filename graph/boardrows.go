@@ -14,9 +14,10 @@ import (
 // resolver, can neither wait nor fail. So a list that selects only those is
 // written here, with the same bytes that gqlgen would write.
 
-type cell func(io.Writer, *model.BoardEntry)
+// A cell writes one field of a row.
+type cell[Row any] func(io.Writer, *Row)
 
-var flatCells = map[string]cell{
+var playerCells = map[string]cell[model.BoardEntry]{
 	"__typename": func(w io.Writer, _ *model.BoardEntry) { writeText(w, new("BoardEntry")) },
 	"rank":       func(w io.Writer, e *model.BoardEntry) { graphql.MarshalInt32(e.Rank).MarshalGQL(w) },
 	"score":      func(w io.Writer, e *model.BoardEntry) { graphql.MarshalFloat(e.Score).MarshalGQL(w) },
@@ -29,15 +30,29 @@ var flatCells = map[string]cell{
 	"tier":       func(w io.Writer, e *model.BoardEntry) { writeText(w, e.Tier) },
 }
 
+var creatureCells = map[string]cell[model.CreatureBoardEntry]{
+	"__typename": func(w io.Writer, _ *model.CreatureBoardEntry) { writeText(w, new("CreatureBoardEntry")) },
+	"rank":       func(w io.Writer, e *model.CreatureBoardEntry) { graphql.MarshalInt32(e.Rank).MarshalGQL(w) },
+	"score":      func(w io.Writer, e *model.CreatureBoardEntry) { graphql.MarshalFloat(e.Score).MarshalGQL(w) },
+	"creatureId": func(w io.Writer, e *model.CreatureBoardEntry) { writeText(w, &e.CreatureID) },
+	"name":       func(w io.Writer, e *model.CreatureBoardEntry) { writeText(w, &e.Name) },
+	"class":      func(w io.Writer, e *model.CreatureBoardEntry) { writeText(w, e.Class) },
+}
+
 // flatRows returns the JSON writer of a field's value and the number of fields
 // in it, or nil unless that is a list of rows with only flat fields selected.
 func flatRows(ctx context.Context, value any) (graphql.Marshaler, int) {
-	rows, ok := value.([]*model.BoardEntry)
-	if !ok {
-		return nil, 0
+	switch rows := value.(type) {
+	case []*model.BoardEntry:
+		return writeRows(graphql.CollectFieldsCtx(ctx, []string{"BoardEntry"}), playerCells, rows)
+	case []*model.CreatureBoardEntry:
+		return writeRows(graphql.CollectFieldsCtx(ctx, []string{"CreatureBoardEntry"}), creatureCells, rows)
 	}
-	fields := graphql.CollectFieldsCtx(ctx, []string{"BoardEntry"})
-	keys, cells := make([]string, len(fields)), make([]cell, len(fields))
+	return nil, 0
+}
+
+func writeRows[Row any](fields []graphql.CollectedField, flatCells map[string]cell[Row], rows []*Row) (graphql.Marshaler, int) {
+	keys, cells := make([]string, len(fields)), make([]cell[Row], len(fields))
 	for i, field := range fields {
 		if cells[i] = flatCells[field.Name]; cells[i] == nil {
 			return nil, 0

@@ -54,6 +54,7 @@ func (s *Server) jobs() []job {
 		{name: "clear expired tokens", run: s.league.ClearExpiredTokens, deadline: longJob, every: tidyInterval},
 		{name: "trim the feed", run: trimFeed, deadline: shortJob, every: min(tidyInterval, s.cfg.FeedRetention)},
 		{name: "free former keys", run: s.freeFormerKeys, deadline: longJob, every: time.Minute},
+		s.openRacesJob(),
 	}
 	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {
 		clearGuests := func(ctx context.Context) error { return s.league.ClearGuests(ctx, lifetime) }

@@ -18,7 +18,7 @@ import (
 // A table that is not in a player's export must be in one of these two lists.
 var (
 	// impersonal tables name no player.
-	impersonal = strings.Fields(`goose_db_version league projector outbox_start stale_seasons archives trophy_bands rule_sets early_history
+	impersonal = strings.Fields(`goose_db_version league projector outbox_start season_marks archives trophy_bands rule_sets early_history
 		checkpoints checkpoint_creatures correction_races record_keys record_entries record_corrections best_times track_spellings
 		mount_advantage tournaments bank bank_edition marques questions dailies assumed_difficulties answer_tallies untallied_rounds
 		service_keys feed_season clubs club_parts`)
@@ -76,6 +76,7 @@ func busyPlayer(t *testing.T, n *apitest.Node) (id, rival string) {
 		n.Record(apitest.Race(id, rival))
 		player.Must(`mutation { setHidden(hidden: true) { __typename } }`, nil)
 	}
+	player.Must(editOwn, profile("club", "Busy Bees")) // The feed has dropped all earlier items by now.
 	// Only a long history has checkpoints.
 	number, _ := domain.ParsePlayerID(id)
 	if _, err := n.SQL().Exec(t.Context(), `INSERT INTO checkpoint_licenses VALUES ($1, 0, $2)`, int64(number), racing.License{Races: 1}.Pack()); err != nil {

@@ -2,7 +2,8 @@ package accounts_test
 
 import (
 	"bytes"
-	"strconv"
+	"fmt"
+	"regexp"
 	"testing"
 
 	"github.com/pitboard/pitboard/domain"
@@ -30,9 +31,10 @@ func TestNothingStoredTiesADeletedPlayerToTheirRaces(t *testing.T) {
 	n.Must(openRace, apitest.Vars{"input": open})
 
 	id, _ := domain.ParsePlayerID(p[0])
-	apitest.Eventually(t, "only the bare account names the player", func() bool {
-		dump := dumpPostgres(t, n)
-		return bytes.Count(dump, []byte(strconv.FormatInt(int64(id), 10))) == 1 && !bytes.Contains(dump, []byte(p[0]))
+	naming := regexp.MustCompile(fmt.Sprintf(`(?m)^.*(%d|%s).*$`, int64(id), p[0]))
+	apitest.Eventually(t, "only the bare account, and the feed's and the log's word of its deletion, name the player", func() bool {
+		rows := naming.FindAll(dumpPostgres(t, n), -1)
+		return len(rows) == 3 && len(regexp.MustCompile(`PLAYER_DELETED|erasePlayer`).FindAll(bytes.Join(rows, nil), -1)) == 2
 	})
 
 	// Their races still count for their opponents, and can still be corrected.

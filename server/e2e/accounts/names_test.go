@@ -60,7 +60,7 @@ func TestWhichNamesCanBeTaken(t *testing.T) {
 		}
 	}
 
-	generated := regexp.MustCompile(`^[A-Za-z]+[ -]?[A-Za-z]*[ -]?\d+$`)
+	generated := regexp.MustCompile(`^Driver-[0-9a-f]{6}$`)
 	for name, code := range map[string]string{
 		"Hаlvar": "CONFLICT", "Iumo": "CONFLICT", "\ufffc\ufffc\ufffc": "BAD_USER_INPUT",
 		"Admin": "BAD_USER_INPUT", "Pitboard Moderator": "BAD_USER_INPUT", "Mr Grime": "BAD_USER_INPUT",

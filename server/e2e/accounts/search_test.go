@@ -23,7 +23,9 @@ func TestPlayersClubsAndAccountsAreFoundByAnyPartOfAName(t *testing.T) {
 	n.SignIn(ids[4]).Must(`mutation { setHidden(hidden: true) { __typename } }`, nil)
 	n.Must(`mutation($id: ID!) { setExcluded(player: $id, excluded: true) { account { pilot { rank } } } }`, apitest.Vars{"id": ids[5]})
 
-	names := func(field, path string) []string { return n.Must("{ found: "+field+" }", nil).Get(path).Strings("pseudonym") }
+	names := func(field, path string) []string {
+		return n.Must("{ found: "+field+" }", nil).Get(path).Strings("pseudonym")
+	}
 	sql := n.SQL()
 	for _, stage := range []string{"at once", "when indexed"} {
 		for arguments, want := range map[string][]string{

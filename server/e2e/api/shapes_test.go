@@ -95,6 +95,8 @@ func (s shapes) sample(t *ast.Type) string {
 			}
 		}
 		return "{" + strings.Join(fields, " ") + "}"
+	case definition.Name == "Time":
+		return `"2030-01-01T00:00:00Z"`
 	case definition.Name == "Int":
 		return "4"
 	case definition.Name == "Float":
@@ -132,7 +134,8 @@ func (s shapes) selection(of *ast.Definition, depth int) string {
 	}
 	fields := []string{"__typename"}
 	for _, field := range publicFields(of) {
-		if below := s.typeOf(field); below.IsLeafType() || depth > 0 {
+		// A request may hold only a few exports.
+		if below := s.typeOf(field); field.Name != "export" && (below.IsLeafType() || depth > 0) {
 			fields = append(fields, s.call(field)+s.selection(below, depth-1))
 		}
 	}

@@ -85,10 +85,15 @@ func writeLeague(t *testing.T) *league {
 	l.Must(`mutation($to: ID!) { transferCreature(creature: "ember", to: $to) { creature { id } } }`, vars{"to": l.ids["Hal"]})
 	l.Must(openRace, vars{"input": vars{"id": "open", "track": "Dunes", "entries": l.riders("Ada", "Bo")}})
 
+	l.WithKey("Race server", "RESULTS")
+	l.Must(`mutation($player: ID!) { setProfileLocked(player: $player, locked: true) { __typename }
+		createTournament(input: {id: "cup", name: "Cup", startsAt: "2026-04-01T00:00:00Z", endsAt: "2026-06-01T00:00:00Z", points: [3, 1]}) { __typename } }`, vars{"player": l.ids["Fay"]})
+	l.as("Ada").Must(`mutation { reportQuestion(input: {round: "Ada-3", number: 1, note: "asked twice"}) { __typename } }`, nil)
+
 	// Without Redis, the last write stays in the outbox.
 	l.Clock.Set(apitest.DumpedAt)
 	check(t, redis.Stop())
-	l.record(vars{"id": "last", "entries": l.entries("Hal", "Cy")})
+	l.record(vars{"id": "last", "tournament": "cup", "entries": l.entries("Hal", "Cy")})
 	return l
 }
 

@@ -17,7 +17,10 @@ import (
 var write = flag.String("write", "", "on the commit of a release, write its dump and its answers under this name")
 
 // mayBeEmpty names the tables that only an upgrade, half a million races or a moment's backlog would fill.
-var mayBeEmpty = []string{"checkpoint_licenses", "checkpoint_creatures", "assumed_difficulties", "unforgotten", "river_leader", "river_notification"}
+var mayBeEmpty = []string{
+	"checkpoint_licenses", "checkpoint_creatures", "assumed_difficulties",
+	"unforgotten", "unread_pseudonyms", "unindexed_players", "untallied_rounds", "river_leader", "river_notification",
+}
 
 // TestTheLeagueToDumpFillsEveryTable keeps the next release's dump complete, and with -write saves it.
 func TestTheLeagueToDumpFillsEveryTable(t *testing.T) {

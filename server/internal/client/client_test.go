@@ -77,7 +77,7 @@ func TestOtherFailuresAreExplainedAtOnce(t *testing.T) {
 	}{
 		{"", refusal(200, "UNAUTHENTICATED"), "needs the server's service key"},
 		{"secret", refusal(401, "UNAUTHENTICATED"), "did not accept the key"},
-		{"secret", refusal(200, "FORBIDDEN"), "did not accept the key"},
+		{"secret", refusal(200, "FORBIDDEN"), "no"},
 		{"secret", refusal(200, "INCOMPLETE_RESPONSE"), "no"}, // The mutation was stored, so it is not sent again.
 		{"secret", reply(404, "not found"), `answered "404 Not Found" and no GraphQL`},
 		{"secret", reply(200, `{"hello": 1}`), "no GraphQL"},

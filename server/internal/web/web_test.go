@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	pagePaths = []string{"/", "/overlay", "/playground"}
+	pagePaths = []string{"/", "/console", "/overlay", "/playground"}
 	// assetReference matches a page's links to assets and a module's imports.
 	assetReference = regexp.MustCompile(`(?:src|href)="(assets/[^"]+)"|from '(\.[^']+)'`)
 )

@@ -13,11 +13,13 @@ import (
 
 // The root fields that are treated specially.
 const (
-	boardField  = "board"
 	raceField   = "race"
 	signUpField = "signUp"
 	guestField  = "signInAsGuest"
 )
+
+// boards are the root fields whose results change when a board does, and read the same whoever asks.
+var boards = map[string]bool{"board": true, "creatureBoard": true}
 
 // leagueScans are the root fields that read a whole league.
 var leagueScans = map[string]bool{"checkBoards": true, "rebuildBoards": true, "checkRatings": true, "simulateLeague": true}
@@ -51,7 +53,7 @@ func newPlan(schema *ast.Schema, definition *ast.OperationDefinition) *plan {
 			p.root = "several"
 		}
 	})
-	p.boardsOnly = p.root == boardField && definition.Operation != ast.Mutation
+	p.boardsOnly = boards[p.root] && definition.Operation != ast.Mutation
 	return p
 }
 
