@@ -1,22 +1,8 @@
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
 import { test } from 'node:test';
-import { setTimeout } from 'node:timers/promises';
 import { row, sees, visit } from './browser.js';
 import { assertLayoutHolds } from './layout.js';
-import { api, control, race, recordRaces, register, settledPilots } from './studio.js';
-
-/** Applies a correction, given its mutation's name and its other arguments as GraphQL. Returns its id. */
-async function correct(mutation, subject) {
-  const id = randomUUID();
-  await api(`mutation { ${mutation}(correction: {id: "${id}", reason: "a test"}, ${subject}) { __typename } }`);
-  for (;;) {
-    const { correction } = await api(`{ correction(id: "${id}") { status failure } }`);
-    assert.equal(correction.failure, null);
-    if (correction.status === 'APPLIED') return id;
-    await setTimeout(50);
-  }
-}
+import { api, control, correct, race, recordRaces, register, settledPilots } from './studio.js';
 
 const idOf = (recorded) => recorded.recordRaces.races[0].id;
 

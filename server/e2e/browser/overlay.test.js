@@ -19,9 +19,18 @@ test('the address sets the rows, and a bad setting is named', async (t) => {
 
   for (const [query, complaint] of [
     ['rows=101', 'Rows must be a whole number from 1 to 100'],
-    ['board=cars', 'Board must be pilots, quiz or month'],
+    ['board=cars', 'Board must be pilots, quiz, month, creatures or none'],
     ['theme=pink', 'Theme must be dark or light'],
     ['view=around', 'needs a player to follow'],
+    ['divison=III', 'There is no setting "divison" here'],
+    ['track=Dunes&follow=Eve', 'There is no setting "follow" here'],
+    ['rows=3&rows=4', 'Rows is given twice'],
+    ['board=quiz&race=final', 'Board and race cannot be shown together'],
+    ['tournament=', 'Tournament is empty'],
+    ['tournament=nope', 'Check the overlay’s address'],
+    ['board=creatures&class=VI', 'Class must be I, II, III, IV or V'],
+    ['ticker=yes', 'Ticker must be a whole number from 1 to 10'],
+    ['board=none', 'needs a ticker'],
     ['board=month&club=Owls', 'Check the overlay’s address'],
   ]) {
     await page.goto(`/overlay?${query}`);

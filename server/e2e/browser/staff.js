@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { press, visit } from './browser.js';
-import { addQuestions, api, numbered, race, register, settledPilots } from './studio.js';
+import { addQuestions, api, numbered, race, register } from './studio.js';
 
 export async function createKey(name, scopes, expiresAt) {
   const { createKey: created } = await api(`mutation ($name: String!, $scopes: [Scope!]!, $expiresAt: Time) {
@@ -53,11 +53,11 @@ export async function cells(page, panel) {
     .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
 }
 
-/** Four settled pilots lose to a fifth again and again. Returns the champion's id. */
+/** Five new accounts pass points up a ladder, in 80 duels. Returns the id of the one at the top. */
 export async function plantRing(name) {
-  const [champion, ...feeders] = await settledPilots([name, ...numbered('Feeder', 4)]);
-  for (const feeder of feeders) await race([champion, feeder], 20);
-  return champion;
+  const five = await register([name, ...numbered('Feeder', 4)]);
+  for (let i = 0; i < 80; i++) await race([five[3 - (i % 4)], five[4 - (i % 4)]]);
+  return five[0];
 }
 
 export function recordRounds(rounds) {

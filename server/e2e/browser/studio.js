@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 
 const { PITBOARD_URL, PITBOARD_SERVICE_KEY, CONTROL_URL } = process.env;
 
@@ -52,6 +53,18 @@ export async function settledPilots(pseudonyms, profile) {
   await recordRaces(13, players.map((player) => ({ player, position: 1 })));
   await race(players);
   return players;
+}
+
+/** Applies a correction, given its mutation's name and its other arguments as GraphQL. Returns its id. */
+export async function correct(mutation, subject) {
+  const id = randomUUID();
+  await api(`mutation { ${mutation}(correction: {id: "${id}", reason: "a test"}, ${subject}) { __typename } }`);
+  for (;;) {
+    const { correction } = await api(`{ correction(id: "${id}") { status failure } }`);
+    assert.equal(correction.failure, null);
+    if (correction.status === 'APPLIED') return id;
+    await setTimeout(50);
+  }
 }
 
 /** Adds verified questions whose first option is the right one. */

@@ -79,6 +79,16 @@ export type Archetype =
   | 'AMPHIBIAN'
   | 'ALL_ROUNDER';
 
+export type CreatureBoardKind =
+  | 'TRACK_TIMES'
+  | 'WINS';
+
+export type CreatureBoardInput = {
+  kind: CreatureBoardKind;
+  track?: string | null | undefined;
+  class?: CreatureClass | null | undefined;
+};
+
 export type RaceFilter = {
   status?: RaceStatus | null | undefined;
   player?: string | null | undefined;
@@ -197,6 +207,12 @@ export type CorrectionStatus =
   | 'APPLIED'
   | 'FAILED';
 
+export type HighlightKind =
+  | 'PROMOTION'
+  | 'TRACK_RECORD'
+  | 'SEASON_ENDED'
+  | 'TOURNAMENT_ENDED';
+
 export type JoinAsGuestMutationVariables = Exact<{ [key: string]: never; }>;
 
 
@@ -266,20 +282,46 @@ export type QuizContextQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type QuizContextQuery = { quizTiers: Array<{ tier: QuizTier, minRating: number | null }> };
 
-export type RowFragment = { rank: number, score: number, playerId: string, pseudonym: string, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null };
+export type TournamentContextQueryVariables = Exact<{
+  id: string;
+}>;
 
-export type ProbeQueryVariables = Exact<{
+
+export type TournamentContextQuery = { tournament: { name: string, startsAt: string, endsAt: string, points: Array<number>, bestOf: number | null } | null };
+
+export type TrackContextQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type TrackContextQuery = { track: { name: string } | null };
+
+export type PlayerRowFragment = { rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string };
+
+export type CreatureRowFragment = { rank: number, score: number, name: string, class: CreatureClass | null, id: string };
+
+export type ProbePlayersQueryVariables = Exact<{
   board: BoardInput;
 }>;
 
 
-export type ProbeQuery = { board: { size: number } | null };
+export type ProbePlayersQuery = { board: { size: number } | null };
 
-export type SummaryFragment = { open: boolean, size: number, leaders: { nodes: Array<{ rank: number, score: number, pseudonym: string }> }, distribution: Array<{ from: number, to: number, count: number }> };
+export type ProbeCreaturesQueryVariables = Exact<{
+  board: CreatureBoardInput;
+}>;
 
-export type BoardPageSubscriptionVariables = Exact<{
+
+export type ProbeCreaturesQuery = { creatureBoard: { size: number } | null };
+
+export type PageEndsFragment = { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null };
+
+export type PlayerSummaryFragment = { open: boolean, size: number, leaders: { nodes: Array<{ score: number, name: string }> }, distribution?: Array<{ from: number, to: number, count: number }> };
+
+export type PlayersPageSubscriptionVariables = Exact<{
   board: BoardInput;
-  band: number;
+  charted: boolean;
+  band?: number | null | undefined;
   first?: number | null | undefined;
   after?: string | null | undefined;
   last?: number | null | undefined;
@@ -287,16 +329,38 @@ export type BoardPageSubscriptionVariables = Exact<{
 }>;
 
 
-export type BoardPageSubscription = { board: { open: boolean, size: number, entries: { nodes: Array<{ rank: number, score: number, playerId: string, pseudonym: string, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } }, leaders: { nodes: Array<{ rank: number, score: number, pseudonym: string }> }, distribution: Array<{ from: number, to: number, count: number }> } };
+export type PlayersPageSubscription = { board: { open: boolean, size: number, entries: { nodes: Array<{ rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } }, leaders: { nodes: Array<{ score: number, name: string }> }, distribution?: Array<{ from: number, to: number, count: number }> } };
 
-export type BoardAroundSubscriptionVariables = Exact<{
+export type PlayersAroundSubscriptionVariables = Exact<{
   board: BoardInput;
-  band: number;
-  player: string;
+  charted: boolean;
+  band?: number | null | undefined;
+  id: string;
 }>;
 
 
-export type BoardAroundSubscription = { board: { open: boolean, size: number, around: Array<{ rank: number, score: number, playerId: string, pseudonym: string, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null }>, leaders: { nodes: Array<{ rank: number, score: number, pseudonym: string }> }, distribution: Array<{ from: number, to: number, count: number }> } };
+export type PlayersAroundSubscription = { board: { open: boolean, size: number, around: Array<{ rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string }>, leaders: { nodes: Array<{ score: number, name: string }> }, distribution?: Array<{ from: number, to: number, count: number }> } };
+
+export type CreatureSummaryFragment = { size: number, leaders: { nodes: Array<{ score: number, name: string }> } };
+
+export type CreaturesPageSubscriptionVariables = Exact<{
+  board: CreatureBoardInput;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+  last?: number | null | undefined;
+  before?: string | null | undefined;
+}>;
+
+
+export type CreaturesPageSubscription = { board: { size: number, entries: { nodes: Array<{ rank: number, score: number, name: string, class: CreatureClass | null, id: string }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } }, leaders: { nodes: Array<{ score: number, name: string }> } } };
+
+export type CreaturesAroundSubscriptionVariables = Exact<{
+  board: CreatureBoardInput;
+  id: string;
+}>;
+
+
+export type CreaturesAroundSubscription = { board: { size: number, around: Array<{ rank: number, score: number, name: string, class: CreatureClass | null, id: string }>, leaders: { nodes: Array<{ score: number, name: string }> } } };
 
 export type StaffOneCorrectionQueryVariables = Exact<{
   id: string;
@@ -677,9 +741,9 @@ export type RecordEntriesQueryVariables = Exact<{
 }>;
 
 
-export type RecordEntriesQuery = { creature: { record: { page: { nodes: Array<{ sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { amended: boolean } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } } | null };
+export type RecordEntriesQuery = { creature: { record: { page: { nodes: Array<{ sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { id: string, amended: boolean } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } } | null };
 
-export type RecordRowFragment = { sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { amended: boolean } };
+export type RecordRowFragment = { sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { id: string, amended: boolean } };
 
 export type BestTimesQueryVariables = Exact<{
   id: string;
@@ -701,13 +765,13 @@ export type StandingFragment = { entry: number, voided: boolean, struck: boolean
 
 export type SpecimenCardFragment = { card: { spd: number, acc: number, stm: number, stb: number, agi: number, trc: number, jmp: number, eff: number }, genome: { len: number, fib: number, met: number, sta: number, tor: number, jnt: number, gir: number, ten: number, mas: number, legs: number, foot: Foot }, archetype: { kind: Archetype, shinesOn: Array<string>, strugglesOn: Array<string> } };
 
-export type OverlayTopSubscriptionVariables = Exact<{
+export type OverlayPlayersSubscriptionVariables = Exact<{
   board: BoardInput;
   rows: number;
 }>;
 
 
-export type OverlayTopSubscription = { board: { open: boolean, size: number, entries: { nodes: Array<{ rank: number, score: number, playerId: string, pseudonym: string, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null }> } } };
+export type OverlayPlayersSubscription = { board: { open: boolean, size: number, entries: { nodes: Array<{ rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string }> } } };
 
 export type OverlayFollowingSubscriptionVariables = Exact<{
   board: BoardInput;
@@ -717,7 +781,15 @@ export type OverlayFollowingSubscriptionVariables = Exact<{
 }>;
 
 
-export type OverlayFollowingSubscription = { board: { open: boolean, size: number, entries: { nodes: Array<{ rank: number, score: number, playerId: string, pseudonym: string, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null }> }, around: Array<{ rank: number, score: number, playerId: string, pseudonym: string, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null }> } };
+export type OverlayFollowingSubscription = { board: { open: boolean, size: number, entries: { nodes: Array<{ rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string }> }, around: Array<{ rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string }> } };
+
+export type OverlayCreaturesSubscriptionVariables = Exact<{
+  board: CreatureBoardInput;
+  rows: number;
+}>;
+
+
+export type OverlayCreaturesSubscription = { board: { size: number, entries: { nodes: Array<{ rank: number, score: number, name: string, class: CreatureClass | null, id: string }> } } };
 
 export type LatestChangeQueryVariables = Exact<{
   player: string;
@@ -834,7 +906,48 @@ export type PlayerRatingsQueryVariables = Exact<{
 }>;
 
 
-export type PlayerRatingsQuery = { player: { id: string, pseudonym: string, country: string | null, club: string | null, racedOnlyBots: boolean, pilot: { rating: number, deviation: number, raceCount: number, placementRacesLeft: number, grade: Grade | null, designation: string, division: Division, rank: number | null } | null, quiz: { rating: number, tier: QuizTier, peak: number, roundCount: number, monthlyGain: number, rank: number | null, daysPlayed: Array<string> } | null, racing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, quizzing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, races: { nodes: Array<{ before: number, after: number, at: string, correction: boolean, race: { track: string | null, division: Division, voided: boolean, amended: boolean, entries: Array<{ struck: boolean, player: { id: string } | null }> } | null }> } } | null };
+export type PlayerRatingsQuery = { player: { id: string, pseudonym: string, country: string | null, club: string | null, racedOnlyBots: boolean, pilot: { rating: number, deviation: number, raceCount: number, winCount: number, podiumCount: number, placementRacesLeft: number, grade: Grade | null, designation: string, division: Division, rank: number | null, nextGrade: { grade: Grade, pointsNeeded: number, racesNeeded: number, needsSettling: boolean } | null } | null, quiz: { rating: number, tier: QuizTier, peak: number, roundCount: number, monthlyGain: number, rank: number | null, daysPlayed: Array<string> } | null, racing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, quizzing: { nodes: Array<{ before: number, after: number, at: string, correction: boolean }> }, races: { nodes: Array<{ before: number, after: number, at: string, correction: boolean, race: { id: string, track: string | null, division: Division, voided: boolean, amended: boolean, entries: Array<{ struck: boolean, player: { id: string } | null }> } | null }> } } | null };
+
+export type LiveRaceSubscriptionVariables = Exact<{
+  id: string;
+}>;
+
+
+export type LiveRaceSubscription = { race: { status: RaceStatus, division: Division, paid: boolean, track: string | null, finishedAt: string | null, voided: boolean, amended: boolean, tournament: { id: string, name: string } | null, entries: Array<{ status: FinishStatus | null, position: number | null, timeMs: number | null, ratingDelta: number | null, struck: boolean, player: { id: string, pseudonym: string, country: string | null } | null, creature: { id: string, name: string } | null }> } | null };
+
+export type ProbeRaceQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type ProbeRaceQuery = { race: { status: RaceStatus } | null };
+
+export type LatestHighlightsQueryVariables = Exact<{
+  first: number;
+}>;
+
+
+export type LatestHighlightsQuery = { highlights: { nodes: Array<{ cursor: string, kind: HighlightKind, grade: Grade | null, tier: QuizTier | null, track: string | null, timeMs: number | null, player: { id: string, pseudonym: string } | null, creature: { name: string } | null, race: { id: string } | null, season: { number: number } | null, tournament: { id: string, name: string } | null }> } };
+
+export type HighlightLineFragment = { cursor: string, kind: HighlightKind, grade: Grade | null, tier: QuizTier | null, track: string | null, timeMs: number | null, player: { id: string, pseudonym: string } | null, creature: { name: string } | null, race: { id: string } | null, season: { number: number } | null, tournament: { id: string, name: string } | null };
+
+export type TrackListQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type TrackListQuery = { tracks: { nodes: Array<{ id: string, name: string, board: { entries: { nodes: Array<{ name: string, score: number }> } } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type ListedTrackFragment = { id: string, name: string, board: { entries: { nodes: Array<{ name: string, score: number }> } } | null };
+
+export type TournamentListQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type TournamentListQuery = { tournaments: { nodes: Array<{ id: string, name: string, startsAt: string, endsAt: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type ListedTournamentFragment = { id: string, name: string, startsAt: string, endsAt: string };
 
 export type CurrentSeasonQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -863,9 +976,14 @@ export interface Operations {
   'query Me': { data: MeQuery; variables: MeQueryVariables };
   'query RacingContext': { data: RacingContextQuery; variables: RacingContextQueryVariables };
   'query QuizContext': { data: QuizContextQuery; variables: QuizContextQueryVariables };
-  'query Probe': { data: ProbeQuery; variables: ProbeQueryVariables };
-  'subscription BoardPage': { data: BoardPageSubscription; variables: BoardPageSubscriptionVariables };
-  'subscription BoardAround': { data: BoardAroundSubscription; variables: BoardAroundSubscriptionVariables };
+  'query TournamentContext': { data: TournamentContextQuery; variables: TournamentContextQueryVariables };
+  'query TrackContext': { data: TrackContextQuery; variables: TrackContextQueryVariables };
+  'query ProbePlayers': { data: ProbePlayersQuery; variables: ProbePlayersQueryVariables };
+  'query ProbeCreatures': { data: ProbeCreaturesQuery; variables: ProbeCreaturesQueryVariables };
+  'subscription PlayersPage': { data: PlayersPageSubscription; variables: PlayersPageSubscriptionVariables };
+  'subscription PlayersAround': { data: PlayersAroundSubscription; variables: PlayersAroundSubscriptionVariables };
+  'subscription CreaturesPage': { data: CreaturesPageSubscription; variables: CreaturesPageSubscriptionVariables };
+  'subscription CreaturesAround': { data: CreaturesAroundSubscription; variables: CreaturesAroundSubscriptionVariables };
   'query StaffOneCorrection': { data: StaffOneCorrectionQuery; variables: StaffOneCorrectionQueryVariables };
   'query StaffMoves': { data: StaffMovesQuery; variables: StaffMovesQueryVariables };
   'query StaffCorrectedRaces': { data: StaffCorrectedRacesQuery; variables: StaffCorrectedRacesQueryVariables };
@@ -915,8 +1033,9 @@ export interface Operations {
   'query RecordEntries': { data: RecordEntriesQuery; variables: RecordEntriesQueryVariables };
   'query BestTimes': { data: BestTimesQuery; variables: BestTimesQueryVariables };
   'query RecordCorrections': { data: RecordCorrectionsQuery; variables: RecordCorrectionsQueryVariables };
-  'subscription OverlayTop': { data: OverlayTopSubscription; variables: OverlayTopSubscriptionVariables };
+  'subscription OverlayPlayers': { data: OverlayPlayersSubscription; variables: OverlayPlayersSubscriptionVariables };
   'subscription OverlayFollowing': { data: OverlayFollowingSubscription; variables: OverlayFollowingSubscriptionVariables };
+  'subscription OverlayCreatures': { data: OverlayCreaturesSubscription; variables: OverlayCreaturesSubscriptionVariables };
   'query LatestChange': { data: LatestChangeQuery; variables: LatestChangeQueryVariables };
   'subscription Promotions': { data: PromotionsSubscription; variables: PromotionsSubscriptionVariables };
   'query Lobby': { data: LobbyQuery; variables: LobbyQueryVariables };
@@ -932,6 +1051,11 @@ export interface Operations {
   'query PlayerMarques': { data: PlayerMarquesQuery; variables: PlayerMarquesQueryVariables };
   'subscription PlayerChanges': { data: PlayerChangesSubscription; variables: PlayerChangesSubscriptionVariables };
   'query PlayerRatings': { data: PlayerRatingsQuery; variables: PlayerRatingsQueryVariables };
+  'subscription LiveRace': { data: LiveRaceSubscription; variables: LiveRaceSubscriptionVariables };
+  'query ProbeRace': { data: ProbeRaceQuery; variables: ProbeRaceQueryVariables };
+  'query LatestHighlights': { data: LatestHighlightsQuery; variables: LatestHighlightsQueryVariables };
+  'query TrackList': { data: TrackListQuery; variables: TrackListQueryVariables };
+  'query TournamentList': { data: TournamentListQuery; variables: TournamentListQueryVariables };
   'query CurrentSeason': { data: CurrentSeasonQuery; variables: CurrentSeasonQueryVariables };
   'query SeasonTrophies': { data: SeasonTrophiesQuery; variables: SeasonTrophiesQueryVariables };
 }

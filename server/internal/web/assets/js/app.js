@@ -6,6 +6,8 @@ import { creaturePage } from './creature/page.js';
 import { lobbyPage } from './play/lobby.js';
 import { roundPage } from './play/round.js';
 import { playerPage } from './player/page.js';
+import { tournamentsPage, tracksPage } from './race/lists.js';
+import { racePage } from './race/page.js';
 import { startRouter } from './router.js';
 import { seasonPage } from './seasons.js';
 
@@ -15,7 +17,10 @@ startRouter({
   month: boardPage,
   seasons: seasonPage,
   players: playerPage,
-  creatures: creaturePage,
+  creatures: (route) => (route.id ? creaturePage : boardPage)(route),
+  tracks: (route) => (route.id ? boardPage : tracksPage)(route),
+  tournaments: (route) => (route.id ? boardPage : tournamentsPage)(route),
+  races: racePage,
   play: (route) => (route.id ? roundPage(route) : lobbyPage()),
   settings: settingsPage,
 });

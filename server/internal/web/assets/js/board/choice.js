@@ -1,66 +1,109 @@
 // Which board an address means. The app and the overlay spell it the same way.
 
 import { countryName } from '../ui/country.js';
-import { rating, signed, words } from '../ui/format.js';
+import { raceTime, rating, signed, words } from '../ui/format.js';
+import { boardLink, creatureLink, playerLink } from '../ui/links.js';
 
-/** @import { BoardInput, BoardKind, MarqueNameFragment as Marque } from '#generated' */
+/** @import { BoardKind, CreatureBoardKind } from '#generated' */
 
 /**
- * @typedef {object} Choice
- * @property {string} board `pilots`, `quiz` or `month`.
- * @property {Record<string, string>} filter The API takes one filter at most, and refuses more.
- * @property {BoardKind} kind
+ * @typedef {object} Traits What a kind of board is like.
+ * @property {BoardKind | CreatureBoardKind} kind
  * @property {string} name The name of the whole board.
- * @property {string} member What one of its players is called.
- * @property {string} measure What its score is called.
- * @property {number} band How many points one bar of its distribution covers.
+ * @property {'pilot' | 'player' | 'creature'} member
+ * @property {'track' | 'tournament'} [owner] What has a board of this kind for each of its ids.
+ * @property {string[]} filters The API takes one of them at most, and refuses more.
+ * @property {string} badge What the badge in a row is called.
+ * @property {string} measure What the score is called.
  * @property {(score: number) => string} format
+ * @property {(difference: number) => string} change
+ * @property {boolean} [lowestFirst]
+ * @property {number} [band] How many points one bar of the distribution covers, if there is one.
  */
 
-/** @type {Map<string, Omit<Choice, 'board' | 'filter'>>} */
-const BOARDS = new Map([
-  ['pilots', { kind: 'PILOTS', name: 'Pilots', member: 'pilot', measure: 'Rating', band: 50, format: rating }],
-  ['quiz', { kind: 'QUIZ', name: 'Quiz', member: 'player', measure: 'Rating', band: 50, format: rating }],
-  ['month', { kind: 'QUIZ_MONTHLY_GAIN', name: 'Climbers of the month', member: 'player', measure: 'Gain', band: 20, format: signed }],
-]);
+/** @typedef {Traits & {board: string, id: string, filter: Record<string, string>}} Choice */
 
-export const DIVISIONS = ['I', 'II', 'III', 'IV', 'V'];
+const RATED = { filters: ['division', 'marque', 'country', 'club'], measure: 'Rating', format: rating, change: signed, band: 50 };
+const COUNTED = { format: (/** @type {number} */ score) => score.toLocaleString('en'), change: (/** @type {number} */ by) => signed(by, 0) };
+const TIMED = { measure: 'Time', format: raceTime, change: (/** @type {number} */ ms) => signed(ms / 1000, 3), lowestFirst: true };
+
+/** @type {Record<string, Traits>} */
+const BOARDS = {
+  pilots: { ...RATED, kind: 'PILOTS', name: 'Pilots', member: 'pilot', badge: 'Grade' },
+  quiz: { ...RATED, kind: 'QUIZ', name: 'Quiz', member: 'player', badge: 'Tier' },
+  month: { ...RATED, kind: 'QUIZ_MONTHLY_GAIN', name: 'Climbers of the month', member: 'player', badge: 'Tier', measure: 'Gain', format: signed, band: 20 },
+  tournaments: { ...COUNTED, kind: 'TOURNAMENT', name: 'Tournament', member: 'pilot', owner: 'tournament', filters: [], badge: 'Grade', measure: 'Points' },
+  creatures: { ...COUNTED, kind: 'WINS', name: 'Most wins', member: 'creature', filters: ['class'], badge: 'Class', measure: 'Wins' },
+  tracks: { ...TIMED, kind: 'TRACK_TIMES', name: 'Track', member: 'creature', owner: 'track', filters: ['class'], badge: 'Class' },
+};
+
+/** The divisions, and the classes of creatures. */
+export const NUMERALS = ['I', 'II', 'III', 'IV', 'V'];
 
 /**
- * @param {string} board
+ * @param {string} board A key of BOARDS.
+ * @param {string} id The track or the tournament.
  * @param {URLSearchParams} query
  * @returns {Choice}
  */
-export function chooseBoard(board, query) {
-  const traits = BOARDS.get(board);
-  if (!traits) throw new Error(`board must be pilots, quiz or month, not "${board}"`);
+export function chooseBoard(board, id, query) {
+  const traits = BOARDS[board];
   /** @type {Record<string, string>} */
   const filter = {};
-  for (const name of ['division', 'marque', 'country', 'club']) {
+  for (const name of traits.filters) {
     const value = query.get(name)?.trim();
-    if (value) filter[name] = name === 'division' || name === 'country' ? value.toUpperCase() : value;
+    if (!value) continue;
+    filter[name] = name === 'marque' || name === 'club' ? value : value.toUpperCase();
+    if ((name === 'division' || name === 'class') && !NUMERALS.includes(filter[name])) {
+      throw new Error(`${name} must be I, II, III, IV or V, not "${filter[name]}"`);
+    }
   }
-  if (filter.division && !DIVISIONS.includes(filter.division)) {
-    throw new Error(`division must be I, II, III, IV or V, not "${filter.division}"`);
-  }
-  return { board, filter, ...traits };
+  return { ...traits, board, id, filter };
+}
+
+/**
+ * The board's address in the app.
+ * @param {Choice} choice
+ * @param {Record<string, string>} [settings]
+ */
+export function address({ board, owner, id }, settings) {
+  return boardLink(owner ? `${board}/${encodeURIComponent(id)}` : board, settings);
 }
 
 /**
  * @param {Choice} choice
- * @returns {BoardInput}
+ * @param {string} id
  */
-export function boardInput({ kind, filter }) {
-  return { kind, ...filter };
+export function memberLink({ member }, id) {
+  return member === 'creature' ? creatureLink(id) : playerLink(id);
+}
+
+/**
+ * The board as the overlay's address names it.
+ * @param {Choice} choice
+ * @returns {Record<string, string>}
+ */
+export function overlaySettings({ board, owner, id, filter }) {
+  return { ...(owner ? { [owner]: id } : { board }), ...filter };
+}
+
+/**
+ * The argument of `board` or `creatureBoard`, whichever the kind belongs to.
+ * @param {Choice} choice
+ * @returns {any}
+ */
+export function boardInput({ kind, owner, id, filter }) {
+  return { kind, ...(owner && { [owner]: id }), ...filter };
 }
 
 /**
  * @param {Choice} choice
- * @param {Marque[]} marques
+ * @param {string} [proper] The name of the board's marque, track or tournament, once it is known.
  */
-export function boardTitle({ name, filter: { division, marque, country, club } }, marques) {
-  if (division) return `Division ${division}`;
-  if (marque) return marques.find(({ id }) => id === marque)?.name ?? words(marque.replaceAll('-', ' '));
-  if (country) return countryName(country);
-  return club ?? name;
+export function boardTitle({ name, owner, id, filter }, proper) {
+  if (filter.division) return `Division ${filter.division}`;
+  if (filter.marque) return proper ?? words(filter.marque.replaceAll('-', ' '));
+  if (filter.country) return countryName(filter.country);
+  const whole = proper ?? (owner ? id : name);
+  return filter.class ? `${whole}, class ${filter.class}` : filter.club ?? whole;
 }

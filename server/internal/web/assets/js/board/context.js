@@ -1,36 +1,51 @@
-// What a board's page tells beside the rows: the period, and the ladder of grades or tiers.
+// What a board's page tells beside the rows: the period, and the ladder of grades, tiers or points.
 
 import { allMarques } from '../api/lookup.js';
 import { request, required } from '../api/request.js';
 import { gradeBadge, tierBadge } from '../ui/badge.js';
 import { h } from '../ui/dom.js';
-import { day, words } from '../ui/format.js';
+import { counted, day, moment, words } from '../ui/format.js';
 import { hint, panel } from '../ui/layout.js';
 
 /** @import { MarqueNameFragment as Marque } from '#generated' */
 /** @import { Child } from '../ui/dom.js' */
+/** @import { Choice } from './choice.js' */
 
 const RACING = /* GraphQL */ `
   query RacingContext { season { number endsAt } grades { grade designation minRating seats } }`;
 
 const QUIZ = /* GraphQL */ `query QuizContext { quizTiers { tier minRating } }`;
 
+const TOURNAMENT = /* GraphQL */ `query TournamentContext($id: ID!) { tournament(id: $id) { name startsAt endsAt points bestOf } }`;
+
+const TRACK = /* GraphQL */ `query TrackContext($id: ID!) { track(id: $id) { name } }`;
+
 /**
  * @typedef {object} Context
  * @property {string} period
- * @property {Child} ladder
- * @property {Marque[]} marques
+ * @property {string} [name] Of the board's marque, track or tournament.
+ * @property {Child} [ladder]
+ * @property {Marque[]} [marques]
  * @property {number} [seats] How many of the best pilots wear C6.
  */
 
+/** @type {Record<string, (choice: Choice) => Promise<Context>>} */
+const LOADERS = {
+  pilots: racingContext,
+  quiz: quizContext,
+  month: quizContext,
+  tournaments: tournamentContext,
+  creatures: async () => ({ period: `Creatures · ${(await racingContext()).period}` }),
+  tracks: async ({ id }) => ({ period: 'Track · best times', name: (await request(TRACK, { id })).track?.name }),
+};
+
 /**
  * A failure gives an empty context, so that the board itself can still be shown.
- * @param {string} board
+ * @param {Choice} choice
  * @returns {Promise<Context>}
  */
-export function loadContext(board) {
-  const loading = board === 'pilots' ? racingContext() : quizContext(board);
-  return loading.catch(() => ({ period: 'Standings', ladder: null, marques: [] }));
+export function loadContext(choice) {
+  return LOADERS[choice.board](choice).catch(() => ({ period: 'Standings' }));
 }
 
 async function racingContext() {
@@ -42,19 +57,32 @@ async function racingContext() {
     period: `Season ${number} · ends ${day(endsAt)}`,
     ladder: panel('Grades', h('ul', { class: 'ladder' }, rungs.reverse()),
       hint('A grade also takes races.', seats > 0 && ` The season’s top ${seats} wear C6 for as long as they hold their seat.`)),
-    marques: [],
     seats,
   };
 }
 
-/** @param {string} board */
-async function quizContext(board) {
+/** @param {Choice} choice */
+async function quizContext({ board, filter }) {
   const [{ quizTiers }, marques] = await Promise.all([request(QUIZ), board === 'quiz' ? allMarques() : []]);
   const rungs = quizTiers.map(({ tier, minRating }) => rung(tierBadge(tier), minRating));
   return {
     period: board === 'quiz' ? 'Quiz standings' : 'Quiz · points gained this month',
+    name: marques.find(({ id }) => id === filter.marque)?.name,
     ladder: panel('Tiers', h('ul', { class: 'ladder' }, rungs.reverse())),
     marques,
+  };
+}
+
+/** @param {Choice} choice */
+async function tournamentContext({ id }) {
+  const { name, startsAt, endsAt, points, bestOf } = required((await request(TOURNAMENT, { id })).tournament);
+  return {
+    period: `Tournament · ${moment(startsAt)} to ${moment(endsAt)}`,
+    name,
+    ladder: panel('Points',
+      h('ol', { class: 'ladder' }, points.map((worth, i) => h('li', {}, `P${i + 1}`, h('span', { class: 'from' }, counted(worth, 'point'))))),
+      hint(bestOf ? `A pilot keeps their best ${bestOf === 1 ? 'result' : `${bestOf} results`}.` : 'Every result counts.',
+        ' A dead heat shares the better place’s points, and a non-finisher gets none.')),
   };
 }
 

@@ -3,9 +3,9 @@
 import { h } from '../ui/dom.js';
 import { counted } from '../ui/format.js';
 
-/** @import { SummaryFragment } from '#generated' */
+/** @import { PlayerSummaryFragment } from '#generated' */
 
-/** @typedef {SummaryFragment['distribution'][number]} Band */
+/** @typedef {NonNullable<PlayerSummaryFragment['distribution']>[number]} Band */
 
 /**
  * @param {Band[]} bands Lowest first, and at least one.

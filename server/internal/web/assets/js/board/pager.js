@@ -1,9 +1,9 @@
 // Paging through a board.
 
 import { h } from '../ui/dom.js';
-import { boardLink } from '../ui/links.js';
+import { address } from './choice.js';
 
-/** @import { BoardPageSubscription } from '#generated' */
+/** @import { PageEndsFragment } from '#generated' */
 /** @import { Choice } from './choice.js' */
 
 /** Not a divisor of 100, so that the top-100 line has rows on both sides. */
@@ -31,7 +31,7 @@ export class Pager {
     this.#choice = choice;
   }
 
-  /** @param {BoardPageSubscription['board']['entries']['pageInfo']} [page] Missing for the rows around a player. */
+  /** @param {PageEndsFragment} [page] Missing for the rows around a member. */
   show(page) {
     this.#point(this.#top, (!page || page.hasPreviousPage) && {});
     this.#point(this.#previous, page?.hasPreviousPage && page.startCursor && { before: page.startCursor });
@@ -44,6 +44,6 @@ export class Pager {
    */
   #point(link, position) {
     link.hidden = !position;
-    if (position) link.href = boardLink(this.#choice.board, { ...this.#choice.filter, ...position });
+    if (position) link.href = address(this.#choice, { ...this.#choice.filter, ...position });
   }
 }

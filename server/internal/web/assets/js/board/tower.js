@@ -1,11 +1,12 @@
 // The timing tower: rows that glide to their new places and show their move.
 
-import { gradeBadge, tierBadge } from '../ui/badge.js';
+import { classBadge, gradeBadge, tierBadge } from '../ui/badge.js';
 import { countryTag } from '../ui/country.js';
 import { fill, h, spoken, userText } from '../ui/dom.js';
-import { signed, trend } from '../ui/format.js';
+import { trend } from '../ui/format.js';
 
-/** @import { RowFragment as Entry } from '#generated' */
+/** @import { Choice } from './choice.js' */
+/** @import { Entry } from './feed.js' */
 
 const GLIDE = { duration: 700, easing: 'cubic-bezier(0.2, 0.8, 0.2, 1)' };
 const FLASH = { duration: 1_500, easing: 'ease-out' };
@@ -14,9 +15,9 @@ const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
 /**
  * @typedef {object} TowerOptions
- * @property {(score: number) => string} format
- * @property {(playerId: string) => string} [link] Without it, names are plain text.
- * @property {string | null} [followed] The player whose row stands out.
+ * @property {Choice} choice
+ * @property {(id: string) => string} [link] Without it, names are plain text.
+ * @property {string | null} [followed] The id whose row stands out.
  * @property {number} [cut] A line is drawn under the last row of this rank or better.
  */
 
@@ -34,8 +35,8 @@ export class Tower {
   /** @param {Entry[]} entries */
   show(entries) {
     const before = new Map([...this.#rows.values()].map((row) => [row, this.#top(row)]));
-    const rows = entries.map((entry) => this.#rows.get(entry.playerId) ?? new Row(entry, this.#options));
-    this.#rows = new Map(rows.map((row, i) => [entries[i].playerId, row]));
+    const rows = entries.map((entry) => this.#rows.get(entry.id) ?? new Row(entry, this.#options));
+    this.#rows = new Map(rows.map((row, i) => [entries[i].id, row]));
 
     const { cut = 0 } = this.#options;
     rows.forEach((row, i) => {
@@ -96,7 +97,7 @@ class Row {
   #places = new Move('places');
   #points = new Move('points');
   #name;
-  #format;
+  #choice;
   /** @type {Entry | undefined} */
   #shown;
 
@@ -104,10 +105,10 @@ class Row {
    * @param {Entry} entry
    * @param {TowerOptions} options
    */
-  constructor({ playerId }, { format, link, followed }) {
-    this.#format = format;
-    this.#name = link ? h('a', { class: 'name', href: link(playerId) }) : h('span', { class: 'name' });
-    this.element = h('li', { 'aria-current': playerId === followed && 'true' },
+  constructor({ id }, { choice, link, followed }) {
+    this.#choice = choice;
+    this.#name = link ? h('a', { class: 'name', href: link(id) }) : h('span', { class: 'name' });
+    this.element = h('li', { 'aria-current': id === followed && 'true' },
       this.#rank, this.#places.element, this.#standing, this.#name, this.#club, this.#points.element, this.#score);
   }
 
@@ -118,19 +119,25 @@ class Row {
     this.#shown = entry;
     this.element.dataset.rank = String(entry.rank);
     fill(this.#rank, entry.rank);
-    fill(this.#standing, gradeBadge(entry.grade) ?? tierBadge(entry.tier));
-    fill(this.#name, countryTag(entry.country), userText(entry.pseudonym));
+    fill(this.#standing, badge(entry));
+    fill(this.#name, entry.country !== undefined && countryTag(entry.country), userText(entry.name));
     fill(this.#club, entry.club && userText(entry.club));
-    fill(this.#score, this.#format(entry.score));
+    fill(this.#score, this.#choice.format(entry.score));
 
     const places = was.rank - entry.rank;
     if (places !== 0) this.#places.show(places, spoken(`${trend(places)} `), Math.abs(places));
     const points = entry.score - was.score;
     if (points !== 0) {
-      this.#points.show(points, signed(points));
-      if (!reducedMotion.matches) this.element.animate([{ backgroundColor: `var(--${trend(points)}-wash)`, offset: 0 }], FLASH);
+      const gain = this.#choice.lowestFirst ? -points : points;
+      this.#points.show(gain, this.#choice.change(points));
+      if (!reducedMotion.matches) this.element.animate([{ backgroundColor: `var(--${trend(gain)}-wash)`, offset: 0 }], FLASH);
     }
   }
+}
+
+/** @param {Entry} entry */
+function badge({ grade = null, tier = null, class: name }) {
+  return name ? classBadge(name, name) : gradeBadge(grade) ?? tierBadge(tier);
 }
 
 /** A figure that stays for a while after a change. */

@@ -6,7 +6,7 @@ import { h, userText } from '../ui/dom.js';
 import { figures, hero, hint, noticePage, panel, pitBoard } from '../ui/layout.js';
 import { playerLink } from '../ui/links.js';
 import { pagedTable } from '../ui/table.js';
-import { BEST_TIME_COLUMNS, entryColumns, readStandings } from './record.js';
+import { bestTimeColumns, entryColumns, readStandings } from './record.js';
 import { SPECIMEN, archetypeName, genomePanel, statsPanel } from './specimen.js';
 
 const CREATURE = /* GraphQL */ `
@@ -32,7 +32,7 @@ const ENTRIES = /* GraphQL */ `
       }
     }
   }
-  fragment RecordRow on RecordEntry { ...Timed sequence division status position pilotGrade race { amended } } ${TIMED}`;
+  fragment RecordRow on RecordEntry { ...Timed sequence division status position pilotGrade race { id amended } } ${TIMED}`;
 
 const BEST_TIMES = /* GraphQL */ `
   query BestTimes($id: ID!, $after: String) {
@@ -73,7 +73,7 @@ export async function creaturePage({ id }) {
         h('div', { class: 'stack' }, specimen ? statsPanel(specimen) : panel('Stats', hint('This creature was registered without a genome.')), recordPanel),
         h('div', { class: 'stack' },
           specimen && genomePanel(specimen),
-          panel('Best times', bestTimes.nodes.length > 0 ? pagedTable(BEST_TIME_COLUMNS, bestTimes, bestTimesAfter) : hint('No timed finish yet.')))),
+          panel('Best times', bestTimes.nodes.length > 0 ? pagedTable(bestTimeColumns(id), bestTimes, bestTimesAfter) : hint('No timed finish yet.')))),
     ],
   };
 }

@@ -4,6 +4,7 @@ import { request } from '../api/request.js';
 import { correctionMark, gradeBadge } from '../ui/badge.js';
 import { h, spoken, userText } from '../ui/dom.js';
 import { raceTime } from '../ui/format.js';
+import { raceLink, trackLink } from '../ui/links.js';
 
 /** @import { RecordRowFragment as Entry, StandingFragment as Standing, TimedFragment } from '#generated' */
 /** @import { Data } from '../api/types.js' */
@@ -17,11 +18,16 @@ const CORRECTIONS = /* GraphQL */ `
   }
   fragment Standing on RecordCorrection { entry voided struck status position timeMs }`;
 
-/** @type {Column<TimedFragment>} */
-const TRACK = { title: 'Track', kind: 'main', cell: ({ track }) => userText(track ?? '–') };
-
-/** @type {Column<TimedFragment>[]} */
-export const BEST_TIME_COLUMNS = [TRACK, { title: 'Time', kind: 'number', cell: time }];
+/**
+ * @param {string} id The creature's.
+ * @returns {Column<TimedFragment>[]}
+ */
+export function bestTimeColumns(id) {
+  return [
+    { title: 'Track', kind: 'main', cell: ({ track }) => track && h('a', { href: `${trackLink(track)}?${new URLSearchParams({ around: id })}` }, userText(track)) },
+    { title: 'Time', kind: 'number', cell: time },
+  ];
+}
 
 /**
  * The last correction of each entry that has one, by the entry's sequence.
@@ -49,7 +55,7 @@ export async function readStandings(id) {
 export function entryColumns(standings) {
   return [
     { title: 'No.', cell: ({ sequence }) => sequence },
-    TRACK,
+    { title: 'Track', kind: 'main', cell: ({ track, race }) => h('a', { href: raceLink(race.id) }, userText(track ?? 'Race')) },
     { title: 'Division', kind: 'extra', cell: ({ division }) => division },
     { title: 'Pilot', kind: 'extra', cell: ({ pilotGrade }) => gradeBadge(pilotGrade) ?? '–' },
     {

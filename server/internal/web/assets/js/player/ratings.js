@@ -4,7 +4,7 @@ import { correctionMark, gradeBadge, tierBadge } from '../ui/badge.js';
 import { h, userText } from '../ui/dom.js';
 import { counted, moment, rating, signed, trend, weekday, words } from '../ui/format.js';
 import { figures, hint, notice, panel } from '../ui/layout.js';
-import { boardLink } from '../ui/links.js';
+import { boardLink, raceLink } from '../ui/links.js';
 import { table } from '../ui/table.js';
 import { CHANGE, ratingChart } from './chart.js';
 
@@ -14,12 +14,15 @@ export const RATINGS = /* GraphQL */ `
   query PlayerRatings($id: ID!) {
     player(id: $id) {
       id pseudonym country club racedOnlyBots
-      pilot { rating deviation raceCount placementRacesLeft grade designation division rank }
+      pilot {
+        rating deviation raceCount winCount podiumCount placementRacesLeft grade designation division rank
+        nextGrade { grade pointsNeeded racesNeeded needsSettling }
+      }
       quiz { rating tier peak roundCount monthlyGain rank daysPlayed }
       racing: ratingHistory(discipline: RACING, first: 100) { nodes { ...Change } }
       quizzing: ratingHistory(discipline: QUIZ, first: 100) { nodes { ...Change } }
       races: ratingHistory(discipline: RACING, first: 5) {
-        nodes { ...Change race { track division voided amended entries { struck player { id } } } }
+        nodes { ...Change race { id track division voided amended entries { struck player { id } } } }
       }
     }
   } ${CHANGE}`;
@@ -33,13 +36,17 @@ export function licensePanel({ id, pilot, racedOnlyBots, racing, races }) {
   }
   return pilot && panel('Pilot’s license',
     h('p', { class: 'headline' }, gradeBadge(pilot.grade), words(pilot.designation)),
-    pilot.placementRacesLeft > 0 && hint(`${counted(pilot.placementRacesLeft, 'placement race')} to go. Races against bots alone do not count.`),
+    pilot.placementRacesLeft > 0
+      ? hint(`${counted(pilot.placementRacesLeft, 'placement race')} to go. Races against bots alone do not count.`)
+      : pilot.nextGrade && hint(wayTo(pilot.nextGrade)),
     figures([
       ['Rank', rankLink('pilots', id, pilot.rank)],
       ['Rating', rating(pilot.rating)],
       ['Deviation', `±${Math.round(pilot.deviation)}`],
       ['Division', pilot.division],
       ['Races', pilot.raceCount],
+      ['Wins', pilot.winCount],
+      ['Podiums', pilot.podiumCount],
     ]),
     racing.nodes.length > 0 && [
       ratingChart(racing.nodes),
@@ -52,6 +59,16 @@ export function licensePanel({ id, pilot, racedOnlyBots, racing, races }) {
     ]);
 }
 
+/** @param {NonNullable<NonNullable<Ratings['pilot']>['nextGrade']>} next */
+function wayTo({ grade, pointsNeeded, racesNeeded, needsSettling }) {
+  const needs = [
+    ...(pointsNeeded > 0 ? [counted(Math.ceil(pointsNeeded), 'more point')] : []),
+    ...(racesNeeded > 0 ? [counted(racesNeeded, 'more race')] : []),
+    ...(needsSettling ? ['a settled rating'] : []),
+  ];
+  return `${grade} takes ${new Intl.ListFormat('en-GB').format(needs) || 'one more race at this rating'}.`;
+}
+
 /**
  * @param {Ratings['races']['nodes'][number]['race']} race
  * @param {string} pilot
@@ -59,7 +76,7 @@ export function licensePanel({ id, pilot, racedOnlyBots, racing, races }) {
 function raceName(race, pilot) {
   const struck = race?.entries.some((entry) => entry.struck && entry.player?.id === pilot);
   const verdict = race?.voided ? 'Voided' : struck ? 'Struck' : race?.amended ? 'Amended' : null;
-  return [userText(race?.track ?? 'Race'), correctionMark(verdict)];
+  return [race ? h('a', { href: raceLink(race.id) }, userText(race.track ?? 'Race')) : 'Race', correctionMark(verdict)];
 }
 
 /** @param {Ratings} player */

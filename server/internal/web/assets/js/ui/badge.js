@@ -41,10 +41,12 @@ export function tierBadge(tier) {
   return h('span', { class: 'badge tier', 'data-level': level(tier) }, h('span', {}, before), shortTier(tier), h('span', {}, after));
 }
 
-/** @param {string | null} name */
-export function classBadge(name) {
-  const attributes = { class: 'badge', 'data-level': CLASSES.indexOf(name ?? '') + 1 };
-  return h('span', attributes, name ? `Class ${name}` : 'No class');
+/**
+ * @param {string | null} name
+ * @param {string} [label]
+ */
+export function classBadge(name, label = name ? `Class ${name}` : 'No class') {
+  return h('span', { class: 'badge', 'data-level': CLASSES.indexOf(name ?? '') + 1 }, label);
 }
 
 /**

@@ -12,9 +12,10 @@ export function rating(value) {
 /**
  * A change with its sign, such as +5.1 or −0.4.
  * @param {number} value
+ * @param {number} [decimals]
  */
-export function signed(value) {
-  const size = rating(Math.abs(value));
+export function signed(value, decimals = 1) {
+  const size = Math.abs(value).toFixed(decimals);
   if (Number(size) === 0) return size;
   return (value > 0 ? '+' : '−') + size;
 }

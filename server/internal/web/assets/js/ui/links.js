@@ -11,15 +11,35 @@ export function creatureLink(id) {
 }
 
 /** @param {string} id */
+export function raceLink(id) {
+  return `#/races/${encodeURIComponent(id)}`;
+}
+
+/** @param {string} id Or the track's name, in any spelling. */
+export function trackLink(id) {
+  return `#/tracks/${encodeURIComponent(id)}`;
+}
+
+/** @param {string} id */
+export function tournamentLink(id) {
+  return `#/tournaments/${encodeURIComponent(id)}`;
+}
+
+/** @param {string} id */
 export function roundLink(id) {
   return `#/play/${encodeURIComponent(id)}`;
 }
 
 /**
- * @param {string} board
+ * @param {string} board A section, with the id of a track or a tournament after a slash.
  * @param {Record<string, string>} [settings] A filter, and where on the board to look.
  */
 export function boardLink(board, settings = {}) {
   const query = new URLSearchParams(settings).toString();
   return `#/${board}${query && '?'}${query}`;
+}
+
+/** @param {Record<string, string>} settings */
+export function overlayLink(settings) {
+  return new URL(`overlay?${new URLSearchParams(settings)}`, location.href).href;
 }

@@ -1,0 +1,128 @@
+// Tracks, creatures, tournaments and single races, in the app and on the overlay. The tests share one league.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { names, row, sees, visit } from './browser.js';
+import { assertLayoutHolds } from './layout.js';
+import { api, control, correct, recordRaces, register, tokenOf } from './studio.js';
+
+const MARKUP = '<img src=x onerror=a()>&amp;';
+const TRACK = 'Salt/Flats? #1';
+
+const [ada, ben, cleo] = await register(['Ada', 'Ben', 'Cleo'], { country: 'FR' });
+await api('mutation ($creatures: [RegisterCreatureInput!]!) { registerCreatures(creatures: $creatures) { __typename } }',
+  { creatures: [{ id: 'comet', name: 'Comet' }, { id: 'moth', name: MARKUP }, { id: 'newt', name: 'Newt' }] });
+await api('mutation ($input: TournamentInput!) { createTournament(input: $input) { __typename } }',
+  { input: { id: 'cup/1', name: `Cup ${MARKUP}`, startsAt: '2026-01-01T00:00:00Z', endsAt: '2027-01-01T00:00:00Z', points: [10, 6], bestOf: 2 } });
+
+/** Records a race of [player, creature, time] in the order of their finish, and returns its id. */
+async function heat(details, ...finishers) {
+  const entries = finishers.map(([player, creature, timeMs], i) => ({ player, creature, timeMs, position: i + 1 }));
+  return (await recordRaces(1, entries, details)).recordRaces.races[0].id;
+}
+
+const follow = (page, name) => page.getByRole('link', { name, exact: true }).first().click();
+const scores = (page) => page.locator('.tower .score').allTextContents();
+const hide = async (player, hidden) => api(`mutation { setHidden(hidden: ${hidden}) { __typename } }`, {}, await tokenOf(player));
+
+test('a track record falls on the page, the overlay and the ticker, and a correction takes it back', async (t) => {
+  await heat({ track: TRACK }, [ada, 'comet', 61_000], [ben, 'moth', 62_500]);
+  const page = await visit(t, '/#/tracks');
+  await sees(page, 'by Ada on Comet');
+  await assertLayoutHolds(page);
+  await follow(page, TRACK);
+  await row(page, 'Comet', 1).waitFor();
+  const overlay = await visit(t, `/overlay?ticker=1&track=${encodeURIComponent(TRACK.toUpperCase())}`);
+  await overlay.getByRole('heading', { name: TRACK, exact: true }).waitFor();
+
+  const record = await heat({ track: TRACK.toLowerCase() }, [ben, 'moth', 60_250], [cleo, 'newt', 61_000]);
+  for (const view of [page, overlay]) {
+    await row(view, MARKUP, 1).waitFor();
+    await row(view, 'Newt', 2).waitFor();
+    await row(view, 'Comet', 2).waitFor();
+    assert.deepEqual(await scores(view), ['1:00.250', '1:01.000', '1:01.000']);
+  }
+  assert.equal(await row(page, MARKUP).locator('.points .up').textContent(), '−2.250');
+  await sees(overlay, `in 1:00.250, by Ben on ${MARKUP}`);
+  await assertLayoutHolds(page);
+  await assertLayoutHolds(overlay);
+
+  await hide(ben, true);
+  await sees(overlay, 'by Ada on Comet');
+  await hide(ben, false);
+  await sees(overlay, 'by Ben');
+  await correct('voidRaces', `races: ["${record}"]`);
+  await sees(overlay, 'by Ada on Comet');
+  await row(page, 'Newt').waitFor({ state: 'detached' });
+
+  await follow(page, 'Comet');
+  await page.getByRole('region', { name: 'Best times' }).getByRole('link').click();
+  await row(page, 'Comet', 1).and(page.locator('[aria-current]')).waitFor();
+});
+
+test('the creatures are ranked by their wins, whole or by class', async (t) => {
+  const [page, overlay] = [await visit(t, '/#/creatures'), await visit(t, '/overlay?board=creatures')];
+  await row(page, 'Comet', 1).waitFor();
+  for (let i = 0; i < 2; i++) await heat({}, [cleo, 'newt'], [ada, 'comet']);
+  for (const view of [page, overlay]) {
+    await row(view, 'Comet', 2).waitFor();
+    assert.deepEqual([await names(view), await scores(view)], [['Newt', 'Comet'], ['2', '1']]);
+  }
+  await assertLayoutHolds(page);
+  await follow(page, 'Class V');
+  await sees(page, 'Creatures appear with their first win');
+});
+
+test('a tournament’s standings are live, and leave out a pilot who hides', async (t) => {
+  const page = await visit(t, '/#/tournaments');
+  await sees(page, 'All tournaments');
+  await assertLayoutHolds(page);
+  await follow(page, `Cup ${MARKUP}`);
+  await sees(page, 'Pilots appear with their first race in the tournament.');
+  await sees(page, 'A pilot keeps their best 2 results.');
+  const overlay = await visit(t, (await page.getByRole('link', { name: 'Preview' }).getAttribute('href')));
+  await overlay.getByRole('heading', { name: `Cup ${MARKUP}` }).waitFor();
+
+  await heat({ tournament: 'cup/1' }, [cleo], [ben], [ada]);
+  for (const view of [page, overlay]) {
+    await row(view, 'Ada', 3).waitFor();
+    assert.deepEqual([await names(view), await scores(view)], [['Cleo', 'Ben', 'Ada'], ['10', '6', '0']]);
+  }
+  await assertLayoutHolds(page);
+  await hide(cleo, true);
+  await row(overlay, 'Ben', 1).waitFor();
+  await hide(cleo, false);
+
+  await page.goto('/#/tournaments/nope');
+  await sees(page, 'This board cannot be shown');
+});
+
+test('a race is followed from before it opens until it is corrected', async (t) => {
+  const views = [await visit(t, '/#/races/the%20final'), await visit(t, '/overlay?race=the%20final')];
+  const [page, overlay] = views;
+  const everywhere = (text) => Promise.all(views.map((view) => sees(view, text)));
+  await sees(page, 'No such race yet');
+  await sees(overlay, 'Waiting for the race to open.');
+
+  await api('mutation ($input: OpenRaceInput!) { openRace(input: $input) { __typename } }', {
+    input: { id: 'the final', track: MARKUP, tournament: 'cup/1', entries: [{ player: ada, creature: 'comet' }, {}, { player: ben, creature: 'moth' }] },
+  });
+  await everywhere('Under way');
+  assert.deepEqual(await names(overlay), ['Ada', 'Unnamed pilot', 'Ben']);
+
+  await api('mutation ($input: FinishRaceInput!) { finishRace(input: $input) { __typename } }',
+    { input: { id: 'the final', results: [{ position: 2, timeMs: 71_000 }, { status: 'DNF' }, { position: 1, timeMs: 70_000 }] } });
+  for (const view of views) {
+    await row(view, 'Ben', 1).waitFor();
+    assert.deepEqual(await scores(view), ['1:10.000', '1:11.000', 'DNF']);
+    assert.equal(await view.locator('main img').count(), 0);
+    await assertLayoutHolds(view);
+  }
+
+  await hide(ben, true);
+  for (const view of views) await row(view, 'Unnamed pilot', 1).waitFor();
+  await correct('voidRaces', 'races: ["the final"]');
+  await everywhere('Voided');
+  await control('stop');
+  await everywhere('Reconnecting');
+});

@@ -1,0 +1,112 @@
+// A board on the overlay, and the player that it follows.
+
+import { boardInput, boardTitle } from '../board/choice.js';
+import { loadContext } from '../board/context.js';
+import { CREATURE_ROW, PLAYER_ROW, watchBoard } from '../board/feed.js';
+import { Tower } from '../board/tower.js';
+import { Announcer } from './announcer.js';
+import { follow, lastMovedByRace } from './follow.js';
+import { refuse } from './frame.js';
+
+/** @import { Choice } from '../board/choice.js' */
+/** @import { Entry } from '../board/feed.js' */
+/** @import { Frame } from './frame.js' */
+/** @import { Settings } from './settings.js' */
+
+const MAX_RADIUS = 50;
+
+const PLAYERS = /* GraphQL */ `
+  subscription OverlayPlayers($board: BoardInput!, $rows: Int!) {
+    board(board: $board) { open size entries(first: $rows) { nodes { ...PlayerRow } } }
+  } ${PLAYER_ROW}`;
+
+const FOLLOWING = /* GraphQL */ `
+  subscription OverlayFollowing($board: BoardInput!, $rows: Int!, $player: ID!, $radius: Int!) {
+    board(board: $board) {
+      open size
+      entries(first: $rows) { nodes { ...PlayerRow } }
+      around(player: $player, radius: $radius) { ...PlayerRow }
+    }
+  } ${PLAYER_ROW}`;
+
+const CREATURES = /* GraphQL */ `
+  subscription OverlayCreatures($board: CreatureBoardInput!, $rows: Int!) {
+    board: creatureBoard(board: $board) { size entries(first: $rows) { nodes { ...CreatureRow } } }
+  } ${CREATURE_ROW}`;
+
+const announcer = new Announcer();
+
+/**
+ * @param {Frame} frame
+ * @param {Choice} choice
+ * @param {Settings} settings
+ */
+export function showBoard(frame, choice, settings) {
+  frame.entitle(boardTitle(choice));
+  if (choice.owner) loadContext(choice).then(({ name }) => frame.entitle(boardTitle(choice, name)));
+  frame.append(announcer.element);
+
+  let watching = watch(frame, choice, settings, null);
+  if (!settings.follow) return;
+  /** @type {string | null} */
+  let followed = null;
+  follow(settings.follow, (playerId) => {
+    if (playerId === followed) return;
+    followed = playerId;
+    watching.abort();
+    watching = watch(frame, choice, settings, playerId);
+  }, (promotion) => announcer.announce(promotion));
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Choice} choice
+ * @param {Settings} settings
+ * @param {string | null} player
+ */
+function watch(frame, choice, settings, player) {
+  const watching = new AbortController();
+  const tower = new Tower({ choice, followed: player });
+  const radius = settings.view === 'around' ? Math.min(MAX_RADIUS, settings.rows - 1) : 0;
+  const top = choice.member === 'creature' ? CREATURES : PLAYERS;
+  /** @type {Entry | undefined} */
+  let previous;
+
+  watchBoard(choice, {
+    query: player ? FOLLOWING : top,
+    variables: { board: boardInput(choice), rows: settings.rows, ...(player && { player, radius }) },
+    onData({ board }) {
+      const around = 'around' in board ? board.around : [];
+      const closed = 'open' in board && !board.open;
+      frame.show(tower.element, board.size === 0 && (closed ? 'This board is not open yet.' : 'Nobody is on this board yet.'));
+      tower.show(visibleRows(board.entries.nodes, around, settings, player));
+
+      // A C6 seat comes from the rank, so no rating change tells of it.
+      const entry = around.find(({ id }) => id === player);
+      if (previous && previous.grade !== 'C6' && entry?.grade === 'C6') {
+        lastMovedByRace(entry.id).then((won) => won && announcer.announce({ pseudonym: entry.name, grade: 'C6' }));
+      }
+      previous = entry;
+    },
+    onState: (state) => frame.light(state),
+    onRefused: refuse,
+  }, watching.signal);
+  return watching;
+}
+
+/**
+ * The followed player is always among the rows: in their middle, or in place of the last of the top.
+ * @param {Entry[]} top
+ * @param {Entry[]} around
+ * @param {Settings} settings
+ * @param {string | null} player
+ */
+function visibleRows(top, around, { view, rows: count }, player) {
+  const index = around.findIndex(({ id }) => id === player);
+  if (index < 0) return top;
+  if (view === 'around') {
+    const first = Math.max(0, Math.min(index - Math.floor(count / 2), around.length - count));
+    return around.slice(first, first + count);
+  }
+  return top.some(({ id }) => id === player) ? top : [...top.slice(0, count - 1), around[index]];
+}
