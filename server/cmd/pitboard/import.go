@@ -39,7 +39,7 @@ func (importRacesCommand) Help() string {
 	return `The file has a row for each entry of each race, under these headers:
 
 	race_id, finished_at, pilot, position
-	optional: status, creature, time_ms, track, pseudonym
+	optional: status, creature, time_ms, track, tournament, pseudonym
 
 The whole file is checked first. Importing it again changes nothing.`
 }

@@ -43,6 +43,34 @@ func TestRacesArriveInDateOrderWithCreaturesAndTracks(t *testing.T) {
 	}
 }
 
+func TestRacesJoinTheTournamentThatTheyName(t *testing.T) {
+	t.Parallel()
+	node := apitest.Start(t)
+	const file = "race_id,finished_at,pilot,position,Tournament ID,pseudonym\n" +
+		"heat,2026-01-05,ada,1,,Ada\nheat,2026-01-05,ben,2,cup,Ben\n" +
+		"friendly,2026-01-06,ben,1,,\nfriendly,2026-01-06,ada,2,,\n"
+	_, message := refusedFile(t, node, importer.Races, file, importer.Options{})
+	mentions(t, message, "1 fault", "line 3", `tournament "cup" is not the id of a tournament`)
+
+	node.Must(`mutation { createTournament(input: {
+		id: "cup", name: "Cup", startsAt: "2026-01-05T00:00:00Z", endsAt: "2026-01-06T00:00:00Z", points: [10, 6]
+	}) { __typename } }`, nil)
+	for _, outside := range []string{"2026-01-04 23:59", "2026-01-06"} {
+		_, message = refusedFile(t, node, importer.Races, strings.ReplaceAll(file, "2026-01-05", outside), importer.Options{})
+		mentions(t, message, `is outside tournament "cup", which runs from 2026-01-05T00:00:00Z until 2026-01-06T00:00:00Z`)
+	}
+	shows(t, accountOf(node, "ada", "id"), "null")
+
+	imported(t, node, importer.Races, file, importer.Options{}, "imported 2 races")
+	apitest.Eventually(t, "the points are on the board", func() bool {
+		rows := node.Must(`{ tournament(id: "cup") { board { entries { nodes { pseudonym score } } } } }`, nil).Get("tournament.board.entries.nodes")
+		return rows.String() == `[{"pseudonym":"Ada","score":10},{"pseudonym":"Ben","score":6}]`
+	})
+	imported(t, node, importer.Races, file, importer.Options{}, "imported 0 races; 2 already on the server")
+	_, message = refusedFile(t, node, importer.Races, strings.ReplaceAll(file, "cup", ""), importer.Options{})
+	mentions(t, message, `race "heat" is already on the server, in the tournament "cup"`)
+}
+
 func TestAFileThatContradictsTheRecordIsRefusedBeforeAnyWrite(t *testing.T) {
 	t.Parallel()
 	node := apitest.Start(t)

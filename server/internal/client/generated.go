@@ -325,6 +325,25 @@ type CreateKeyResponse struct {
 // GetCreateKey returns CreateKeyResponse.CreateKey, and is useful for accessing the field via an interface.
 func (v *CreateKeyResponse) GetCreateKey() CreateKeyCreateKeyCreateKeyPayload { return v.CreateKey }
 
+// CreateTournamentCreateTournamentTournamentPayload includes the requested fields of the GraphQL type TournamentPayload.
+type CreateTournamentCreateTournamentTournamentPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns CreateTournamentCreateTournamentTournamentPayload.Typename, and is useful for accessing the field via an interface.
+func (v *CreateTournamentCreateTournamentTournamentPayload) GetTypename() string { return v.Typename }
+
+// CreateTournamentResponse is returned by CreateTournament on success.
+type CreateTournamentResponse struct {
+	// Sending the same tournament again changes nothing. Its terms cannot be changed.
+	CreateTournament CreateTournamentCreateTournamentTournamentPayload `json:"createTournament"`
+}
+
+// GetCreateTournament returns CreateTournamentResponse.CreateTournament, and is useful for accessing the field via an interface.
+func (v *CreateTournamentResponse) GetCreateTournament() CreateTournamentCreateTournamentTournamentPayload {
+	return v.CreateTournament
+}
+
 type CreatureClass string
 
 const (
@@ -1673,9 +1692,10 @@ func (v *StoredCreatureSpecimenCardStats) GetEff() float64 { return v.Eff }
 
 // StoredRace includes the GraphQL fields of Race requested by the fragment StoredRace.
 type StoredRace struct {
-	Status     RaceStatus `json:"status"`
-	Track      string     `json:"track"`
-	FinishedAt time.Time  `json:"finishedAt"`
+	Status     RaceStatus           `json:"status"`
+	Track      string               `json:"track"`
+	FinishedAt time.Time            `json:"finishedAt"`
+	Tournament StoredRaceTournament `json:"tournament"`
 	// In the order in which they were entered, with the results as corrected.
 	Entries []StoredRaceEntriesRaceEntry `json:"entries"`
 }
@@ -1688,6 +1708,9 @@ func (v *StoredRace) GetTrack() string { return v.Track }
 
 // GetFinishedAt returns StoredRace.FinishedAt, and is useful for accessing the field via an interface.
 func (v *StoredRace) GetFinishedAt() time.Time { return v.FinishedAt }
+
+// GetTournament returns StoredRace.Tournament, and is useful for accessing the field via an interface.
+func (v *StoredRace) GetTournament() StoredRaceTournament { return v.Tournament }
 
 // GetEntries returns StoredRace.Entries, and is useful for accessing the field via an interface.
 func (v *StoredRace) GetEntries() []StoredRaceEntriesRaceEntry { return v.Entries }
@@ -1722,6 +1745,17 @@ type StoredRaceEntriesRaceEntryCreature struct {
 
 // GetId returns StoredRaceEntriesRaceEntryCreature.Id, and is useful for accessing the field via an interface.
 func (v *StoredRaceEntriesRaceEntryCreature) GetId() string { return v.Id }
+
+// StoredRaceTournament includes the requested fields of the GraphQL type Tournament.
+// The GraphQL type's documentation follows.
+//
+// Points for the places in the races that name it.
+type StoredRaceTournament struct {
+	Id string `json:"id"`
+}
+
+// GetId returns StoredRaceTournament.Id, and is useful for accessing the field via an interface.
+func (v *StoredRaceTournament) GetId() string { return v.Id }
 
 // StrikePlayerResponse is returned by StrikePlayer on success.
 type StrikePlayerResponse struct {
@@ -1779,6 +1813,54 @@ type TopPilotsResponse struct {
 
 // GetBoard returns TopPilotsResponse.Board, and is useful for accessing the field via an interface.
 func (v *TopPilotsResponse) GetBoard() TopPilotsBoard { return v.Board }
+
+type TournamentInput struct {
+	// The studio's own id, which is public.
+	Id string `json:"id"`
+	// Up to 80 characters.
+	Name     string    `json:"name"`
+	StartsAt time.Time `json:"startsAt"`
+	EndsAt   time.Time `json:"endsAt"`
+	// For first place, second place and so on: up to 200 places, of 0 to 1,000,000 points each.
+	Points []int `json:"points"`
+	// Counts only so many of each pilot's best results, up to 1,000. Default: all.
+	BestOf int `json:"bestOf,omitempty"`
+}
+
+// GetId returns TournamentInput.Id, and is useful for accessing the field via an interface.
+func (v *TournamentInput) GetId() string { return v.Id }
+
+// GetName returns TournamentInput.Name, and is useful for accessing the field via an interface.
+func (v *TournamentInput) GetName() string { return v.Name }
+
+// GetStartsAt returns TournamentInput.StartsAt, and is useful for accessing the field via an interface.
+func (v *TournamentInput) GetStartsAt() time.Time { return v.StartsAt }
+
+// GetEndsAt returns TournamentInput.EndsAt, and is useful for accessing the field via an interface.
+func (v *TournamentInput) GetEndsAt() time.Time { return v.EndsAt }
+
+// GetPoints returns TournamentInput.Points, and is useful for accessing the field via an interface.
+func (v *TournamentInput) GetPoints() []int { return v.Points }
+
+// GetBestOf returns TournamentInput.BestOf, and is useful for accessing the field via an interface.
+func (v *TournamentInput) GetBestOf() int { return v.BestOf }
+
+// TournamentWindow includes the GraphQL fields of Tournament requested by the fragment TournamentWindow.
+// The GraphQL type's documentation follows.
+//
+// Points for the places in the races that name it.
+type TournamentWindow struct {
+	// A race may finish at this very time.
+	StartsAt time.Time `json:"startsAt"`
+	// A race must finish before this time.
+	EndsAt time.Time `json:"endsAt"`
+}
+
+// GetStartsAt returns TournamentWindow.StartsAt, and is useful for accessing the field via an interface.
+func (v *TournamentWindow) GetStartsAt() time.Time { return v.StartsAt }
+
+// GetEndsAt returns TournamentWindow.EndsAt, and is useful for accessing the field via an interface.
+func (v *TournamentWindow) GetEndsAt() time.Time { return v.EndsAt }
 
 // UpsertQuestionsResponse is returned by UpsertQuestions on success.
 type UpsertQuestionsResponse struct {
@@ -1872,6 +1954,14 @@ func (v *__CreateKeyInput) GetExpiresAt() *time.Time { return v.ExpiresAt }
 
 // GetReason returns __CreateKeyInput.Reason, and is useful for accessing the field via an interface.
 func (v *__CreateKeyInput) GetReason() string { return v.Reason }
+
+// __CreateTournamentInput is used internally by genqlient
+type __CreateTournamentInput struct {
+	Input TournamentInput `json:"input"`
+}
+
+// GetInput returns __CreateTournamentInput.Input, and is useful for accessing the field via an interface.
+func (v *__CreateTournamentInput) GetInput() TournamentInput { return v.Input }
 
 // __FindAccountInput is used internally by genqlient
 type __FindAccountInput struct {
@@ -2141,6 +2231,14 @@ type __lookUpRidersInput struct {
 // GetId returns __lookUpRidersInput.Id, and is useful for accessing the field via an interface.
 func (v *__lookUpRidersInput) GetId() string { return v.Id }
 
+// __lookUpTournamentInput is used internally by genqlient
+type __lookUpTournamentInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __lookUpTournamentInput.Id, and is useful for accessing the field via an interface.
+func (v *__lookUpTournamentInput) GetId() string { return v.Id }
+
 // __raceRecordPageInput is used internally by genqlient
 type __raceRecordPageInput struct {
 	Creature string `json:"creature"`
@@ -2238,6 +2336,14 @@ type lookUpRidersResponse struct {
 
 // GetRaceAccounts returns lookUpRidersResponse.RaceAccounts, and is useful for accessing the field via an interface.
 func (v *lookUpRidersResponse) GetRaceAccounts() []Rider { return v.RaceAccounts }
+
+// lookUpTournamentResponse is returned by lookUpTournament on success.
+type lookUpTournamentResponse struct {
+	Tournament *TournamentWindow `json:"tournament"`
+}
+
+// GetTournament returns lookUpTournamentResponse.Tournament, and is useful for accessing the field via an interface.
+func (v *lookUpTournamentResponse) GetTournament() *TournamentWindow { return v.Tournament }
 
 // quizHistory includes the GraphQL fields of Account requested by the fragment quizHistory.
 // The GraphQL type's documentation follows.
@@ -2608,6 +2714,41 @@ func CreateKey(
 	}
 
 	data_ = &CreateKeyResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by CreateTournament.
+const CreateTournament_Operation = `
+mutation CreateTournament ($input: TournamentInput!) {
+	createTournament(input: $input) {
+		__typename
+	}
+}
+`
+
+// CreateTournament announces a tournament. Sending it again changes nothing.
+func CreateTournament(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input TournamentInput,
+) (data_ *CreateTournamentResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "CreateTournament",
+		Query:  CreateTournament_Operation,
+		Variables: &__CreateTournamentInput{
+			Input: input,
+		},
+	}
+
+	data_ = &CreateTournamentResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -3797,6 +3938,9 @@ fragment StoredRace on Race {
 	status
 	track
 	finishedAt
+	tournament {
+		id
+	}
 	entries {
 		status
 		position
@@ -3859,6 +4003,44 @@ func lookUpRiders(
 	}
 
 	data_ = &lookUpRidersResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by lookUpTournament.
+const lookUpTournament_Operation = `
+query lookUpTournament ($id: ID!) {
+	tournament(id: $id) {
+		... TournamentWindow
+	}
+}
+fragment TournamentWindow on Tournament {
+	startsAt
+	endsAt
+}
+`
+
+func lookUpTournament(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *lookUpTournamentResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "lookUpTournament",
+		Query:  lookUpTournament_Operation,
+		Variables: &__lookUpTournamentInput{
+			Id: id,
+		},
+	}
+
+	data_ = &lookUpTournamentResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -26,6 +26,11 @@ func Races(ctx context.Context, c *Client, ids []string) ([]*StoredRace, error) 
 	return lookUp[*StoredRace](ctx, c, lookUpRace_Operation, ids)
 }
 
+// Tournaments returns the window of the tournament of each id, or nil where there is none.
+func Tournaments(ctx context.Context, c *Client, ids []string) ([]*TournamentWindow, error) {
+	return lookUp[*TournamentWindow](ctx, c, lookUpTournament_Operation, ids)
+}
+
 // Riders returns the player behind each entry of each race: nil for a bot or a deleted player.
 func Riders(ctx context.Context, c *Client, races []string) ([][]*Rider, error) {
 	return lookUp[[]*Rider](ctx, c, lookUpRiders_Operation, races)

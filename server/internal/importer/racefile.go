@@ -11,13 +11,14 @@ import (
 
 var raceLayout = layout{
 	required: []column{"race_id", "finished_at", "pilot", "position"},
-	optional: []column{"status", "creature", "time_ms", "track", "pseudonym"},
+	optional: []column{"status", "creature", "time_ms", "track", "tournament", "pseudonym"},
 	aliases: map[column][]string{
 		"race_id":     {"race"},
 		"finished_at": {"date"},
 		"pilot":       {"pilot_id", "driver"},
 		"position":    {"pos", "place"},
 		"creature":    {"creature_id"},
+		"tournament":  {"tournament_id"},
 	},
 }
 
@@ -26,6 +27,7 @@ type race struct {
 	id         string
 	finishedAt agreed[time.Time]
 	track      agreed[string]
+	tournament agreed[string]
 	entries    []entry
 }
 
@@ -87,6 +89,9 @@ func (rr raceReader) addEntry(race *race, r row) {
 	}
 	if track, _ := readOptional(u, r, "track", parseID); track != "" {
 		race.track.offer(u, r, "track", track)
+	}
+	if tournament, _ := readOptional(u, r, "tournament", parseID); tournament != "" {
+		race.tournament.offer(u, r, "tournament", tournament)
 	}
 	e := entry{line: r.line, pilot: rr.pilots.enter(u, r), result: rr.result(u, r)}
 	e.creature, _ = readOptional(u, r, "creature", parseID)

@@ -27,6 +27,9 @@ func (j *job) importRaces(ctx context.Context, file io.Reader) error {
 		return err
 	}
 	recorded, err := j.compareRecorded(ctx, sound(races))
+	if err == nil {
+		err = j.checkTournaments(ctx, sound(races))
+	}
 	if races, err = sift(j, races, err); err != nil {
 		return err
 	}
@@ -102,7 +105,7 @@ func (j *job) registerCreatures(ctx context.Context, races []*race) error {
 func (r *race) rows() int { return len(r.entries) }
 
 func (r *race) input() client.RecordRaceInput {
-	in := client.RecordRaceInput{Id: r.id, Track: r.track.value, FinishedAt: &r.finishedAt.value}
+	in := client.RecordRaceInput{Id: r.id, Track: r.track.value, Tournament: r.tournament.value, FinishedAt: &r.finishedAt.value}
 	for _, e := range r.entries {
 		// A deleted player has no id, which makes the entry a bot.
 		in.Entries = append(in.Entries, client.RecordedEntryInput{

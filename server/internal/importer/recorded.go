@@ -55,6 +55,10 @@ func (r *race) differenceFrom(stored *client.StoredRace, riders []*client.Rider)
 		return r.line, "dated " + stored.FinishedAt.Format(time.RFC3339Nano)
 	case stored.Track != r.track.value:
 		return r.line, "with the track " + quote(stored.Track)
+	case stored.Tournament.Id == "" && r.tournament.value != "":
+		return r.line, "in no tournament"
+	case stored.Tournament.Id != r.tournament.value:
+		return r.line, "in the tournament " + quote(stored.Tournament.Id)
 	case len(stored.Entries) != len(r.entries) || len(riders) != len(r.entries):
 		return r.line, fmt.Sprintf("with %d entries", len(stored.Entries))
 	}
