@@ -50,7 +50,7 @@ func TestTheDemoFillsEveryKindOfBoardAndKeepsPlaying(t *testing.T) {
 	}
 	for board, size := range map[string]int{
 		"kind: PILOTS": 36, `kind: PILOTS, country: "FR"`: 1, `kind: PILOTS, club: "Late Brakers"`: 1, "kind: PILOTS, division: III": 1,
-		"kind: QUIZ": 8, `kind: QUIZ, marque: "ferrari"`: 4, "kind: QUIZ_MONTHLY_GAIN": 8,
+		"kind: QUIZ": 8, `kind: QUIZ, marque: "ferrari"`: 4, "kind: QUIZ_MONTHLY_GAIN": 8, `kind: TOURNAMENT, tournament: "cup-1"`: 5,
 	} {
 		apitest.Eventually(t, fmt.Sprintf("{%s} has %d players", board, size), func() bool {
 			return node.Must(`{ board(board: {`+board+`}) { size } }`, nil).Get("board.size").Int() >= size
@@ -60,6 +60,11 @@ func TestTheDemoFillsEveryKindOfBoardAndKeepsPlaying(t *testing.T) {
 	apitest.Eventually(t, "last season has trophies", func() bool {
 		return len(node.Must(`{ season(number: 0) { trophies { nodes { rank } } } }`, nil).Get("season.trophies.nodes").List()) >= 5
 	})
+
+	highlights := node.Subscribe(`subscription { highlight { kind } }`, nil)
+	for highlights.Next().Get("highlight.kind").String() != "TRACK_RECORD" { // Next fails the test if none comes.
+		continue
+	}
 
 	for _, kind := range []string{"PILOTS", "QUIZ"} {
 		top := node.Subscribe(`subscription { board(board: {kind: `+kind+`}) { entries(first: 10) { nodes { score } } } }`, nil)

@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -18,6 +19,8 @@ const (
 	historySpan = 20 * time.Hour
 	// queueSize is how many pilots queue for a heat further down the league.
 	queueSize = 25
+	// trackGain takes about 2% off every time whenever the number of live turns doubles.
+	trackGain = 0.03
 )
 
 // careers gives the seeded history: the best percent of the league race in that many
@@ -38,6 +41,7 @@ type league struct {
 	// historyFrom and historyTo bound the dates of this season's seeded races.
 	historyFrom, historyTo time.Time
 	races, turns           int
+	cup                    cup
 }
 
 func newLeague(api *client.Client, o Options) *league {
@@ -137,7 +141,11 @@ func (l *league) leadersHeat(ctx context.Context) error {
 	if len(leaders) < heatSize { // as when a season has just begun
 		leaders = l.pilots[:min(2*heatSize, len(l.pilots))]
 	}
-	_, err = client.RecordRaces(ctx, l.api, []client.RecordRaceInput{l.freeRace(l.queue(leaders, heatSize), nil)})
+	race := l.freeRace(l.queue(leaders, heatSize), nil)
+	if race.Tournament, err = l.runningCup(ctx); err != nil {
+		return err
+	}
+	_, err = client.RecordRaces(ctx, l.api, []client.RecordRaceInput{race})
 	return err
 }
 
@@ -148,7 +156,7 @@ func (l *league) divisionHeat(ctx context.Context, paid bool) error {
 	if err != nil || len(matched.Matchmake.Heats) == 0 {
 		return err
 	}
-	heat, on := pick(l.chance, matched.Matchmake.Heats), pick(l.chance, tracks)
+	heat, on := pick(l.chance, matched.Matchmake.Heats), l.anyTrack()
 	field := indexed(queue, heat.Entries)
 	race := client.OpenRaceInput{Id: l.nextRaceID(), Division: heat.Division, Paid: paid, Track: on.name, Entries: entries(field)}
 	if _, err := client.OpenRace(ctx, l.api, race); err != nil {
@@ -165,7 +173,7 @@ func (l *league) queue(pilots []*pilot, n int) []mount {
 
 // freeRace runs a race that states no division. Without a time, it finishes now.
 func (l *league) freeRace(field []mount, at *time.Time) client.RecordRaceInput {
-	on := pick(l.chance, tracks)
+	on := l.anyTrack()
 	race := client.RecordRaceInput{Id: l.nextRaceID(), Track: on.name, FinishedAt: at}
 	for i, result := range runRace(l.chance, on, field) {
 		race.Entries = append(race.Entries, client.RecordedEntryInput{
@@ -174,6 +182,14 @@ func (l *league) freeRace(field []mount, at *time.Time) client.RecordRaceInput {
 		})
 	}
 	return race
+}
+
+// anyTrack picks a track in the state that live play has left it in. Tracks get ever
+// faster, by less and less, so that records keep falling and times stay credible.
+func (l *league) anyTrack() track {
+	on := pick(l.chance, tracks)
+	on.usualMs *= math.Pow(1+float64(l.turns), -trackGain)
+	return on
 }
 
 func (l *league) nextRaceID() string {
