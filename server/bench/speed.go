@@ -6,7 +6,8 @@ import (
 	"runtime"
 )
 
-const speedCases = "top,around,player,race,creatures,batch,fanout,latency,ranks,stalled,quiz,strike"
+// The track's creatures would slow the other cases, so it comes last.
+const speedCases = "top,around,player,race,creatures,batch,fanout,latency,ranks,stalled,quiz,strike,track"
 
 type speedCommand struct {
 	settings
@@ -16,6 +17,7 @@ type speedCommand struct {
 	Updates     int      `default:"40" help:"Updates that the crowd is sent."`
 	History     int      `default:"1000000" help:"Races that follow the checkpoint in the strike case."`
 	Quizzers    int      `default:"1000" help:"Players in the quiz case."`
+	Creatures   int      `default:"1000000" help:"Creatures on the board in the track case."`
 }
 
 func (c speedCommand) Run(ctx context.Context) error {
@@ -47,6 +49,8 @@ func (c speedCommand) runOnNode(ctx context.Context, l *league, name string) err
 		return l.ownRanks(ctx)
 	case "stalled":
 		return l.stalledReader(ctx)
+	case "track":
+		return l.trackSpeed(ctx, c.Creatures)
 	case "quiz":
 		return l.quizSpeed(ctx, c.Quizzers)
 	}
