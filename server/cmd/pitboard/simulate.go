@@ -72,6 +72,8 @@ func (c simulateCommand) simulate(rules domain.Rules) string {
 	if c.Game != "quiz" {
 		reports = append(reports, strings.TrimSpace(simulation.Racing(rules.Racing, simulation.RacingOptions{
 			Seed: c.Seed, Pilots: c.Pilots, Days: c.Days, RacesPerDay: c.RacesPerDay, MountAdvantage: c.MountAdvantage,
+		}).String()), strings.TrimSpace(simulation.Rings(rules.Racing, simulation.RingOptions{
+			Seed: c.Seed, Pilots: c.Pilots, Days: c.Days, RacesPerDay: c.RacesPerDay,
 		}).String()))
 	}
 	if c.Game != "racing" {
