@@ -4,6 +4,8 @@ import (
 	"context"
 	"reflect"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -63,15 +65,33 @@ func ActOn(player PlayerID, before, after Facts) Act {
 // Idle reports whether the act left its subject as it was, as a repeated request does.
 func (a Act) Idle() bool { return a.Before != nil && reflect.DeepEqual(a.Before, a.After) }
 
-// WithoutNamesOf returns the warrant with a player's pseudonym and the studio's
-// id for them taken out of its reason, wherever they are not part of a longer word.
-func (w Warrant) WithoutNamesOf(p Player) Warrant {
-	for _, name := range []string{p.ExternalID, p.Pseudonym} {
+// WithoutNamesOf returns the warrant with a player's pseudonym, club, barred names and the
+// studio's id for them taken out of its reason, wherever they are not part of a longer word.
+func (w Warrant) WithoutNamesOf(p Player, m Moderation) Warrant {
+	names := append([]string{p.ExternalID, p.Pseudonym, p.Club}, m.Barred...)
+	// The longest come first, or a name that starts another would leave the rest of that one.
+	slices.SortFunc(names, func(a, b string) int { return len(b) - len(a) })
+	var patterns []string
+	for _, name := range names {
 		if name != "" {
-			w.Reason = regexp.MustCompile(`(?i)(\b|^|\W)`+regexp.QuoteMeta(name)+`(\b|$|\W)`).ReplaceAllString(w.Reason, "${1}…${2}")
+			patterns = append(patterns, wordEdge(name[0])+regexp.QuoteMeta(name)+wordEdge(name[len(name)-1]))
 		}
 	}
+	if len(patterns) > 0 {
+		w.Reason = regexp.MustCompile("(?i)"+strings.Join(patterns, "|")).ReplaceAllString(w.Reason, "…")
+	}
 	return w
+}
+
+var wordByte = regexp.MustCompile(`\w`)
+
+// wordEdge returns the pattern that must match beside the first or last byte of a
+// name. It asks nothing outside ASCII, since many scripts do not show where a word ends.
+func wordEdge(b byte) string {
+	if wordByte.Match([]byte{b}) {
+		return `\b`
+	}
+	return ""
 }
 
 // AuditEntry is an act as the audit log keeps it.

@@ -175,7 +175,7 @@ func (r CorrectionRequest) Digest() []byte {
 
 // Repeats refuses a request that differs from the correction stored under its id.
 func (r CorrectionRequest) Repeats(c Correction) error {
-	erased := len(c.Digest) == 0 && c.Kind == r.Kind
+	erased := len(c.Digest) == 0 && c.Kind == r.Kind && c.RevertsID == r.Reverts
 	if !erased && (!bytes.Equal(r.Digest(), c.Digest) || c.Player != r.Player) {
 		return Errorf(CodeConflict, "correction.id", "correction %q was sent before with other content; give a new correction a new id", r.ID)
 	}

@@ -119,3 +119,45 @@ func TestADeletionLeavesTheLogItsFactsAndNothingPersonal(t *testing.T) {
 		t.Errorf("the deleted player's log has %q", got)
 	}
 }
+
+func TestTheReasonOfAnErasureLosesEveryNameOfThePlayer(t *testing.T) {
+	t.Parallel()
+	n := apitest.Start(t)
+	for _, c := range []struct{ externalID, pseudonym, reason, want string }{
+		{"sven", "Sven Berg", "Sven Berg (sven) asked Svenja", "… (…) asked Svenja"},
+		{"li", "李明", "李明 李明さん", "… …さん"},
+		{"rude", "Rudeword", "once RUDEWORD, of Rude Club", "once …, of …"},
+	} {
+		vars := apitest.Vars{"p": n.Must(`mutation($id: String!, $name: String) { registerPlayers(players: {externalId: $id, pseudonym: $name, club: "Rude Club"}) { accounts { id } } }`,
+			apitest.Vars{"id": c.externalID, "name": c.pseudonym}).Get("registerPlayers.accounts.0.id").String()}
+		if c.pseudonym == "Rudeword" {
+			n.Must(`mutation($p: ID!) { resetPseudonym(player: $p) { __typename } }`, vars)
+		}
+		vars["reason"] = c.reason
+		n.Must(`mutation($p: ID!, $reason: String) { erasePlayer(player: $p, reason: $reason) { __typename } }`, vars)
+		if got := auditLog(n.Client, nil)[0].Get("reason").String(); got != c.want {
+			t.Errorf("the reason %q is logged as %q, want %q", c.reason, got, c.want)
+		}
+	}
+}
+
+func TestARevertOfADeletedPlayersStrikeKeepsNoReason(t *testing.T) {
+	t.Parallel()
+	c := newCast(t, "Halvar", "Bea")
+	c.race(0, 1)
+	for i, id := range []string{"strike", "other"} {
+		c.Correct(apitest.StrikePlayer, apitest.Correction(id, apitest.Vars{"player": c.players[i]}))
+	}
+	c.Must(`mutation($p: ID!) { erasePlayer(player: $p) { __typename } }`, apitest.Vars{"p": c.players[0]})
+	const revert = `mutation($strike: ID!) { revertCorrection(correction: {id: "revert", reason: "Halvar was innocent"}, reverts: $strike) { __typename } }`
+	for range 2 {
+		c.Must(revert, apitest.Vars{"strike": "strike"})
+	}
+	c.Refused("CONFLICT", "correction.id", revert, apitest.Vars{"strike": "other"})
+	if status := c.AwaitCorrection("revert").Get("status").String(); status != "APPLIED" {
+		t.Errorf("the revert is %s", status)
+	}
+	if kept := fmt.Sprint(auditLog(c.Client, nil), c.Must(`{ corrections { nodes { reason } } }`, nil)); strings.Contains(kept, "Halvar") {
+		t.Errorf("the name is kept in %s", kept)
+	}
+}

@@ -49,8 +49,10 @@ func (l *League) ErasePlayer(ctx context.Context, id domain.PlayerID) error {
 		case !found:
 			return cmp.Or(err, domain.NoSuchPlayer("player", id.String()))
 		case !p.Deleted:
+			if err := l.auditErasure(ctx, tx, p); err != nil {
+				return err
+			}
 			tx.ErasePlayer(ctx, id)
-			l.auditErasure(ctx, tx, p)
 		}
 		return nil
 	})

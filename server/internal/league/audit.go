@@ -24,12 +24,19 @@ func (l *League) LogAct(ctx context.Context, act domain.Act) error {
 	})
 }
 
-// auditErasure logs the deletion of a locked player. No later deletion will
-// redact this entry, so the reason loses the player's names here.
-func (l *League) auditErasure(ctx context.Context, tx *postgres.Tx, p domain.Player) {
-	if warrant, byStaff := domain.WarrantOf(ctx); byStaff {
-		l.audit(domain.WithWarrant(ctx, warrant.WithoutNamesOf(p)), tx, domain.ActOn(p.ID, domain.Facts{"deleted": false}, domain.Facts{"deleted": true}))
+// auditErasure logs the deletion of a locked player, who is yet to be erased. No later
+// deletion will redact this entry, so the reason loses the player's names here.
+func (l *League) auditErasure(ctx context.Context, tx *postgres.Tx, p domain.Player) error {
+	warrant, byStaff := domain.WarrantOf(ctx)
+	if !byStaff {
+		return nil
 	}
+	m, err := moderationOf(ctx, tx, p.ID)
+	if err != nil {
+		return err
+	}
+	l.audit(domain.WithWarrant(ctx, warrant.WithoutNamesOf(p, m)), tx, domain.ActOn(p.ID, domain.Facts{"deleted": false}, domain.Facts{"deleted": true}))
+	return nil
 }
 
 // auditCorrection logs the request for a correction, with an entry for each thing that it names.

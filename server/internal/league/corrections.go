@@ -63,6 +63,7 @@ func (l *League) createCorrection(ctx context.Context, tx *postgres.Tx, request 
 	if err != nil {
 		return c, domain.Under(err, "%s", field)
 	}
+	request.Reason = c.Reason
 	if err := l.auditCorrection(ctx, tx, request); err != nil {
 		return c, err
 	}
@@ -87,13 +88,29 @@ func checkSubject(ctx context.Context, tx *postgres.Tx, request domain.Correctio
 			return "", cmp.Or(err, domain.Errorf(domain.CodeNotFound, "reverts", "no correction has the id %q; the query corrections lists them", request.Reverts))
 		}
 		c.Reverts, c.RevertsID, c.Question = original.Number, original.ID, original.Question
-		return "reverts", original.CheckRevert()
+		if err := original.CheckRevert(); err != nil {
+			return "reverts", err
+		}
+		return "reverts", dropReasonOfDeleted(ctx, tx, original, c)
 
 	default:
 		races, err := tx.Races(ctx, request.Races)
 		field = map[domain.CorrectionKind]string{domain.VoidRaces: "races", domain.AmendRace: "race"}[request.Kind]
 		return field, cmp.Or(err, request.CheckRaces(races))
 	}
+}
+
+// dropReasonOfDeleted empties the reason of a revert of a deleted player's strike,
+// as the deletion would have done had it come later.
+func dropReasonOfDeleted(ctx context.Context, tx *postgres.Tx, original domain.Correction, revert *domain.Correction) error {
+	if original.Kind != domain.StrikePlayer {
+		return nil
+	}
+	players, err := tx.LockPlayers(ctx, []domain.PlayerID{original.Player})
+	if p, exists := players[original.Player]; !exists || p.Deleted {
+		revert.Reason, revert.Digest = "", []byte{}
+	}
+	return err
 }
 
 func checkVoidable(ctx context.Context, from postgres.Reader, id string) error {
