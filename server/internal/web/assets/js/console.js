@@ -47,7 +47,7 @@ function drawMasthead() {
   const open = Object.keys(SECTIONS).filter((name) => may(SECTIONS[name].needs));
   fill(/** @type {Element} */ (document.querySelector('.masthead nav')), open.map((name) => h('a', { href: `#/${name}` }, name)));
   fill(/** @type {Element} */ (document.querySelector('#bearer')),
-    key && [userText(key.name), h('button', { class: 'button quiet', onclick: () => signOut() }, 'Sign out')]);
+    key && [h('span', {}, 'Key: ', userText(key.name)), h('button', { class: 'button quiet', onclick: () => signOut() }, 'Sign out')]);
 }
 
 /** Takes away what belongs to the page that is being left. */

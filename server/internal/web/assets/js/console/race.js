@@ -21,7 +21,7 @@ import { RACE, raceMarks } from './races.js';
 const ONE_RACE = /* GraphQL */ `
   query StaffOneRace($id: ID!) {
     raceAccounts(race: $id) { ...StaffName }
-    race(id: $id) { ...StaffRace replay entries { status position timeMs ratingDelta creature { id name } } }
+    race(id: $id) { ...StaffRace replay tournament { name } entries { status position timeMs ratingDelta creature { id name } } }
   } ${RACE} ${NAME}`;
 
 const CANCEL = /* GraphQL */ `mutation StaffCancel($race: ID!, $reason: String) { cancelRace(race: $race, reason: $reason) { __typename } }`;
@@ -56,6 +56,7 @@ export async function racePage({ id }) {
       panel('Details',
         facts([
           ['Track', race.track && userText(race.track)],
+          ['Tournament', race.tournament && userText(race.tournament.name)],
           ['Division', race.division],
           ['Opened', race.openedAt && moment(race.openedAt)],
           ['Finished', race.finishedAt && moment(race.finishedAt)],

@@ -41,7 +41,7 @@ export function stage({ status, voided, amended }) {
   if (status === 'OPEN') return 'Under way';
   if (status === 'CANCELLED') return 'Cancelled';
   if (voided) return 'Voided';
-  return amended ? 'Amended result' : 'Result';
+  return amended ? 'Finished, and amended' : 'Finished';
 }
 
 /**
