@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server"
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
@@ -39,6 +40,9 @@ type creatureModel struct {
 	races   []modelRace
 	season  int
 	classes map[string]string
+	// unread is what the feed must hold past cursor.
+	unread []string
+	cursor any
 }
 
 // board returns the times on a track, or without one the wins.
@@ -92,18 +96,50 @@ func (m *creatureModel) drawResults(t *rapid.T, creatures []string) (rides []rid
 	return rides
 }
 
+// record adds a race, and wants a highlight of it exactly if it lowers its track's best time.
+func (m *creatureModel) record(t *rapid.T, l *league, owners map[string]string, race modelRace) {
+	id, before := fmt.Sprint(len(m.races)), m.board(race.track, "")
+	l.Record(ridden(owners, id, race.track, race.rides...))
+	m.races, m.unread = append(m.races, race), append(m.unread, "RACE_FINISHED "+id+" null")
+
+	var got, want []int
+	if after := m.board(race.track, ""); len(after) > 0 && (len(before) == 0 || after[0].score < before[0].score) {
+		want = append(want, after[0].score)
+	}
+	for _, h := range l.Must(`{ highlights(first: 10) { nodes { kind race { id } timeMs } } }`, nil).Get("highlights.nodes").List() {
+		if h.Get("kind").String() == "TRACK_RECORD" && h.Get("race.id").String() == id {
+			got = append(got, h.Get("timeMs").Int())
+		}
+	}
+	equal(t, "the track records of race "+id, fmt.Sprint(got), fmt.Sprint(want))
+}
+
+// checkFeed resumes from the cursor, and wants each race and correction since then once, in order.
+func (m *creatureModel) checkFeed(t *rapid.T, l *league) {
+	var got []string
+	const query = `query($after: String) { feed(first: 100, after: $after) { nodes { cursor kind race { id } correction { id } } } }`
+	for _, item := range l.Must(query, vars{"after": m.cursor}).Get("feed.nodes").List() {
+		if kind := item.Get("kind").String(); kind == "RACE_FINISHED" || kind == "CORRECTION_APPLIED" {
+			got = append(got, kind+" "+item.Get("race.id").String()+" "+item.Get("correction.id").String())
+		}
+		m.cursor = item.Get("cursor").String()
+	}
+	equal(t, "the feed", strings.Join(got, ", "), strings.Join(m.unread, ", "))
+	m.unread = nil
+}
+
 // act records a race, and now and then corrects one of the latest or ends the season.
 func (m *creatureModel) act(t *rapid.T, l *league, owners map[string]string) {
 	field := rapid.SliceOfNDistinct(rapid.SampledFrom(append([]string{""}, modelCreatures...)), 2, 4, rapid.ID).Draw(t, "field")
 	race := modelRace{rapid.SampledFrom([]string{"Dunes", "dunes", "DUNES", "Marsh"}).Draw(t, "track"), m.season, m.drawResults(t, field)}
-	l.Record(ridden(owners, fmt.Sprint(len(m.races)), race.track, race.rides...))
-	m.races = append(m.races, race)
+	m.record(t, l, owners, race)
 
 	n := len(m.races)
 	switch i := max(0, n-rapid.IntRange(1, 5).Draw(t, "back")); {
 	case n%16 == 0:
 		l.Correct(apitest.VoidRaces, apitest.Correction(fmt.Sprint(n), vars{"races": []string{fmt.Sprint(i)}}))
 		m.races[i].rides = nil
+		m.unread = append(m.unread, fmt.Sprint("CORRECTION_APPLIED null ", n))
 	case n%16 == 8:
 		var creatures []string
 		for _, r := range m.races[i].rides {
@@ -115,6 +151,7 @@ func (m *creatureModel) act(t *rapid.T, l *league, owners map[string]string) {
 			results = append(results, r.result())
 		}
 		l.Correct(apitest.AmendRace, apitest.Correction(fmt.Sprint(n), vars{"race": fmt.Sprint(i), "results": results}))
+		m.unread = append(m.unread, fmt.Sprint("CORRECTION_APPLIED null ", n))
 	case n%30 == 0:
 		l.Clock.Advance(56 * apitest.Day)
 		m.season++
@@ -130,15 +167,17 @@ func (m *creatureModel) act(t *rapid.T, l *league, owners map[string]string) {
 	}
 }
 
-func TestEveryReadOfACreaturesBoardAgreesWithTheRaces(t *testing.T) {
+func TestEveryReadOfACreaturesBoardAndOfTheFeedAgreesWithTheRaces(t *testing.T) {
+	keepFeed := func(c *server.Config) { c.FeedRetention = 36500 * apitest.Day }
 	// Creatures gain their class one after another, over most of the test.
-	l := start(t, apitest.Rules(func(r *domain.Rules) { r.Racing.Classes.HomologationFinishes = 12 }))
+	l := start(t, keepFeed, apitest.Rules(func(r *domain.Rules) { r.Racing.Classes.HomologationFinishes = 12 }))
 	owners, m := l.stable(modelCreatures...), &creatureModel{classes: map[string]string{}}
 	// The league and the cursors carry over from case to case, so that cursors outlive their rows.
 	cursors := map[string]map[string]standing{}
 
 	rapid.Check(t, func(t *rapid.T) {
 		m.act(t, l, owners)
+		m.checkFeed(t, l)
 		l.drain()
 		for _, track := range []string{"Dunes", ""} {
 			input, class, period := timesOn(track), rapid.SampledFrom([]string{"", "I"}).Draw(t, "class"), 0

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -137,6 +138,46 @@ func TestATournamentRefusesWhatDoesNotFitIt(t *testing.T) {
 	heat["tournament"] = "earlier"
 	l.Refused("CONFLICT", "races[0].id", apitest.RecordRaces, vars{"races": heat})
 	l.hasPoints("cup", map[string]int{"Ada": 16, "Bea": 10})
+}
+
+func TestWhatAPilotRacesWhileExcludedCountsForNoBoard(t *testing.T) {
+	l := start(t)
+	owners := l.stable("ash", "birch", "cedar")
+	l.Must(createTournament, cup("cup", nil))
+	heat := func(id string, ashMs, birchMs int) {
+		race := ridden(owners, id, "Dunes", ride{"ash", 1, ashMs}, ride{"birch", 2, birchMs}, ride{"cedar", 0, 0})
+		race["tournament"] = "cup"
+		l.Record(race)
+	}
+	heat("before", 600, 700)
+	l.Must(`mutation($p: ID!, $until: Time) { setExcluded(player: $p, excluded: true, until: $until) { __typename } }`,
+		vars{"p": owners["ash"], "until": l.Clock.Now().Add(time.Hour)})
+	heat("during", 1, 500)
+	l.hasPoints("cup", map[string]int{name(1): 12, name(2): 0})
+
+	l.Clock.Advance(2 * time.Hour)
+	l.hasPoints("cup", map[string]int{name(0): 10, name(1): 12, name(2): 0})
+	l.ranks(timesOn("Dunes"), "1 birch 500, 2 ash 600")
+	l.ranks(winners, "1 ash 1")
+}
+
+func TestCheckFindsDamageToATournamentsBoardAndRebuildMendsIt(t *testing.T) {
+	l, r := startWithRedis(t)
+	l.Must(createTournament, cup("cup", nil))
+	l.Record(heatOf("cup", l.Register("Ada", "Bea"), 1, 2))
+	l.drain()
+	const board = "TOURNAMENT:0:tournament:cup"
+	for want, damage := range map[string]func(key string){
+		"is missing from " + board:                    func(key string) { r.do("ZPOPMAX", key) },
+		"has 20 on " + board + ", and should have 10": func(key string) { r.do("ZUNIONSTORE", key, 1, key, "WEIGHTS", 2) },
+	} {
+		damage(r.live() + board)
+		if got := l.Must(`{ checkBoards { differences } }`, nil).Get("checkBoards.differences").String(); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %q", got, want)
+		}
+		l.rebuild()
+	}
+	l.agrees(2)
 }
 
 // A modelHeat is a race as the model of a tournament holds it. The model's pilots are its entries.
