@@ -14,7 +14,7 @@ import (
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
-// This measures the log losses that docs/racing-rules.md gives.
+// This measures the log losses that docs/game-server.md gives.
 func TestChancesToWinBeatEqualChancesOverFormula1History(t *testing.T) {
 	t.Parallel()
 	const raceID, finishedAt, driver, position, status = 0, 1, 2, 3, 5
