@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"math"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/generated"
@@ -113,6 +114,9 @@ func (r boardResolver) Distribution(ctx context.Context, b *model.Board, width *
 		return nil, nil
 	}
 	bands, err := r.boards.Distribution(ctx, b.Ranking, int(valueOr(width, defaultBandWidth)))
+	if len(bands) > 0 && bands[len(bands)-1].To > math.MaxInt32 {
+		return nil, domain.Errorf(domain.CodeLimitExceeded, "width", "a band ends at %d at most, and this board's scores need a higher one", math.MaxInt32)
+	}
 	return each(bands, func(band leaderboard.Band) *model.ScoreBand {
 		return &model.ScoreBand{From: int32(band.From), To: int32(band.To), Count: int32(band.Count)}
 	}), err

@@ -161,6 +161,17 @@ func TestWhatAPilotRacesWhileExcludedCountsForNoBoard(t *testing.T) {
 	l.ranks(winners, "1 ash 1")
 }
 
+func TestADistributionBeyondWhatAnIntHoldsIsRefused(t *testing.T) {
+	l, _ := startWithRedis(t)
+	l.Must(createTournament, cup("cup", nil))
+	l.Record(heatOf("cup", l.Register("Ada", "Bea"), 1, 2))
+	if _, err := l.SQL().Exec(t.Context(), "UPDATE scorecards SET total = 2147483000"); err != nil {
+		t.Fatal(err)
+	}
+	l.rebuild()
+	l.Refused("LIMIT_EXCEEDED", "width", `{ board(board: {kind: TOURNAMENT, tournament: "cup"}) { distribution(width: 1000) { to } } }`, nil)
+}
+
 func TestCheckFindsDamageToATournamentsBoardAndRebuildMendsIt(t *testing.T) {
 	l, r := startWithRedis(t)
 	l.Must(createTournament, cup("cup", nil))
