@@ -145,3 +145,10 @@ func (p *Paddock) TrackRecords(before map[string]int32) (records []racing.Statem
 	}
 	return records
 }
+
+// FeedCheck is the outcome of comparing the feed with the races that have finished.
+type FeedCheck struct {
+	// Races counts those that the feed tells of.
+	Races       int
+	Differences []string
+}

@@ -19,6 +19,8 @@ type Feed interface {
 	HighlightsAfter(ctx context.Context, after, end domain.FeedCursor, limit int32) ([]domain.Highlight, error)
 	// HighlightsBefore returns the newest first.
 	HighlightsBefore(ctx context.Context, before, end domain.FeedCursor, limit int32) ([]domain.Highlight, error)
+
+	CheckFeed(ctx context.Context) (domain.FeedCheck, error)
 }
 
 type feedItemResolver struct{ *resolver }
@@ -50,6 +52,11 @@ func (r *resolver) feedItems() list[struct{}, domain.FeedCursor, domain.FeedDeta
 
 func (r queryResolver) Feed(ctx context.Context, first *int32, after *string) (*model.FeedItemConnection, error) {
 	return r.feedItems().page(ctx, new(valueOr(first, domain.MaxPage)), after)
+}
+
+func (r queryResolver) CheckFeed(ctx context.Context) (*model.FeedCheck, error) {
+	check, err := r.league.CheckFeed(ctx)
+	return &model.FeedCheck{Races: int32(check.Races), Differences: check.Differences}, err
 }
 
 func (r subscriptionResolver) Feed(ctx context.Context, after *string) (<-chan *model.FeedItem, error) {

@@ -253,6 +253,7 @@ type QueryResolver interface {
 	CheckRatings(ctx context.Context) (*model.RatingCheck, error)
 	SimulateLeague(ctx context.Context, rules *string, suggest bool) (*model.LeagueSimulation, error)
 	CheckBoards(ctx context.Context) (*model.BoardCheck, error)
+	CheckFeed(ctx context.Context) (*model.FeedCheck, error)
 	CurrentKey(ctx context.Context) (*model.Key, error)
 	Keys(ctx context.Context) ([]*model.Key, error)
 	AuditLog(ctx context.Context, player *string, first *int32, after *string) (*model.Connection[model.AuditEntry], error)
@@ -627,6 +628,8 @@ type Query {
   ): LeagueSimulation! @auth(role: SERVICE, scope: ADMIN)
   "Compares every board with the database. It reads every player, so it takes a while."
   checkBoards: BoardCheck! @auth(role: SERVICE, scope: ADMIN)
+  "Compares the feed with the races that have finished since its oldest item. It reads all of both, so it takes a while."
+  checkFeed: FeedCheck! @auth(role: SERVICE, scope: ADMIN)
 
   "The key that the request carries. One from the settings has the id and the name ` + "`" + `settings` + "`" + `."
   currentKey: Key! @auth(role: SERVICE, scope: [RESULTS, ACCOUNTS, MODERATION, QUESTIONS, READ, ADMIN])
@@ -858,6 +861,13 @@ type BoardCheck {
   "How many creatures belong on a board."
   creatures: Int!
   "Where the boards are wrong, up to 100 faults. Empty when they agree with the database."
+  differences: [String!]!
+}
+
+type FeedCheck {
+  "How many races the feed tells of."
+  races: Int!
+  "The races that it lacks, repeats or should not have, up to 30 of each. Empty when it has every race once."
   differences: [String!]!
 }
 
@@ -2985,6 +2995,16 @@ func (ec *executionContext) childFields_EntryCheck(ctx context.Context, field gr
 		return ec.fieldContext_EntryCheck_refusals(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EntryCheck", field.Name)
+}
+
+func (ec *executionContext) childFields_FeedCheck(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "races":
+		return ec.fieldContext_FeedCheck_races(ctx, field)
+	case "differences":
+		return ec.fieldContext_FeedCheck_differences(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FeedCheck", field.Name)
 }
 
 func (ec *executionContext) childFields_FeedItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -11250,6 +11270,52 @@ func (ec *executionContext) fieldContext_EntryCheck_refusals(_ context.Context, 
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _FeedCheck_races(ctx context.Context, field graphql.CollectedField, obj *model.FeedCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FeedCheck_races(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Races, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FeedCheck_races(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FeedCheck", field, false, false, "Int")
+}
+
+func (ec *executionContext) _FeedCheck_differences(ctx context.Context, field graphql.CollectedField, obj *model.FeedCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FeedCheck_differences(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Differences, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FeedCheck_differences(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FeedCheck", field, false, false, "String")
 }
 
 func (ec *executionContext) _FeedItem_cursor(ctx context.Context, field graphql.CollectedField, obj *model.FeedItem) (ret graphql.Marshaler) {
@@ -20037,6 +20103,61 @@ func (ec *executionContext) fieldContext_Query_checkBoards(_ context.Context, fi
 		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_BoardCheck(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_checkFeed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_checkFeed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().CheckFeed(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				role, err := ec.unmarshalNRole2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐRole(ctx, "SERVICE")
+				if err != nil {
+					var zeroVal *model.FeedCheck
+					return zeroVal, err
+				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *model.FeedCheck
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal *model.FeedCheck
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.FeedCheck) graphql.Marshaler {
+			return ec.marshalNFeedCheck2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐFeedCheck(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_checkFeed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FeedCheck(ctx, field)
 		},
 	}
 	return fc, nil
@@ -32401,6 +32522,44 @@ func (ec *executionContext) _EntryCheck(ctx context.Context, sel ast.SelectionSe
 	return out
 }
 
+var feedCheckImplementors = []string{"FeedCheck"}
+
+func (ec *executionContext) _FeedCheck(ctx context.Context, sel ast.SelectionSet, obj *model.FeedCheck) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, feedCheckImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("FeedCheck")
+		case "races":
+			out.Values[i] = ec._FeedCheck_races(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "differences":
+			out.Values[i] = ec._FeedCheck_differences(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var feedItemImplementors = []string{"FeedItem"}
 
 func (ec *executionContext) _FeedItem(ctx context.Context, sel ast.SelectionSet, obj *model.FeedItem) graphql.Marshaler {
@@ -34620,6 +34779,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_checkBoards(ctx, field)
+				})
+		case "checkFeed":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_checkFeed(ctx, field)
 				})
 		case "currentKey":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -38913,6 +39078,14 @@ func (ec *executionContext) unmarshalNEntryInput2ᚕᚖgithubᚗcomᚋpitboard�
 func (ec *executionContext) unmarshalNEntryInput2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐEntryInput(ctx context.Context, v any) (*model.EntryInput, error) {
 	res, err := ec.unmarshalInputEntryInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNFeedCheck2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐFeedCheck(ctx context.Context, sel ast.SelectionSet, v *model.FeedCheck) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "FeedCheck!")
+		return graphql.Null
+	}
+	return ec._FeedCheck(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNFeedItem2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐFeedItemᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.FeedItem) graphql.Marshaler {

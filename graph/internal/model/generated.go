@@ -299,6 +299,13 @@ type EntryInput struct {
 	Creature *string `json:"creature,omitempty"`
 }
 
+type FeedCheck struct {
+	// How many races the feed tells of.
+	Races int32 `json:"races"`
+	// The races that it lacks, repeats or should not have, up to 30 of each. Empty when it has every race once.
+	Differences []string `json:"differences"`
+}
+
 // Something that has happened. Its race, account and correction are shown as they are now.
 type FeedItem struct {
 	// Send it as `after` to go on from here.

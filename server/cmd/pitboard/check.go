@@ -23,7 +23,10 @@ func (c checkCommand) Run(ctx context.Context) error {
 	if c.Ratings {
 		return checkRatings(ctx, api)
 	}
-	return checkBoards(ctx, api)
+	if err := checkBoards(ctx, api); err != nil {
+		return err
+	}
+	return checkFeed(ctx, api)
 }
 
 func checkBoards(ctx context.Context, api *client.Client) error {
@@ -32,14 +35,18 @@ func checkBoards(ctx context.Context, api *client.Client) error {
 		return err
 	}
 	check := reply.CheckBoards
-	if len(check.Differences) == 0 {
-		fmt.Printf("The boards agree with the database. Players checked: %d. Creatures checked: %d.\n", check.Players, check.Creatures)
-		return nil
+	return verdict(check.Differences, `the boards differ from the database; "pitboard rebuild" puts them right`,
+		fmt.Sprintf("The boards agree with the database. Players checked: %d. Creatures checked: %d.", check.Players, check.Creatures))
+}
+
+func checkFeed(ctx context.Context, api *client.Client) error {
+	reply, err := client.CheckFeed(ctx, api)
+	if err != nil {
+		return err
 	}
-	for _, difference := range check.Differences {
-		fmt.Println(printable(difference))
-	}
-	return errors.New(`the boards differ from the database; "pitboard rebuild" puts them right`)
+	check := reply.CheckFeed
+	return verdict(check.Differences, "the feed differs from the races; its readers must be told of these by hand",
+		fmt.Sprintf("The feed tells of each race once. Races checked: %d.", check.Races))
 }
 
 func checkRatings(ctx context.Context, api *client.Client) error {
@@ -52,12 +59,18 @@ func checkRatings(ctx context.Context, api *client.Client) error {
 	if check.SinceUpgrade {
 		fmt.Println("The check began at the upgrade. The races of the first release cannot be rated again, so the licenses that it left are taken as given.")
 	}
-	if len(check.Differences) == 0 {
-		fmt.Printf("Every license and class follows from the results. Races rated again: %d. Licenses compared: %d.\n", check.Races, check.Players)
+	return verdict(check.Differences, "these licenses and classes do not follow from the results",
+		fmt.Sprintf("Every license and class follows from the results. Races rated again: %d. Licenses compared: %d.", check.Races, check.Players))
+}
+
+// verdict lists what a check has found and fails, or else says that all is well.
+func verdict(differences []string, failure, success string) error {
+	if len(differences) == 0 {
+		fmt.Println(success)
 		return nil
 	}
-	for _, difference := range check.Differences {
+	for _, difference := range differences {
 		fmt.Println(printable(difference))
 	}
-	return errors.New("these licenses and classes do not follow from the results")
+	return errors.New(failure)
 }

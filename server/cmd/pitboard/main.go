@@ -28,7 +28,7 @@ type commands struct {
 
 	Import  importCommand  `cmd:"" group:"client" help:"Send a file to a running server."`
 	Correct correctCommand `cmd:"" group:"client" help:"Undo a mistake or a cheat, and repair every rating."`
-	Check   checkCommand   `cmd:"" group:"client" help:"Compare every board with the database, or every rating with the results; exit 1 on a difference."`
+	Check   checkCommand   `cmd:"" group:"client" help:"Compare the boards and the feed with the database, or every rating with the results; exit 1 on a difference."`
 	Rebuild rebuildCommand `cmd:"" group:"client" help:"Rebuild the boards while serving goes on."`
 	Keys    keysCommand    `cmd:"" group:"client" help:"Create, list and revoke service keys."`
 	Verify  verifyCommand  `cmd:"" group:"client" help:"Check the chains and signatures of a creature's Race Record."`

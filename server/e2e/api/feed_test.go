@@ -135,6 +135,32 @@ func TestTheFeedTellsOfEachThingOnceUntilItIsDeletedOrExpires(t *testing.T) {
 	c.wantRefused(t, "nonsense", "not a cursor")
 }
 
+func TestTheCheckFindsARaceThatTheFeedLacksRepeatsOrInvents(t *testing.T) {
+	t.Parallel()
+	c := newCast(t, "Ada", "Bea")
+	record := func(ids ...string) {
+		for _, id := range ids {
+			race := apitest.Race(c.players...)
+			race["id"] = id
+			c.Record(race)
+		}
+	}
+	check := func() apitest.Value { return c.Must(`{ checkFeed { races differences } }`, nil).Get("checkFeed") }
+	record("expired")
+	c.Clock.Advance(29 * apitest.Day)
+	record("kept", "lost", "doubled")
+	c.Clock.Advance(2 * apitest.Day)
+	apitest.Eventually(t, "the first race has left a sound feed", func() bool { return check().String() == `{"differences":[],"races":3}` })
+
+	if _, err := c.SQL().Exec(t.Context(), `DELETE FROM feed WHERE subject = 'lost';
+		INSERT INTO feed (kind, subject) VALUES ('RACE_FINISHED', 'doubled'), ('RACE_FINISHED', 'invented')`); err != nil {
+		t.Fatal(err)
+	}
+	faults := check().Get("differences").List()
+	wantLines(t, "the faults", numbered(len(faults), func(i int) string { return faults[i].String() }), `race "lost" has finished, and is not in the feed`,
+		`race "doubled" is in the feed more than once`, `race "invented" is in the feed, and has not finished`)
+}
+
 func TestNoReaderPassesAnItemThatIsStillBeingCommitted(t *testing.T) {
 	t.Parallel()
 	c := newCast(t, "Ada", "Bea")

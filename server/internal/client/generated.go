@@ -144,6 +144,29 @@ type CheckBoardsResponse struct {
 // GetCheckBoards returns CheckBoardsResponse.CheckBoards, and is useful for accessing the field via an interface.
 func (v *CheckBoardsResponse) GetCheckBoards() CheckBoardsCheckBoardsBoardCheck { return v.CheckBoards }
 
+// CheckFeedCheckFeedFeedCheck includes the requested fields of the GraphQL type FeedCheck.
+type CheckFeedCheckFeedFeedCheck struct {
+	// How many races the feed tells of.
+	Races int `json:"races"`
+	// The races that it lacks, repeats or should not have, up to 30 of each. Empty when it has every race once.
+	Differences []string `json:"differences"`
+}
+
+// GetRaces returns CheckFeedCheckFeedFeedCheck.Races, and is useful for accessing the field via an interface.
+func (v *CheckFeedCheckFeedFeedCheck) GetRaces() int { return v.Races }
+
+// GetDifferences returns CheckFeedCheckFeedFeedCheck.Differences, and is useful for accessing the field via an interface.
+func (v *CheckFeedCheckFeedFeedCheck) GetDifferences() []string { return v.Differences }
+
+// CheckFeedResponse is returned by CheckFeed on success.
+type CheckFeedResponse struct {
+	// Compares the feed with the races that have finished since its oldest item. It reads all of both, so it takes a while.
+	CheckFeed CheckFeedCheckFeedFeedCheck `json:"checkFeed"`
+}
+
+// GetCheckFeed returns CheckFeedResponse.CheckFeed, and is useful for accessing the field via an interface.
+func (v *CheckFeedResponse) GetCheckFeed() CheckFeedCheckFeedFeedCheck { return v.CheckFeed }
+
 // CheckRatingsCheckRatingsRatingCheck includes the requested fields of the GraphQL type RatingCheck.
 type CheckRatingsCheckRatingsRatingCheck struct {
 	Races int `json:"races"`
@@ -2635,6 +2658,38 @@ func CheckBoards(
 	}
 
 	data_ = &CheckBoardsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by CheckFeed.
+const CheckFeed_Operation = `
+query CheckFeed {
+	checkFeed {
+		races
+		differences
+	}
+}
+`
+
+// CheckFeed compares the feed with the races that have finished.
+func CheckFeed(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *CheckFeedResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "CheckFeed",
+		Query:  CheckFeed_Operation,
+	}
+
+	data_ = &CheckFeedResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -22,7 +22,7 @@ const (
 var boards = map[string]bool{"board": true, "creatureBoard": true}
 
 // leagueScans are the root fields that read a whole league.
-var leagueScans = map[string]bool{"checkBoards": true, "rebuildBoards": true, "checkRatings": true, "simulateLeague": true}
+var leagueScans = map[string]bool{"checkBoards": true, "checkFeed": true, "rebuildBoards": true, "checkRatings": true, "simulateLeague": true}
 
 // plan is what holds for an operation whatever its variables.
 type plan struct {

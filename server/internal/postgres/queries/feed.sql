@@ -67,3 +67,20 @@ UPDATE feed_season SET season = @season;
 -- name: LockTracks :exec
 SELECT pg_advisory_xact_lock('feed'::regclass::integer, locks.number)
 FROM (SELECT DISTINCT hashtext(unnest(@tracks::text[])) & 63 AS number ORDER BY 1) AS locks;
+
+-- The feed's first row marks where it was cut. Races enter the log and the feed in slightly
+-- different orders, so those that were stored just after the cut prove nothing about others.
+-- name: AuditFeed :one
+WITH told AS (
+    SELECT f.subject COLLATE "C" AS race, count(*) AS times, min(f.at) AS at FROM feed AS f WHERE f.kind = 'RACE_FINISHED' GROUP BY 1
+),
+due AS (
+    SELECT l.race FROM race_log AS l WHERE l.place >= (
+        SELECT min(first.place) FROM race_log AS first JOIN told ON told.race = first.race
+        WHERE told.at > (SELECT cut.at + interval '10 minutes' FROM feed AS cut ORDER BY cut.id LIMIT 1)
+    )
+)
+SELECT (SELECT count(*) FROM told) AS races,
+       ARRAY(SELECT due.race FROM due WHERE NOT EXISTS (SELECT FROM told WHERE told.race = due.race) ORDER BY 1 LIMIT @max_rows::integer)::text[] AS missing,
+       ARRAY(SELECT told.race FROM told WHERE told.times > 1 ORDER BY 1 LIMIT @max_rows::integer)::text[] AS repeated,
+       ARRAY(SELECT told.race FROM told WHERE NOT EXISTS (SELECT FROM race_log AS l WHERE l.race = told.race) ORDER BY 1 LIMIT @max_rows::integer)::text[] AS unfinished;

@@ -39,6 +39,43 @@ func (q *Queries) AddToFeed(ctx context.Context, arg AddToFeedParams) error {
 	return err
 }
 
+const auditFeed = `-- name: AuditFeed :one
+WITH told AS (
+    SELECT f.subject COLLATE "C" AS race, count(*) AS times, min(f.at) AS at FROM feed AS f WHERE f.kind = 'RACE_FINISHED' GROUP BY 1
+),
+due AS (
+    SELECT l.race FROM race_log AS l WHERE l.place >= (
+        SELECT min(first.place) FROM race_log AS first JOIN told ON told.race = first.race
+        WHERE told.at > (SELECT cut.at + interval '10 minutes' FROM feed AS cut ORDER BY cut.id LIMIT 1)
+    )
+)
+SELECT (SELECT count(*) FROM told) AS races,
+       ARRAY(SELECT due.race FROM due WHERE NOT EXISTS (SELECT FROM told WHERE told.race = due.race) ORDER BY 1 LIMIT $1::integer)::text[] AS missing,
+       ARRAY(SELECT told.race FROM told WHERE told.times > 1 ORDER BY 1 LIMIT $1::integer)::text[] AS repeated,
+       ARRAY(SELECT told.race FROM told WHERE NOT EXISTS (SELECT FROM race_log AS l WHERE l.race = told.race) ORDER BY 1 LIMIT $1::integer)::text[] AS unfinished
+`
+
+type AuditFeedRow struct {
+	Races      int64
+	Missing    []string
+	Repeated   []string
+	Unfinished []string
+}
+
+// The feed's first row marks where it was cut. Races enter the log and the feed in slightly
+// different orders, so those that were stored just after the cut prove nothing about others.
+func (q *Queries) AuditFeed(ctx context.Context, maxRows int32) (AuditFeedRow, error) {
+	row := q.db.QueryRow(ctx, auditFeed, maxRows)
+	var i AuditFeedRow
+	err := row.Scan(
+		&i.Races,
+		&i.Missing,
+		&i.Repeated,
+		&i.Unfinished,
+	)
+	return i, err
+}
+
 const feedItems = `-- name: FeedItems :many
 SELECT id, at, player, stamp, entry, first_change, last_change, season, kind, subject FROM feed WHERE id > $1 AND id <= $2 AND kind NOT IN ('', 'PROMOTION', 'TRACK_RECORD')
 ORDER BY id LIMIT $3
