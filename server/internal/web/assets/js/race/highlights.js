@@ -27,7 +27,7 @@ const LATEST = /* GraphQL */ `
  */
 export function highlights({ count, linked }, signal) {
   const list = h('ol', { class: 'highlights', 'aria-label': 'Highlights' });
-  /** @type {Map<string, HTMLElement>} A line that has not changed keeps its element, and with it the focus. */
+  /** @type {Map<string, HTMLElement>} A line that has not changed keeps its element, which can then keep the focus. */
   let lines = new Map();
 
   async function read() {
@@ -38,7 +38,9 @@ export function highlights({ count, linked }, signal) {
     const keys = reply.highlights.nodes.map((node) => JSON.stringify(node));
     if (keys.join() === [...lines.keys()].join()) return;
     lines = new Map(reply.highlights.nodes.map((node, i) => [keys[i], lines.get(keys[i]) ?? line(node, linked)]));
+    const focused = document.activeElement;
     fill(list, [...lines.values()]);
+    if (focused instanceof HTMLElement && list.contains(focused)) focused.focus({ preventScroll: true });
   }
 
   read();
