@@ -83,6 +83,7 @@ models:
       dailyRound: *resolver
       profileLocked: *resolver
       barredNames: *resolver
+      linkedIssuers: *resolver
       export: *resolver
       racedOnlyBots: *resolver
   UpdateProfileInput:

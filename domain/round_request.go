@@ -132,9 +132,9 @@ func (q RoundRequest) nothingToAsk() error {
 	case q.Source != nil:
 		return Errorf(CodeConflict, "source", "that round showed no question that can still be asked")
 	case q.Mode.Rated(), q.Mode == quiz.Archive:
-		return Errorf(CodeConflict, "", "the bank has no verified question for this round; upsertQuestions adds some")
+		return Errorf(CodeConflict, "", "the quiz has no verified question for this round yet")
 	}
-	return Errorf(CodeConflict, "", "the bank has no question for this round; upsertQuestions adds some")
+	return Errorf(CodeConflict, "", "the quiz has no question for this round yet")
 }
 
 // Rerun returns the questions that a duel or a shared round takes from its source.

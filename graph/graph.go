@@ -6,6 +6,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -28,6 +29,7 @@ type Record interface {
 	Searches
 	Exports
 	Sessions
+	Identities
 	History
 	Seasons
 	Races
@@ -43,6 +45,7 @@ type Record interface {
 	Corrections
 	Tuning
 	Health
+	Status
 	Feed
 	Keys
 	Audit
@@ -54,12 +57,14 @@ type Config struct {
 	Boards *leaderboard.Boards
 	Rules  domain.Rules
 	Now    func() time.Time
+	// Providers may be nil, for none.
+	Providers Providers
 
 	// ServiceKeys have every scope. They are all equally valid, so that one can be rotated.
 	ServiceKeys []string
-	// TokenLifetime is that of issueToken's tokens. Zero is for ever.
+	// TokenLifetime is that of the tokens from issueToken and signInWithIdentity. Zero is for ever.
 	TokenLifetime time.Duration
-	// ClosedSignUp turns off signUp and signInAsGuest.
+	// ClosedSignUp leaves it to the studio to create accounts.
 	ClosedSignUp bool
 
 	// RateLimit is the requests a second for each address. Zero turns off this
@@ -92,8 +97,8 @@ type API struct {
 // New returns a running API. End it with [API.Shutdown].
 func New(cfg Config) (*API, error) {
 	r := &resolver{
-		league: cfg.Record, boards: cfg.Boards, rules: cfg.Rules, now: cfg.Now,
-		tokenLifetime: cfg.TokenLifetime, closedSignUp: cfg.ClosedSignUp,
+		league: cfg.Record, boards: cfg.Boards, rules: cfg.Rules, now: cfg.Now, providers: cmp.Or[Providers](cfg.Providers, noProviders{}),
+		tokenLifetime: cfg.TokenLifetime, closedSignUp: cfg.ClosedSignUp, racesToRank: cfg.Rules.Racing.RacesToSettle(),
 		load: newLoaders(cfg), streamTurns: make(chan struct{}, streamReaders), exportTurns: make(chan struct{}, exportReaders),
 	}
 	t, err := transport.New(transport.Config{
@@ -129,8 +134,10 @@ type resolver struct {
 	rules  domain.Rules
 	now    func() time.Time
 
+	providers     Providers
 	tokenLifetime time.Duration
 	closedSignUp  bool
+	racesToRank   int
 
 	// These hold an item for each stream, and each export, that is reading the database.
 	streamTurns, exportTurns chan struct{}

@@ -45,6 +45,7 @@ type loaders struct {
 	correctedRaces    *loader[domain.Page[int64, string], []domain.Race]
 	paidRaces         *loader[domain.Page[int64, string], []domain.Race]
 	recordCorrections *loader[domain.Page[string, int32], []domain.RecordCorrection]
+	linkedIssuers     *loader[domain.PlayerID, *[]string]
 	lastCorrection    *loader[string, *domain.RecordCorrection]
 
 	rings       *loader[struct{}, []ring.Ring]
@@ -90,6 +91,7 @@ func newLoaders(cfg Config) loaders {
 		correctedRaces:    inOrder(league.CorrectedRaces),
 		paidRaces:         inOrder(league.PaidRaces),
 		recordCorrections: inOrder(league.RecordCorrections),
+		linkedIssuers:     byKey(league.LinkedIssuers),
 		lastCorrection:    byKey(league.LastRecordCorrections),
 
 		rings:       single(ringSearch(league)),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/ed25519"
 	"encoding/base64"
+	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/racing"
@@ -26,11 +27,30 @@ func (r queryResolver) RecordKeys(ctx context.Context) ([]*model.RecordKey, erro
 	}), err
 }
 
-func (r raceRecordResolver) Entries(ctx context.Context, record *model.RaceRecord, first *int32, after *string) (*model.RecordEntryConnection, error) {
-	return list[string, int32, domain.RecordEntry, model.RecordEntry]{
+func (r raceRecordResolver) Entries(ctx context.Context, record *model.RaceRecord, first *int32, after *string, newestFirst bool) (*model.RecordEntryConnection, error) {
+	entries := list[string, int32, domain.RecordEntry, model.RecordEntry]{
 		name: "record", of: record.ID, load: r.load.recordEntries.get, node: recordEntryModel,
 		position: func(e domain.RecordEntry) int32 { return int32(e.Says.Sequence) },
-	}.page(ctx, first, after)
+	}
+	if newestFirst {
+		entries.name, entries.load = "record, newest first", backwards(record.RaceCount, entries.load)
+	}
+	return entries.page(ctx, first, after)
+}
+
+// backwards pages from its end through a record whose entries are numbered from 1 to count.
+func backwards(count int32, forwards pager[string, int32, domain.RecordEntry]) pager[string, int32, domain.RecordEntry] {
+	return func(ctx context.Context, page domain.Page[string, int32]) ([]domain.RecordEntry, error) {
+		newest := count
+		if page.After > 0 {
+			newest = min(count, page.After-1)
+		}
+		size := min(page.Limit, newest)
+		entries, err := forwards(ctx, domain.Page[string, int32]{Of: page.Of, After: newest - size, Limit: size})
+		entries = slices.Clone(entries) // The loader may give them to another field too.
+		slices.Reverse(entries)
+		return entries, err
+	}
 }
 
 func (r raceRecordResolver) BestTimes(ctx context.Context, record *model.RaceRecord, first *int32, after *string) (*model.RecordEntryConnection, error) {

@@ -125,6 +125,7 @@ func (r *resolver) roundModel(round *domain.Round) *model.Round {
 	}
 	m := &model.Round{
 		ID: round.ID, Mode: model.RoundMode(round.Mode), Closed: round.Closed(), Length: int32(round.Length()), Flagged: round.Flagged,
+		TimedOut: r.rules.Quiz.TimedOut(&round.Round),
 	}
 	for i, a := range round.Answers {
 		m.Answers = append(m.Answers, answerModel(i+1, a))

@@ -15,22 +15,32 @@ type Sessions interface {
 	SignUp(ctx context.Context, caller domain.PlayerID, token string, pseudonym *string) (domain.Session, error)
 	SignInAsGuest(ctx context.Context) (domain.Session, error)
 	IssueToken(ctx context.Context, id domain.PlayerID, lifetime time.Duration) (domain.Session, error)
+	CreateToken(ctx context.Context, id domain.PlayerID, token string) (domain.Session, error)
 	Authenticate(ctx context.Context, token string) (domain.PlayerID, error)
 	RevokeToken(ctx context.Context, id domain.PlayerID, token string) error
+	RevokeOtherTokens(ctx context.Context, id domain.PlayerID, token string) error
 	RevokeTokens(ctx context.Context, id domain.PlayerID) (domain.Player, error)
 }
 
 var errSignUpClosed = domain.Errorf(domain.CodeForbidden, "", "this league has no open sign-up and no guests; sign in through the game")
 
 func (r mutationResolver) SignUp(ctx context.Context, input model.SignUpInput) (*model.SessionPayload, error) {
-	if r.closedSignUp {
-		return nil, errSignUpClosed
-	}
-	if !input.ConfirmsMinimumAge {
-		return nil, domain.Invalid("input.confirmsMinimumAge", "an account is for people aged 16 or more; anyone may play as a guest")
+	if err := r.checkSignUp("input.confirmsMinimumAge", input.ConfirmsMinimumAge); err != nil {
+		return nil, err
 	}
 	p := admission.PrincipalOf(ctx)
 	return r.sessionPayload(r.league.SignUp(ctx, p.Player, p.Token, input.Pseudonym))
+}
+
+// checkSignUp says why a visitor cannot have a new account, if they cannot.
+func (r *resolver) checkSignUp(ageField string, confirmsMinimumAge bool) error {
+	switch {
+	case r.closedSignUp:
+		return errSignUpClosed
+	case !confirmsMinimumAge:
+		return domain.Invalid(ageField, "an account is for people aged 16 or more; anyone may play as a guest")
+	}
+	return nil
 }
 
 func (r mutationResolver) SignInAsGuest(ctx context.Context) (*model.SessionPayload, error) {
@@ -48,9 +58,19 @@ func (r mutationResolver) IssueToken(ctx context.Context, player string) (*model
 	return r.sessionPayload(r.league.IssueToken(ctx, id, r.tokenLifetime))
 }
 
+func (r mutationResolver) CreateToken(ctx context.Context) (*model.SessionPayload, error) {
+	p := admission.PrincipalOf(ctx)
+	return r.sessionPayload(r.league.CreateToken(ctx, p.Player, p.Token))
+}
+
 func (r mutationResolver) SignOut(ctx context.Context) (*model.SignOutPayload, error) {
 	p := admission.PrincipalOf(ctx)
 	return &model.SignOutPayload{AccountID: p.Player.String()}, r.league.RevokeToken(ctx, p.Player, p.Token)
+}
+
+func (r mutationResolver) SignOutElsewhere(ctx context.Context) (*model.SignOutPayload, error) {
+	p := admission.PrincipalOf(ctx)
+	return &model.SignOutPayload{AccountID: p.Player.String()}, r.league.RevokeOtherTokens(ctx, p.Player, p.Token)
 }
 
 func (r mutationResolver) RevokeTokens(ctx context.Context, player string, _ *string) (*model.AccountPayload, error) {

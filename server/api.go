@@ -3,10 +3,10 @@ package server
 import "github.com/pitboard/pitboard/graph"
 
 // serveAPI starts the GraphQL API, and serves it with the other routes.
-func (s *Server) serveAPI(l listeners) error {
+func (s *Server) serveAPI(l listeners, providers graph.Providers) error {
 	cfg := s.cfg
 	api, err := graph.New(graph.Config{
-		Record: s.league, Boards: s.boards, Rules: s.league.Rules(), Now: cfg.Now,
+		Record: s.league, Boards: s.boards, Providers: providers, Rules: s.league.Rules(), Now: cfg.Now,
 		ServiceKeys: cfg.ServiceKeys, TokenLifetime: cfg.TokenLifetime, ClosedSignUp: cfg.ClosedSignUp,
 		RateLimit: cfg.RateLimit, PlayerRateLimit: cfg.PlayerRateLimit, CrowdRateLimit: cfg.CrowdRateLimit,
 		SignUpLimit: cfg.SignUpLimit, OpenLimit: cfg.OpenLimit,

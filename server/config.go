@@ -33,15 +33,16 @@ type Config struct {
 	ServiceKeys []string `env:"PITBOARD_SERVICE_KEY" name:"service-key" placeholder:"KEY" help:"Key of the game servers; several, comma-separated, allow rotation. Default: generated at the first start."`
 	RecordKey   string   `env:"PITBOARD_RECORD_KEY" placeholder:"BASE64" help:"32-byte Ed25519 seed that signs the Race Record. Default: one kept in PostgreSQL."`
 
+	ProvidersFile string        `env:"PITBOARD_PROVIDERS" name:"providers" placeholder:"FILE" help:"TOML file of the OpenID Connect providers that players may sign in with."`
 	ClosedSignUp  bool          `env:"PITBOARD_CLOSED_SIGN_UP" help:"Turn off open sign-up and guests."`
-	TokenLifetime time.Duration `env:"PITBOARD_TOKEN_LIFETIME" default:"720h" help:"How long a token from issueToken lasts; 0 is until it is revoked."`
+	TokenLifetime time.Duration `env:"PITBOARD_TOKEN_LIFETIME" default:"720h" help:"How long a token from issueToken or a provider lasts; 0 is until it is revoked."`
 	GuestLifetime time.Duration `env:"PITBOARD_GUEST_LIFETIME" default:"720h" help:"Delete guests who have been away this long; 0 keeps them."`
 	FeedRetention time.Duration `env:"PITBOARD_FEED_RETENTION" default:"720h" help:"How long the feed keeps an item; 0 is the default."`
 
 	RateLimit       int      `env:"PITBOARD_RATE_LIMIT" default:"100" help:"Requests a second for each address; 0 turns off every limit on an address or a player."`
 	PlayerRateLimit int      `env:"PITBOARD_PLAYER_RATE_LIMIT" placeholder:"N" help:"Requests a second that each signed-in player has besides. Default: a tenth of the rate limit."`
 	CrowdRateLimit  int      `env:"PITBOARD_CROWD_RATE_LIMIT" placeholder:"N" help:"Most of those for all the players at one address. Default: 10 times the rate limit."`
-	SignUpLimit     int      `env:"PITBOARD_SIGN_UP_LIMIT" placeholder:"N" help:"New accounts and guests for each address in 15 minutes. Default: 3 times the rate limit."`
+	SignUpLimit     int      `env:"PITBOARD_SIGN_UP_LIMIT" placeholder:"N" help:"New accounts, guests and steps of a provider's sign-in for each address in 15 minutes. Default: 3 times the rate limit."`
 	OpenLimit       int      `env:"PITBOARD_OPEN_LIMIT" placeholder:"N" help:"Open sockets plus subscriptions for each address. Default: 40 times the rate limit."`
 	MaxSockets      int      `env:"PITBOARD_MAX_SOCKETS" default:"50000" help:"Most websockets and event streams on this node; 0 is no cap."`
 	TrustedProxies  []string `env:"PITBOARD_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/BurntSushi/toml"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/quiz"
@@ -50,17 +48,13 @@ func loadRules(path string) (rules domain.Rules, meta toml.MetaData, err error) 
 }
 
 func parseRules(saved []byte) (rules domain.Rules, meta toml.MetaData, err error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(saved))
-	if err != nil {
-		return rules, meta, err
-	}
 	defaults := domain.DefaultRules()
 	file := struct {
 		racing.Rules
 		Quiz  quiz.Rules       `toml:"quiz"`
 		Names domain.NameRules `toml:"names"`
 	}{defaults.Racing, defaults.Quiz, defaults.Names}
-	if meta, err = toml.Decode(text, &file); err != nil {
+	if meta, err = decodeTOML(saved, &file); err != nil {
 		return rules, meta, err
 	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
@@ -69,7 +63,7 @@ func parseRules(saved []byte) (rules domain.Rules, meta toml.MetaData, err error
 
 	// TOML reads a date without an offset in the machine's zone, and ours are all UTC.
 	var untyped struct{ Season map[string]any }
-	if _, err := toml.Decode(text, &untyped); err != nil {
+	if _, err := decodeTOML(saved, &untyped); err != nil {
 		return rules, meta, err
 	}
 	if t, ok := untyped.Season["first_starts_at"].(time.Time); ok && strings.HasSuffix(t.Location().String(), "-local") {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -79,7 +80,8 @@ func (s *Server) start(ctx context.Context) error {
 	// A wrong setting or a busy port shows before anything slow is started.
 	rules, rulesErr := s.cfg.statedRules()
 	recordKey, keyErr := s.cfg.recordKey()
-	if err := errors.Join(rulesErr, keyErr); err != nil {
+	providers, providersErr := s.cfg.providers(func() time.Time { return s.cfg.Now() }) // The clock is set when the league opens.
+	if err := errors.Join(rulesErr, keyErr, providersErr); err != nil {
 		return err
 	}
 	listeners, err := s.listen(ctx)
@@ -105,7 +107,7 @@ func (s *Server) start(ctx context.Context) error {
 	}
 	s.startWork(ctx)
 	s.awaitBoards(ctx)
-	if err := s.serveAPI(listeners); err != nil {
+	if err := s.serveAPI(listeners, providers); err != nil {
 		return err
 	}
 	return ctx.Err()

@@ -55,6 +55,7 @@ func (s *Server) jobs() []job {
 		{name: "trim the feed", run: trimFeed, deadline: shortJob, every: min(tidyInterval, s.cfg.FeedRetention)},
 		{name: "free former keys", run: s.freeFormerKeys, deadline: longJob, every: time.Minute},
 		s.openRacesJob(),
+		s.firstRacesJob(),
 	}
 	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {
 		clearGuests := func(ctx context.Context) error { return s.league.ClearGuests(ctx, lifetime) }

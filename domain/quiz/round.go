@@ -145,6 +145,9 @@ func (r Rules) Expire(round *Round, now time.Time) bool {
 	return true
 }
 
+// TimedOut reports whether [Rules.Expire] closed a round.
+func (r Rules) TimedOut(round *Round) bool { return round.ClosedAt.Equal(r.ExpiresAt(round)) }
+
 // Result is one answer of a round that a studio ran itself.
 type Result struct {
 	Question Question

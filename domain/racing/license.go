@@ -4,6 +4,8 @@ import (
 	"math"
 	"sort"
 	"time"
+
+	"github.com/pitboard/pitboard/domain/glicko"
 )
 
 // License is a pilot's license as their last rated race left it. The zero
@@ -90,6 +92,16 @@ func (r Rules) UnderEvaluation(p Pilot) bool {
 // to be ranked and graded.
 func (r Rules) Settled(p Pilot) bool {
 	return p.placed() && p.Deviation <= r.License.SettledDeviation
+}
+
+// RacesToSettle returns about how many close races settle a new pilot: the dead
+// heats that it takes against a rival who is just as new, up to 1,000.
+func (r Rules) RacesToSettle() int {
+	p := r.Pilot(License{}, time.Time{})
+	for !r.Settled(p) && p.Races < 1000 {
+		p.License = r.afterDuels(p, []glicko.Game{{Opponent: p.glicko(), Score: 0.5, Weight: 1}})
+	}
+	return p.Races
 }
 
 // Ranked reports whether p belongs on the board of p.Season.

@@ -112,3 +112,12 @@ func TestRankedUntilIsTheFirstInstantOffTheBoard(t *testing.T) {
 		equal(t, "ranked then", rules.Ranked(rules.Pilot(l, until)), false)
 	})
 }
+
+func TestSettlingTakesElevenCloseRacesUnlessTheRulesChange(t *testing.T) {
+	equal(t, "by default", rules.RacesToSettle(), 11)
+	changed := rules
+	changed.License.PlacementRaces = 30
+	equal(t, "with a long placement", changed.RacesToSettle(), 30)
+	changed.License.SettledDeviation = 1
+	equal(t, "when nobody settles", changed.RacesToSettle(), 1000)
+}

@@ -100,6 +100,16 @@ type AuditEntry struct {
 	Who      domain.PlayerID `json:"-"`
 }
 
+// Keep all of it in the page until the provider sends the player back.
+type Authorization struct {
+	// Where to send the player.
+	URL string `json:"url"`
+	// Ignore a reply that does not carry it.
+	State        string `json:"state"`
+	CodeVerifier string `json:"codeVerifier"`
+	Nonce        string `json:"nonce"`
+}
+
 type Board struct {
 	ID   string    `json:"id"`
 	Kind BoardKind `json:"kind"`
@@ -433,6 +443,25 @@ type KeyPayload struct {
 	Key *Key `json:"key"`
 }
 
+type League struct {
+	// By the league's clock.
+	Today        time.Time `json:"today"`
+	SeasonNumber int32     `json:"seasonNumber"`
+	// False while this node's boards answer UNAVAILABLE. Rows that it sent earlier may show a player who has hidden since.
+	BoardsAvailable bool `json:"boardsAvailable"`
+	// False while this node cannot use PostgreSQL.
+	DatabaseAvailable bool `json:"databaseAvailable"`
+	// How many races have finished. The count stops at 1,000.
+	RaceCount int32 `json:"raceCount"`
+	// About how many close races put a new pilot on the board.
+	RacesToRank int32 `json:"racesToRank"`
+	// How many answers must count before a quiz rating is public, overall or in one marque.
+	AnswersToRank int32 `json:"answersToRank"`
+	// False if only the studio creates accounts.
+	SignUpOpen bool        `json:"signUpOpen"`
+	Providers  []*Provider `json:"providers"`
+}
+
 // The same races, with the fields that really met, under other rules.
 type LeagueSimulation struct {
 	Races int32 `json:"races"`
@@ -566,6 +595,12 @@ type Player struct {
 	// Null before the first rated race.
 	Pilot  *Pilot         `json:"pilot,omitempty"`
 	Stored *domain.Player `json:"-"`
+}
+
+// An OpenID Connect provider that the league trusts.
+type Provider struct {
+	Issuer string `json:"issuer"`
+	Name   string `json:"name"`
 }
 
 type Question struct {
@@ -854,6 +889,10 @@ type RecordedEntryInput struct {
 	TimeMs   *int32       `json:"timeMs,omitempty"`
 }
 
+type RedeemCodePayload struct {
+	IDToken string `json:"idToken"`
+}
+
 type Refusal struct {
 	Reason RefusalReason `json:"reason"`
 	// What is missing, and how to get there.
@@ -967,6 +1006,8 @@ type Round struct {
 	RatingDelta *float64 `json:"ratingDelta,omitempty"`
 	// When an open round closes by itself.
 	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	// The round was idle for too long, and closed by itself.
+	TimedOut bool `json:"timedOut"`
 }
 
 type RoundPayload struct {

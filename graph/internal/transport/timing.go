@@ -18,7 +18,7 @@ type timing struct {
 	answerLifetime time.Duration // of a cached answer
 	refreshGap     time.Duration // the shortest time between two refreshes of the live queries
 	poll           time.Duration // the longest
-	racePoll       time.Duration // between two looks at the races that have subscribers
+	quickPoll      time.Duration // between two looks at the races, and at the league, for their subscribers
 	retry          time.Duration // before a live query that found a store down runs again
 }
 
@@ -37,6 +37,6 @@ var defaultTiming = timing{
 	answerLifetime: 100 * time.Millisecond,
 	refreshGap:     100 * time.Millisecond,
 	poll:           5 * time.Second,
-	racePoll:       250 * time.Millisecond,
+	quickPoll:      250 * time.Millisecond,
 	retry:          500 * time.Millisecond,
 }

@@ -131,7 +131,7 @@ func newHandler(cfg Config, t timing) (*Handler, error) {
 	h.life, h.stop = context.WithCancel(context.Background())
 	h.live = sharing.StartLive(h.life, sharing.LiveConfig{
 		Run: h.executor.Refresh, Changed: cfg.Changed, Gap: t.refreshGap, Poll: t.poll, Retry: t.retry, Metrics: cfg.Metrics,
-		RaceVersions: cfg.RaceVersions, RacePoll: t.racePoll,
+		RaceVersions: cfg.RaceVersions, QuickPoll: t.quickPoll,
 	})
 	return h, nil
 }

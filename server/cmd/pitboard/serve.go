@@ -38,6 +38,14 @@ func (f nodeFlags) serve(ctx context.Context, meanwhile func(*server.Server) err
 	return errors.Join(err, node.Shutdown(ctx))
 }
 
+// firstSteps takes the server's address.
+const firstSteps = `
+  Send a first race    %[1]s/playground
+  Import past results  pitboard import races FILE
+  Staff's console      %[1]s/console
+
+`
+
 type serveCommand struct{ nodeFlags }
 
 func (serveCommand) Help() string {
@@ -55,6 +63,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 			if len(c.ServiceKeys) == 0 {
 				fmt.Printf("Its service key is in %s\n", server.ServiceKeyFile(c.DataDir))
 			}
+			fmt.Printf(firstSteps, node.URL())
 		}
 		<-ctx.Done()
 		return nil

@@ -30,6 +30,7 @@ var (
 var withheld = map[string]string{
 	"players":             "id external_hash pseudonym_key",
 	"tokens":              "hash",
+	"identities":          "hash",
 	"creatures":           "owner career record win_season season_wins",
 	"checkpoint_licenses": "place",
 	"trophies":            "line",
@@ -80,6 +81,9 @@ func busyPlayer(t *testing.T, n *apitest.Node) (id, rival string) {
 	// Only a long history has checkpoints.
 	number, _ := domain.ParsePlayerID(id)
 	if _, err := n.SQL().Exec(t.Context(), `INSERT INTO checkpoint_licenses VALUES ($1, 0, $2)`, int64(number), racing.License{Races: 1}.Pack()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := n.SQL().Exec(t.Context(), `INSERT INTO identities VALUES ('a hash', $1, 'an issuer')`, int64(number)); err != nil {
 		t.Fatal(err)
 	}
 	return id, rival

@@ -117,7 +117,7 @@ func TestGuardsStandAtTheRootsAndNoPrivateTypeIsPublic(t *testing.T) {
 		}
 	}
 	for _, field := range publicFields(s.Mutation) {
-		if field.Name != "signUp" && field.Name != "signInAsGuest" {
+		if !slices.Contains([]string{"signUp", "signInAsGuest", "signInWithIdentity", "startAuthorization", "redeemCode"}, field.Name) {
 			t.Errorf("anyone may call the mutation %s", field.Name)
 		}
 	}

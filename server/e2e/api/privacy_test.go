@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pitboard/pitboard/server/e2e/internal/provider"
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
@@ -46,6 +47,7 @@ func privateLeague(t *testing.T) (*cast, crawler, secrets) {
 	t.Helper()
 	names := []string{"Veteran", "Graduate", "Provisional", "Hidden Hilda", "Excluded Ezra", "Deleted Dora"}
 	c := newCast(t, names...)
+	c.Node = c.Restart(provider.Start(t).Trusted())
 	c.race(hidden, veteran, excluded, graduate, provisional, deleted)
 	c.Must(`mutation($id: ID!, $from: Time!, $to: Time!) { createTournament(input: {id: $id, name: "Cup", startsAt: $from, endsAt: $to, points: [6, 5, 4, 3, 2, 1]}) { __typename } }`,
 		apitest.Vars{"id": castTournament, "from": apitest.Epoch, "to": apitest.Epoch.Add(apitest.Day)})

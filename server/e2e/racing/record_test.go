@@ -135,3 +135,32 @@ func TestTheDocumentedRecipeVerifiesARecordWithOpenSSL(t *testing.T) {
 		t.Errorf("for an unknown creature, fetch.sh printed %q and ended with %v", output, err)
 	}
 }
+
+func TestARecordIsPagedFromItsNewestEntry(t *testing.T) {
+	t.Parallel()
+	n := apitest.Start(t)
+	rider := n.Register("Ada")[0]
+	n.Must(`mutation { registerCreatures(creatures: [{id: "comet"}]) { __typename } }`, nil)
+	const page = `query($after: String) { creature(id: "comet") { record {
+		entries(first: 2, after: $after, newestFirst: true) { nodes { sequence } pageInfo { hasNextPage endCursor } } } } }`
+	if got := n.Must(page, nil).Get("creature.record.entries.nodes").List(); len(got) != 0 {
+		t.Errorf("an empty record has %v", got)
+	}
+	race := func() {
+		heat := apitest.Race()
+		heat["entries"] = []apitest.Vars{{"player": rider, "creature": "comet", "position": 1}, {"position": 2}}
+		n.Record(heat)
+	}
+	for range 5 {
+		race()
+	}
+	var sequences []string
+	for vars, more := (apitest.Vars{}), true; more; race() { // A race between two pages moves neither.
+		entries := n.Must(page, vars).Get("creature.record.entries")
+		sequences = append(sequences, entries.Get("nodes").Strings("sequence")...)
+		vars["after"], more = entries.Get("pageInfo.endCursor").String(), entries.Get("pageInfo.hasNextPage").Bool()
+	}
+	if got := strings.Join(sequences, " "); got != "5 4 3 2 1" {
+		t.Errorf("the pages hold %s", got)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pitboard/pitboard/server"
+	"github.com/pitboard/pitboard/server/e2e/internal/provider"
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
@@ -49,7 +50,8 @@ var mounts = map[string]string{"Ada": "comet", "Bo": "dart", "Cy": "ember"}
 func writeLeague(t *testing.T) *league {
 	redis := apitest.NewRedis(t)
 	l := &league{t: t, random: rand.New(rand.NewPCG(1, 1)), ids: map[string]string{}, tokens: map[string]string{}, played: map[string][]string{}}
-	l.Node = apitest.Start(t, func(cfg *server.Config) { cfg.RedisURL, cfg.TokenLifetime = redis.URL(), 90*apitest.Day })
+	paddockID := provider.Start(t)
+	l.Node = apitest.Start(t, paddockID.Trusted(), func(cfg *server.Config) { cfg.RedisURL, cfg.TokenLifetime = redis.URL(), 90*apitest.Day })
 
 	l.Clock.Set(time.Date(2026, time.February, 27, 9, 0, 0, 0, time.UTC))
 	l.join("FI", "Night Owls", "Ada", "Bo", "Dee", "Eli")
@@ -85,6 +87,7 @@ func writeLeague(t *testing.T) *league {
 	l.Must(`mutation($to: ID!) { transferCreature(creature: "ember", to: $to) { creature { id } } }`, vars{"to": l.ids["Hal"]})
 	l.Must(openRace, vars{"input": vars{"id": "open", "track": "Dunes", "entries": l.riders("Ada", "Bo")}})
 
+	l.as("Bo").Must(`mutation($idToken: String!) { linkIdentity(idToken: $idToken) { __typename } }`, vars{"idToken": paddockID.IDToken("app", "bo", "n")})
 	l.WithKey("Race server", "RESULTS")
 	l.Must(`mutation($player: ID!) { setProfileLocked(player: $player, locked: true) { __typename }
 		createTournament(input: {id: "cup", name: "Cup", startsAt: "2026-04-01T00:00:00Z", endsAt: "2026-06-01T00:00:00Z", points: [3, 1]}) { __typename } }`, vars{"player": l.ids["Fay"]})

@@ -2419,7 +2419,7 @@ type raceRecordPageCreatureRecordRaceRecord struct {
 	Head string `json:"head"`
 	// How many entries there are, those that a correction has voided or struck included.
 	RaceCount int `json:"raceCount"`
-	// Oldest first, as they were signed.
+	// Oldest first, as they were signed, unless `newestFirst` is set.
 	Entries raceRecordPageCreatureRecordRaceRecordEntriesRecordEntryConnection `json:"entries"`
 }
 

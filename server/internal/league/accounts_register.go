@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/postgres"
@@ -67,16 +68,17 @@ func (l *League) RegisterAccounts(ctx context.Context, registrations []domain.Re
 // The caller is zero for a request without a token.
 func (l *League) SignUp(ctx context.Context, caller domain.PlayerID, token string, pseudonym *string) (domain.Session, error) {
 	change := domain.ProfileChange{Pseudonym: pseudonym}
-	return l.mint(ctx, nil, func(ctx context.Context, tx *postgres.Tx) (domain.Player, error) {
+	return l.mint(ctx, func(ctx context.Context, tx *postgres.Tx) (p domain.Player, _ *time.Time, err error) {
 		if caller != 0 {
-			return l.signUpGuest(ctx, tx, caller, token, change)
+			p, err = l.signUpGuest(ctx, tx, caller, token, change)
+			return p, nil, err
 		}
-		p, err := change.Apply(domain.Player{ID: domain.NewPlayerID()})
+		p, err = change.Apply(domain.Player{ID: domain.NewPlayerID()})
 		if err = cmp.Or(err, l.names.Check("pseudonym", p.Pseudonym)); err != nil {
-			return p, domain.Under(err, "input")
+			return p, nil, domain.Under(err, "input")
 		}
 		err = createPlayers(ctx, tx, []newcomer{{Newcomer: postgres.Newcomer{Player: &p}, field: "input"}}, nil)
-		return p, err
+		return p, nil, err
 	})
 }
 

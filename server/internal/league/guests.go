@@ -17,10 +17,10 @@ const (
 
 // SignInAsGuest creates a guest.
 func (l *League) SignInAsGuest(ctx context.Context) (domain.Session, error) {
-	return l.mint(ctx, nil, func(ctx context.Context, tx *postgres.Tx) (domain.Player, error) {
+	return l.mint(ctx, func(ctx context.Context, tx *postgres.Tx) (domain.Player, *time.Time, error) {
 		p := domain.Player{ID: domain.NewPlayerID(), Guest: true}
 		err := createPlayers(ctx, tx, []newcomer{{Newcomer: postgres.Newcomer{Player: &p}}}, new(l.now()))
-		return p, err
+		return p, nil, err
 	})
 }
 

@@ -60,6 +60,8 @@ type League struct {
 	visits   visitBook[domain.PlayerID]
 	archived passes
 
+	raceCount atomic.Int32
+
 	tournaments *lru.Cache[string, domain.Tournament]
 
 	feedEnd feedEnd
@@ -88,6 +90,9 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 	}
 	// After an upgrade, no stored pseudonym is guarded against look-alikes until it has been read.
 	if err := l.ReadPseudonyms(ctx); err != nil {
+		return nil, err
+	}
+	if err := l.RefreshRaceCount(ctx); err != nil {
 		return nil, err
 	}
 	if l.queue, err = l.aside.StartQueue(ctx, correctionDeadline, l.runCorrections); err != nil {

@@ -10,6 +10,9 @@ import (
 	"github.com/pitboard/pitboard/server/internal/postgres"
 )
 
+// maxTokens bounds the tokens that a player can mint for themselves with [League.CreateToken].
+const maxTokens = 1000
+
 var errUnknownToken = domain.Errorf(domain.CodeUnauthenticated, "", "the key or token is unknown, revoked or expired; sign in again")
 
 // Authenticate returns the player whom a token belongs to.
@@ -42,25 +45,58 @@ func (l *League) holderOf(ctx context.Context, from postgres.Reader, token strin
 
 // IssueToken mints a token for a player. A lifetime of zero is for ever.
 func (l *League) IssueToken(ctx context.Context, id domain.PlayerID, lifetime time.Duration) (domain.Session, error) {
-	var expiresAt *time.Time
-	if lifetime > 0 {
-		expiresAt = new(l.now().Add(lifetime))
-	}
-	return l.mint(ctx, expiresAt, func(ctx context.Context, tx *postgres.Tx) (domain.Player, error) {
-		return lockAccount(ctx, tx, "player", id)
+	return l.mint(ctx, func(ctx context.Context, tx *postgres.Tx) (domain.Player, *time.Time, error) {
+		p, err := lockAccount(ctx, tx, "player", id)
+		return p, l.expiry(lifetime), err
 	})
 }
 
-// mint stores a new token for the player that holder locks or creates.
-func (l *League) mint(ctx context.Context, expiresAt *time.Time, holder func(context.Context, *postgres.Tx) (domain.Player, error)) (domain.Session, error) {
-	session := domain.Session{Token: "pbt_" + rand.Text(), ExpiresAt: expiresAt}
+// CreateToken mints another token for the holder of one, and both expire together.
+func (l *League) CreateToken(ctx context.Context, id domain.PlayerID, token string) (domain.Session, error) {
+	return l.mint(ctx, func(ctx context.Context, tx *postgres.Tx) (domain.Player, *time.Time, error) {
+		p, holder, err := l.lockHolder(ctx, tx, id, token)
+		if err != nil {
+			return p, nil, err
+		}
+		held, err := tx.CountTokens(ctx, id)
+		if held >= maxTokens {
+			err = domain.Errorf(domain.CodeLimitExceeded, "", "this account has %d sessions and keys, which is the limit; end the others first", maxTokens)
+		}
+		return p, holder.ExpiresAt, err
+	})
+}
+
+// A grant locks or creates the player whom a new token is for, and says when the token expires.
+type grant func(context.Context, *postgres.Tx) (_ domain.Player, expiresAt *time.Time, _ error)
+
+func (l *League) mint(ctx context.Context, grant grant) (domain.Session, error) {
+	session := domain.Session{Token: "pbt_" + rand.Text()}
 	err := l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
-		if session.Player, err = holder(ctx, tx); err == nil {
-			tx.CreateToken(ctx, tokenHash(session.Token), session.Player.ID, expiresAt)
+		if session.Player, session.ExpiresAt, err = grant(ctx, tx); err == nil {
+			tx.CreateToken(ctx, tokenHash(session.Token), session.Player.ID, session.ExpiresAt)
 		}
 		return err
 	})
 	return session, err
+}
+
+// expiry returns nil for a lifetime of zero.
+func (l *League) expiry(lifetime time.Duration) *time.Time {
+	if lifetime == 0 {
+		return nil
+	}
+	return new(l.now().Add(lifetime))
+}
+
+// RevokeOtherTokens ends all of a player's tokens but one.
+func (l *League) RevokeOtherTokens(ctx context.Context, id domain.PlayerID, token string) error {
+	return l.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		_, _, err := l.lockHolder(ctx, tx, id, token)
+		if err == nil {
+			tx.DeleteOtherTokens(ctx, tokenHash(token), id)
+		}
+		return err
+	})
 }
 
 // RevokeToken ends one of a player's tokens.

@@ -17,6 +17,7 @@ var exportedTables = []exportedTable{
 		       grade, top_grade, promoted_to, form, quiz, sequence
 		FROM players WHERE id = $1`},
 	{"tokens", `SELECT expires_at FROM tokens WHERE player = $1 ORDER BY hash`},
+	{"identities", `SELECT issuer FROM identities WHERE player = $1 ORDER BY issuer`},
 	{"moderated_profiles", `SELECT * FROM moderated_profiles WHERE player = $1`},
 	{"scorecards", `SELECT * FROM scorecards WHERE player = $1 ORDER BY tournament`},
 	{"creatures", `SELECT id, name, genome, morphology FROM creatures WHERE owner = $1 ORDER BY id`},

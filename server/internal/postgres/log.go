@@ -115,3 +115,9 @@ func decodeLogged(rows []queries.RaceLog, err error) ([]Logged, error) {
 	}
 	return logged, err
 }
+
+// CountRaces returns how many races have finished, up to limit.
+func (r Reader) CountRaces(ctx context.Context, limit int32) (int32, error) {
+	count, err := r.q.CountRaces(ctx, limit)
+	return int32(count), err
+}

@@ -40,6 +40,17 @@ func (tx *Tx) DeleteTokensOf(ctx context.Context, player domain.PlayerID) {
 	tx.check(tx.q.DeleteTokensOf(ctx, int64(player)))
 }
 
+// DeleteOtherTokens is [Tx.DeleteToken] for all of a player's tokens but one.
+func (tx *Tx) DeleteOtherTokens(ctx context.Context, kept []byte, player domain.PlayerID) {
+	tx.check(tx.q.DeleteOtherTokens(ctx, queries.DeleteOtherTokensParams{Player: int64(player), Kept: kept}))
+	tx.touch(ctx, false, player)
+}
+
+// CountTokens returns how many tokens a player has.
+func (r Reader) CountTokens(ctx context.Context, player domain.PlayerID) (int64, error) {
+	return r.q.CountTokens(ctx, int64(player))
+}
+
 // DeleteExpiredTokens deletes the tokens that have expired by now.
 func (tx *Tx) DeleteExpiredTokens(ctx context.Context, now time.Time) {
 	tx.check(tx.q.DeleteExpiredTokens(ctx, now))

@@ -14,9 +14,11 @@ import (
 // The root fields that are treated specially.
 const (
 	raceField   = "race"
-	signUpField = "signUp"
-	guestField  = "signInAsGuest"
+	leagueField = "league"
 )
+
+// signUps are the root fields that may create an account, or that have a provider do some work.
+var signUps = map[string]bool{"signUp": true, "signInAsGuest": true, "signInWithIdentity": true, "linkIdentity": true, "redeemCode": true}
 
 // boards are the root fields whose results change when a board does, and read the same whoever asks.
 var boards = map[string]bool{"board": true, "creatureBoard": true}
@@ -98,11 +100,16 @@ func (op *Operation) Root() string { return op.plan.root }
 
 // Shareable reports whether one anonymous execution can serve everyone who sends op.
 func (op *Operation) Shareable() bool {
-	return (op.plan.boardsOnly || op.followsRace()) && op.Cost <= admission.MaxPublicCost
+	return (op.plan.boardsOnly || op.followsRace() || op.FollowsLeague()) && op.Cost <= admission.MaxPublicCost
 }
 
 func (op *Operation) followsRace() bool {
 	return op.Kind() == ast.Subscription && op.Root() == raceField
+}
+
+// FollowsLeague reports whether op subscribes to the league's status.
+func (op *Operation) FollowsLeague() bool {
+	return op.Kind() == ast.Subscription && op.Root() == leagueField
 }
 
 // Race returns the id of the race that op subscribes to, or "".
@@ -162,7 +169,7 @@ func (op *Operation) roots() []graphql.CollectedField {
 func (op *Operation) signUps() int {
 	n := 0
 	for _, field := range op.roots() {
-		if field.Name == signUpField || field.Name == guestField {
+		if signUps[field.Name] {
 			n++
 		}
 	}

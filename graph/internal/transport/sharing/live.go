@@ -27,9 +27,10 @@ type LiveConfig struct {
 	Run func(context.Context, *document.Operation) execution.Result
 	// Changed returns a channel that is closed at the next change of any board.
 	Changed func() <-chan struct{}
-	// RaceVersions returns a text for each race, which changes when the race does. It is called after each pause of RacePoll.
+	// RaceVersions returns a text for each race, which changes when the race does.
 	RaceVersions func(ctx context.Context, ids []string) (map[string]string, error)
-	RacePoll     time.Duration
+	// QuickPoll is the pause between two looks at the races, and at the league.
+	QuickPoll time.Duration
 
 	// Gap is the shortest time between two refreshes of all the queries, and Poll the longest.
 	Gap, Poll time.Duration
@@ -39,9 +40,9 @@ type LiveConfig struct {
 	Metrics prometheus.Registerer
 }
 
-// Live runs each distinct subscription to a board or a race, called a live query,
-// once for all its subscribers. A board's runs when one joins, when any board
-// changes, and on a slow poll. A race's runs when one joins, and when that race changes.
+// Live runs each distinct subscription to a board, a race or the league, called a live
+// query, once for all its subscribers. Each runs when one joins. A board's also runs when any
+// board changes and on a slow poll, a race's when that race changes, and the league's on a quick poll.
 type Live struct {
 	cfg     LiveConfig
 	life    context.Context
@@ -78,13 +79,14 @@ func StartLive(life context.Context, cfg LiveConfig) *Live {
 		turns: make(chan struct{}, 4*runtime.GOMAXPROCS(0)), // executions mostly wait on a store
 		count: promauto.With(cfg.Metrics).NewGauge(prometheus.GaugeOpts{
 			Name: "pitboard_live_selections",
-			Help: "Distinct board and race subscriptions, each executed once for all its subscribers.",
+			Help: "Distinct board, race and league subscriptions, each executed once for all its subscribers.",
 		}),
 	}
 	changed := cfg.Changed()
 	l.running.Go(func() { l.watch(changed) })
 	if cfg.RaceVersions != nil {
 		l.running.Go(l.watchRaces)
+		l.running.Go(l.watchLeague)
 	}
 	return l
 }
@@ -104,7 +106,7 @@ func (l *Live) watch(changed <-chan struct{}) {
 		changed = l.cfg.Changed() // before executing, so that no change falls in between
 		l.mu.Lock()
 		for _, q := range l.queries {
-			if q.race == "" {
+			if q.race == "" && !q.op.FollowsLeague() {
 				l.refresh(q)
 			}
 		}

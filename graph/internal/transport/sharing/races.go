@@ -7,7 +7,7 @@ import "time"
 func (l *Live) watchRaces() {
 	for {
 		select {
-		case <-time.After(l.cfg.RacePoll):
+		case <-time.After(l.cfg.QuickPoll):
 		case <-l.life.Done():
 			return
 		}

@@ -34,3 +34,6 @@ SELECT pg_try_advisory_xact_lock('race_log'::regclass::bigint);
 
 -- name: HistoryNeedsWork :one
 SELECT (EXISTS (SELECT FROM race_log WHERE sheet IS NULL) OR EXISTS (SELECT FROM unforgotten) OR NOT judged)::boolean FROM early_history;
+
+-- name: CountRaces :one
+SELECT count(*) FROM (SELECT FROM race_log LIMIT @max_rows) AS counted;

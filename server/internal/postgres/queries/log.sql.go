@@ -34,6 +34,17 @@ func (q *Queries) CountLogged(ctx context.Context, after int64) (int64, error) {
 	return count, err
 }
 
+const countRaces = `-- name: CountRaces :one
+SELECT count(*) FROM (SELECT FROM race_log LIMIT $1) AS counted
+`
+
+func (q *Queries) CountRaces(ctx context.Context, maxRows int32) (int64, error) {
+	row := q.db.QueryRow(ctx, countRaces, maxRows)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const historyNeedsWork = `-- name: HistoryNeedsWork :one
 SELECT (EXISTS (SELECT FROM race_log WHERE sheet IS NULL) OR EXISTS (SELECT FROM unforgotten) OR NOT judged)::boolean FROM early_history
 `

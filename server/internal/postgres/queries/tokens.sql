@@ -12,5 +12,11 @@ DELETE FROM tokens WHERE hash = @hash;
 -- name: DeleteTokensOf :exec
 DELETE FROM tokens WHERE player = @player;
 
+-- name: DeleteOtherTokens :exec
+DELETE FROM tokens WHERE player = @player AND hash <> @kept;
+
+-- name: CountTokens :one
+SELECT count(*) FROM tokens WHERE player = @player;
+
 -- name: DeleteExpiredTokens :exec
 DELETE FROM tokens WHERE expires_at <= @now::timestamptz;

@@ -10,6 +10,17 @@ import (
 	"time"
 )
 
+const countTokens = `-- name: CountTokens :one
+SELECT count(*) FROM tokens WHERE player = $1
+`
+
+func (q *Queries) CountTokens(ctx context.Context, player int64) (int64, error) {
+	row := q.db.QueryRow(ctx, countTokens, player)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const createToken = `-- name: CreateToken :exec
 INSERT INTO tokens (hash, player, expires_at) VALUES ($1, $2, $3)
 `
@@ -31,6 +42,20 @@ DELETE FROM tokens WHERE expires_at <= $1::timestamptz
 
 func (q *Queries) DeleteExpiredTokens(ctx context.Context, now time.Time) error {
 	_, err := q.db.Exec(ctx, deleteExpiredTokens, now)
+	return err
+}
+
+const deleteOtherTokens = `-- name: DeleteOtherTokens :exec
+DELETE FROM tokens WHERE player = $1 AND hash <> $2
+`
+
+type DeleteOtherTokensParams struct {
+	Player int64
+	Kept   []byte
+}
+
+func (q *Queries) DeleteOtherTokens(ctx context.Context, arg DeleteOtherTokensParams) error {
+	_, err := q.db.Exec(ctx, deleteOtherTokens, arg.Player, arg.Kept)
 	return err
 }
 

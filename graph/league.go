@@ -1,0 +1,29 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/model"
+)
+
+// Status is the part of the [Record] that a node answers from memory.
+type Status interface {
+	DatabaseAvailable() bool
+	RaceCount() int32
+}
+
+func (r queryResolver) League(context.Context) (*model.League, error) {
+	now := r.now()
+	return &model.League{
+		Today: now, SeasonNumber: int32(r.rules.Racing.Season.At(now)),
+		BoardsAvailable: r.boards.Ready() == nil, DatabaseAvailable: r.league.DatabaseAvailable(), RaceCount: r.league.RaceCount(),
+		RacesToRank: int32(r.racesToRank), AnswersToRank: int32(r.rules.Quiz.ProvisionalAnswers), SignUpOpen: !r.closedSignUp,
+		Providers: each(r.providers.List(), func(p domain.Provider) *model.Provider { return &model.Provider{Issuer: p.Issuer, Name: p.Name} }),
+	}, nil
+}
+
+// League sends one result and ends. The transport runs the subscription again four times a second.
+func (r subscriptionResolver) League(ctx context.Context) (<-chan *model.League, error) {
+	return once(queryResolver(r).League(ctx))
+}

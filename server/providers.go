@@ -1,0 +1,39 @@
+package server
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/pitboard/pitboard/server/internal/signin"
+)
+
+// providers returns the sign-in providers of the settings' file, or none without one.
+func (c Config) providers(now func() time.Time) (*signin.Providers, error) {
+	if c.ProvidersFile == "" {
+		return signin.New(nil, now)
+	}
+	providers, err := loadProviders(c.ProvidersFile, now)
+	if err != nil {
+		return nil, fmt.Errorf("providers file %s: %w", c.ProvidersFile, err)
+	}
+	return providers, nil
+}
+
+func loadProviders(path string, now func() time.Time) (*signin.Providers, error) {
+	saved, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var file struct {
+		Providers []signin.Settings `toml:"provider"`
+	}
+	meta, err := decodeTOML(saved, &file)
+	if err != nil {
+		return nil, err
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		return nil, fmt.Errorf("unknown keys %v; a [[provider]] has name, issuer, client_id, client_secret and app_client_ids", unknown)
+	}
+	return signin.New(file.Providers, now)
+}
