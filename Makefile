@@ -72,7 +72,7 @@ clean: ## Remove what the other targets wrote
 	rm -rf bin dist .tools server/e2e/node_modules
 
 test-tools: servers $(NODE_MODULES)
-	@.scripts/install chromium pgbouncer
+	@.scripts/install chromium firefox pgbouncer
 
 tools: $(LINTER) $(SQLC) $(APIDIFF)
 

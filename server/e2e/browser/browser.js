@@ -16,8 +16,13 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
-/** Opens a path in a new profile. `token` signs a player in, and other options are Playwright's. */
-export async function visit(t, path, { token, ...options } = {}) {
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+
+/**
+ * Opens a path in a new profile. `token` signs a player in, `elsewhere` is another origin
+ * that the page may go to, `prepare` gets the page first, and other options are Playwright's.
+ */
+export async function visit(t, path, { token, elsewhere, prepare, ...options } = {}) {
   const origin = process.env.PITBOARD_URL;
   const context = await browser.newContext({
     baseURL: origin,
@@ -32,15 +37,54 @@ export async function visit(t, path, { token, ...options } = {}) {
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('console', (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
   if (path === '/playground') await page.route((url) => url.origin !== origin, (route) => route.abort()); // Tests stay offline.
-  else page.on('request', (request) => request.url().startsWith(origin) || faults.push(`loaded ${request.url()}`));
+  else page.on('request', (request) => [origin, elsewhere].includes(new URL(request.url()).origin) || faults.push(`loaded ${request.url()}`));
   t.after(async () => {
     if (!t.passed) t.diagnostic(`${page.url()} showed:\n${(await page.locator('main').ariaSnapshot()).replace(/^ *- option .*\n/gm, '')}`);
     await context.close();
     assert.deepEqual(faults, []);
   });
 
+  await prepare?.(page);
   await page.goto(path);
   return page;
+}
+
+/** Opens a path in another tab of a page's profile. */
+export async function openTab(page, path) {
+  const tab = await page.context().newPage();
+  await tab.goto(path);
+  return tab;
+}
+
+/** Lets the page's next request for an operation reach the server, and drops the reply. */
+export async function loseReply(page, operation) {
+  let lost = false;
+  await page.route('**/graphql', async (route) => {
+    if (lost || !route.request().postData().includes(`mutation ${operation}(`)) return route.continue();
+    lost = true;
+    await route.fetch();
+    return route.abort();
+  });
+}
+
+/** Taps a button, and taps the same spot again once the text that the first tap brings is on show. */
+export async function doubleTap(page, name, brought) {
+  const button = page.getByRole('button', { name, exact: true });
+  await button.tap({ trial: true });
+  const { x, y, width, height } = await button.boundingBox();
+  // The page's time stands still between the taps, however slow the machine is.
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 60_000));
+  await page.touchscreen.tap(x + width / 2, y + height / 2);
+  await sees(page, brought);
+  const hit = await page.evaluate(([left, top]) => document.elementFromPoint(left, top).localName, [x + width / 2, y + height / 2]);
+  await page.touchscreen.tap(x + width / 2, y + height / 2);
+  await page.clock.resume();
+  assert.match(hit, /^(body|dialog)$/, 'the second tap met no shield');
+}
+
+/** The token that a page's browser holds. */
+export function tokenIn(page) {
+  return page.evaluate(() => localStorage.getItem('pitboard.token'));
 }
 
 /** The board's row for a pseudonym, at a rank if one is given. */

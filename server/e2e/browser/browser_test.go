@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pitboard/pitboard/server"
+	"github.com/pitboard/pitboard/server/e2e/internal/provider"
 	"github.com/pitboard/pitboard/server/internal/apitest"
 	"github.com/pitboard/pitboard/server/internal/embedded"
 )
@@ -53,7 +54,7 @@ func findBrowser(t *testing.T) string {
 // asks for. They may fail the test, so they run on the test's goroutine.
 func run(t *testing.T, browser, script string) {
 	t.Helper()
-	node, actions := startLeague(t)
+	node, actions := startLeague(t, script == "provider.test.js")
 	asked, done := make(chan func()), make(chan struct{}, 1)
 	control := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		action, ok := actions[r.URL.Path]
@@ -98,7 +99,7 @@ func run(t *testing.T, browser, script string) {
 }
 
 // startLeague boots a node on a Redis of its own, and returns what a script may do to them.
-func startLeague(t *testing.T) (*apitest.Node, map[string]func()) {
+func startLeague(t *testing.T, withProvider bool) (*apitest.Node, map[string]func()) {
 	t.Helper()
 	dir := t.TempDir()
 	var redis *embedded.Redis
@@ -119,16 +120,23 @@ func startLeague(t *testing.T) (*apitest.Node, map[string]func()) {
 	startRedis()
 	t.Cleanup(stopRedis)
 
-	node := apitest.Start(t, func(cfg *server.Config) { cfg.RedisURL = redis.URL() })
+	options := []apitest.Option{func(cfg *server.Config) { cfg.RedisURL = redis.URL() }}
+	if withProvider {
+		options = append(options, provider.Start(t).Trusted())
+	}
+	node := apitest.Start(t, options...)
 	// On the season's last day, pilots who settle are still settled at its end.
 	node.Clock.Advance(54 * apitest.Day)
 	return node, map[string]func(){
-		"/stop":           func() { node.Stop() },
-		"/start":          func() { node = node.Restart() },
-		"/stop-redis":     stopRedis,
-		"/start-redis":    startRedis,
-		"/let-time-pass":  func() { node.Clock.Advance(5 * time.Second) },
-		"/let-hours-pass": func() { node.Clock.Advance(2 * time.Hour) },
+		"/stop":             func() { node.Stop() },
+		"/start":            func() { node = node.Restart() },
+		"/close-sign-up":    func() { node = node.Restart(func(cfg *server.Config) { cfg.ClosedSignUp = true }) },
+		"/let-a-month-pass": func() { node.Clock.Advance(31 * apitest.Day) },
+		"/let-a-day-pass":   func() { node.Clock.Advance(apitest.Day) },
+		"/stop-redis":       stopRedis,
+		"/start-redis":      startRedis,
+		"/let-time-pass":    func() { node.Clock.Advance(5 * time.Second) },
+		"/let-hours-pass":   func() { node.Clock.Advance(2 * time.Hour) },
 		"/end-season": func() {
 			node.Clock.Advance(apitest.Day)
 			apitest.Eventually(t, "the trophies are archived", func() bool {

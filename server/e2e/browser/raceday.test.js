@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { names, row, sees, visit } from './browser.js';
 import { assertLayoutHolds } from './layout.js';
-import { api, control, correct, recordRaces, register, tokenOf } from './studio.js';
+import { api, control, correct, hide, recordRaces, register } from './studio.js';
 
 const MARKUP = '<img src=x onerror=a()>&amp;';
 const TRACK = 'Salt/Flats? #1';
@@ -23,7 +23,6 @@ async function heat(details, ...finishers) {
 
 const follow = (page, name) => page.getByRole('link', { name, exact: true }).first().click();
 const scores = (page) => page.locator('.tower .score').allTextContents();
-const hide = async (player, hidden) => api(`mutation { setHidden(hidden: ${hidden}) { __typename } }`, {}, await tokenOf(player));
 
 test('a track record falls on the page, the overlay and the ticker, and a correction takes it back', async (t) => {
   await heat({ track: TRACK }, [ada, 'comet', 61_000], [ben, 'moth', 62_500]);

@@ -82,3 +82,12 @@ export function recordRightAnswers(player, questions) {
 export function numbered(prefix, count) {
   return Array.from({ length: count }, (_, i) => `${prefix} ${i + 1}`);
 }
+
+export async function hide(player, hidden = true) {
+  return api('mutation ($hidden: Boolean!) { setHidden(hidden: $hidden) { __typename } }', { hidden }, await tokenOf(player));
+}
+
+/** The account that a token opens, or null if the server refuses it. */
+export function holderOf(token) {
+  return api('{ me { id pseudonym country club guest hidden } }', {}, token).then(({ me }) => me, () => null);
+}

@@ -213,10 +213,22 @@ export type HighlightKind =
   | 'SEASON_ENDED'
   | 'TOURNAMENT_ENDED';
 
-export type JoinAsGuestMutationVariables = Exact<{ [key: string]: never; }>;
+export type UnlinkMutationVariables = Exact<{
+  issuer: string;
+}>;
 
 
-export type JoinAsGuestMutation = { signInAsGuest: { token: string } };
+export type UnlinkMutation = { unlinkIdentity: { __typename: 'AccountPayload' } };
+
+export type LeaveMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LeaveMutation = { signOut: { __typename: 'SignOutPayload' } };
+
+export type EndOtherSessionsMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type EndOtherSessionsMutation = { signOutElsewhere: { __typename: 'SignOutPayload' } };
 
 export type JoinMutationVariables = Exact<{
   input: SignUpInput;
@@ -225,12 +237,67 @@ export type JoinMutationVariables = Exact<{
 
 export type JoinMutation = { signUp: { token: string } };
 
+export type AnotherTokenMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type AnotherTokenMutation = { createToken: { token: string, expiresAt: string | null } };
+
+export type GoToProviderMutationVariables = Exact<{
+  issuer: string;
+  redirectUri: string;
+}>;
+
+
+export type GoToProviderMutation = { startAuthorization: { url: string, state: string, nonce: string, codeVerifier: string } };
+
+export type RedeemMutationVariables = Exact<{
+  issuer: string;
+  redirectUri: string;
+  code: string;
+  codeVerifier: string;
+}>;
+
+
+export type RedeemMutation = { redeemCode: { idToken: string } };
+
+export type EnterWithIdentityMutationVariables = Exact<{
+  idToken: string;
+  nonce: string;
+  ofAge: boolean;
+}>;
+
+
+export type EnterWithIdentityMutation = { signInWithIdentity: { token: string } };
+
+export type LinkMutationVariables = Exact<{
+  idToken: string;
+  nonce: string;
+}>;
+
+
+export type LinkMutation = { linkIdentity: { __typename: 'AccountPayload' } };
+
+export type DropGuestTokenMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type DropGuestTokenMutation = { signOut: { __typename: 'SignOutPayload' } };
+
+export type MeQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type MeQuery = { me: { id: string, externalId: string | null, pseudonym: string, country: string | null, club: string | null, guest: boolean, hidden: boolean, excluded: boolean, excludedUntil: string | null, profileLocked: boolean, linkedIssuers: Array<string> } | null };
+
+export type JoinAsGuestMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type JoinAsGuestMutation = { signInAsGuest: { token: string } };
+
 export type SaveProfileMutationVariables = Exact<{
   input: UpdateProfileInput;
 }>;
 
 
-export type SaveProfileMutation = { updateProfile: { account: { pseudonym: string } } };
+export type SaveProfileMutation = { updateProfile: { account: { pseudonym: string, country: string | null, club: string | null } } };
 
 export type HideMutationVariables = Exact<{
   hidden: boolean;
@@ -243,6 +310,16 @@ export type DeleteMutationVariables = Exact<{ [key: string]: never; }>;
 
 
 export type DeleteMutation = { deleteAccount: { deletedId: string } };
+
+export type LeagueTermsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LeagueTermsQuery = { league: { signUpOpen: boolean, answersToRank: number, providers: Array<{ issuer: string, name: string }> } };
+
+export type LeagueStatusSubscriptionVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LeagueStatusSubscription = { league: { today: string, seasonNumber: number, boardsAvailable: boolean, databaseAvailable: boolean, raceCount: number, racesToRank: number } };
 
 export type ByPseudonymQueryVariables = Exact<{
   pseudonym: string;
@@ -258,6 +335,13 @@ export type ByIdQueryVariables = Exact<{
 
 export type ByIdQuery = { player: { id: string, pseudonym: string } | null };
 
+export type SuggestionsQueryVariables = Exact<{
+  search: string;
+}>;
+
+
+export type SuggestionsQuery = { clubs: Array<string>, players: Array<{ id: string, pseudonym: string }> };
+
 export type MarqueNameFragment = { id: string, name: string };
 
 export type MarquesQueryVariables = Exact<{
@@ -266,11 +350,6 @@ export type MarquesQueryVariables = Exact<{
 
 
 export type MarquesQuery = { marques: { nodes: Array<{ id: string, name: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
-
-export type MeQueryVariables = Exact<{ [key: string]: never; }>;
-
-
-export type MeQuery = { me: { id: string, pseudonym: string, country: string | null, club: string | null, guest: boolean, hidden: boolean } | null };
 
 export type RacingContextQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -289,6 +368,13 @@ export type TournamentContextQueryVariables = Exact<{
 
 export type TournamentContextQuery = { tournament: { name: string, startsAt: string, endsAt: string, points: Array<number>, bestOf: number | null } | null };
 
+export type MarqueContextQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type MarqueContextQuery = { marque: { id: string, name: string } | null };
+
 export type TrackContextQueryVariables = Exact<{
   id: string;
 }>;
@@ -299,20 +385,6 @@ export type TrackContextQuery = { track: { name: string } | null };
 export type PlayerRowFragment = { rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string };
 
 export type CreatureRowFragment = { rank: number, score: number, name: string, class: CreatureClass | null, id: string };
-
-export type ProbePlayersQueryVariables = Exact<{
-  board: BoardInput;
-}>;
-
-
-export type ProbePlayersQuery = { board: { size: number } | null };
-
-export type ProbeCreaturesQueryVariables = Exact<{
-  board: CreatureBoardInput;
-}>;
-
-
-export type ProbeCreaturesQuery = { creatureBoard: { size: number } | null };
 
 export type PageEndsFragment = { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null };
 
@@ -741,9 +813,9 @@ export type RecordEntriesQueryVariables = Exact<{
 }>;
 
 
-export type RecordEntriesQuery = { creature: { record: { page: { nodes: Array<{ sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { id: string, amended: boolean } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } } | null };
+export type RecordEntriesQuery = { creature: { record: { page: { nodes: Array<{ sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { id: string, amended: boolean, finishedAt: string | null } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } } | null };
 
-export type RecordRowFragment = { sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { id: string, amended: boolean } };
+export type RecordRowFragment = { sequence: number, division: Division, status: FinishStatus, position: number | null, pilotGrade: Grade | null, track: string | null, timeMs: number | null, race: { id: string, amended: boolean, finishedAt: string | null } };
 
 export type BestTimesQueryVariables = Exact<{
   id: string;
@@ -764,6 +836,13 @@ export type RecordCorrectionsQuery = { creature: { record: { corrections: { node
 export type StandingFragment = { entry: number, voided: boolean, struck: boolean, status: FinishStatus, position: number | null, timeMs: number | null };
 
 export type SpecimenCardFragment = { card: { spd: number, acc: number, stm: number, stb: number, agi: number, trc: number, jmp: number, eff: number }, genome: { len: number, fib: number, met: number, sta: number, tor: number, jnt: number, gir: number, ten: number, mas: number, legs: number, foot: Foot }, archetype: { kind: Archetype, shinesOn: Array<string>, strugglesOn: Array<string> } };
+
+export type PromotedQueryVariables = Exact<{
+  player: string;
+}>;
+
+
+export type PromotedQuery = { player: { pseudonym: string, pilot: { grade: Grade | null } | null } | null };
 
 export type OverlayPlayersSubscriptionVariables = Exact<{
   board: BoardInput;
@@ -806,10 +885,24 @@ export type PromotionsSubscriptionVariables = Exact<{
 
 export type PromotionsSubscription = { ratingChanged: { sequence: number, correction: boolean, gradeBefore: Grade | null, gradeAfter: Grade | null, tierBefore: QuizTier | null, tierAfter: QuizTier | null, marque: { id: string, name: string } | null } };
 
+export type SeatSubscriptionVariables = Exact<{
+  player: string;
+}>;
+
+
+export type SeatSubscription = { board: { entry: { score: number, grade: Grade | null } | null } };
+
 export type LobbyQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type LobbyQuery = { me: { quiz: { rating: number, answerCount: number, tier: QuizTier | null, rank: number | null, unseenFacts: number }, openRound: { id: string } | null, dailyRound: { id: string, closed: boolean } | null } | null };
+
+export type UnseenQueryVariables = Exact<{
+  marque?: string | null | undefined;
+}>;
+
+
+export type UnseenQuery = { me: { quiz: { unseenFacts: number } } | null };
 
 export type StartMutationVariables = Exact<{
   input: StartRoundInput;
@@ -830,7 +923,7 @@ export type ProgressQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type ProgressQuery = { me: { quiz: { rating: number, tier: QuizTier | null, answerCount: number } } | null };
 
-export type PlayedFragment = { id: string, mode: RoundMode, closed: boolean, flagged: boolean, length: number, ratingDelta: number | null, openQuestion: { number: number, prompt: string, options: Array<string> } | null, answers: Array<{ chosenOption: number | null, correctOption: number, correct: boolean, notCounted: NotCountedReason | null, question: { number: number, prompt: string, options: Array<string> } }> };
+export type PlayedFragment = { id: string, mode: RoundMode, closed: boolean, flagged: boolean, timedOut: boolean, length: number, ratingDelta: number | null, openQuestion: { number: number, prompt: string, options: Array<string> } | null, answers: Array<{ chosenOption: number | null, correctOption: number, correct: boolean, notCounted: NotCountedReason | null, question: { number: number, prompt: string, options: Array<string> } }> };
 
 export type AskedFragment = { number: number, prompt: string, options: Array<string> };
 
@@ -839,21 +932,21 @@ export type PlayedRoundQueryVariables = Exact<{
 }>;
 
 
-export type PlayedRoundQuery = { round: { id: string, mode: RoundMode, closed: boolean, flagged: boolean, length: number, ratingDelta: number | null, openQuestion: { number: number, prompt: string, options: Array<string> } | null, answers: Array<{ chosenOption: number | null, correctOption: number, correct: boolean, notCounted: NotCountedReason | null, question: { number: number, prompt: string, options: Array<string> } }> } | null };
+export type PlayedRoundQuery = { round: { id: string, mode: RoundMode, closed: boolean, flagged: boolean, timedOut: boolean, length: number, ratingDelta: number | null, openQuestion: { number: number, prompt: string, options: Array<string> } | null, answers: Array<{ chosenOption: number | null, correctOption: number, correct: boolean, notCounted: NotCountedReason | null, question: { number: number, prompt: string, options: Array<string> } }> } | null };
 
 export type NextMutationVariables = Exact<{
   round: string;
 }>;
 
 
-export type NextMutation = { nextQuestion: { round: { id: string, mode: RoundMode, closed: boolean, flagged: boolean, length: number, ratingDelta: number | null, openQuestion: { number: number, prompt: string, options: Array<string> } | null, answers: Array<{ chosenOption: number | null, correctOption: number, correct: boolean, notCounted: NotCountedReason | null, question: { number: number, prompt: string, options: Array<string> } }> } } };
+export type NextMutation = { nextQuestion: { round: { id: string, mode: RoundMode, closed: boolean, flagged: boolean, timedOut: boolean, length: number, ratingDelta: number | null, openQuestion: { number: number, prompt: string, options: Array<string> } | null, answers: Array<{ chosenOption: number | null, correctOption: number, correct: boolean, notCounted: NotCountedReason | null, question: { number: number, prompt: string, options: Array<string> } }> } } };
 
 export type ChooseMutationVariables = Exact<{
   input: AnswerQuestionInput;
 }>;
 
 
-export type ChooseMutation = { answerQuestion: { round: { id: string, mode: RoundMode, closed: boolean, flagged: boolean, length: number, ratingDelta: number | null, openQuestion: { number: number, prompt: string, options: Array<string> } | null, answers: Array<{ chosenOption: number | null, correctOption: number, correct: boolean, notCounted: NotCountedReason | null, question: { number: number, prompt: string, options: Array<string> } }> } } };
+export type ChooseMutation = { answerQuestion: { round: { id: string, mode: RoundMode, closed: boolean, flagged: boolean, timedOut: boolean, length: number, ratingDelta: number | null, openQuestion: { number: number, prompt: string, options: Array<string> } | null, answers: Array<{ chosenOption: number | null, correctOption: number, correct: boolean, notCounted: NotCountedReason | null, question: { number: number, prompt: string, options: Array<string> } }> } } };
 
 export type CloseMutationVariables = Exact<{
   round: string;
@@ -861,6 +954,15 @@ export type CloseMutationVariables = Exact<{
 
 
 export type CloseMutation = { closeRound: { round: { id: string } } };
+
+export type OwnMarquesQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type OwnMarquesQuery = { me: { quiz: { marques: { nodes: Array<{ rating: number, answerCount: number, tier: QuizTier | null, rank: number | null, marque: { id: string, name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } } | null };
+
+export type OwnMarqueFragment = { rating: number, answerCount: number, tier: QuizTier | null, rank: number | null, marque: { id: string, name: string } };
 
 export type ChangeFragment = { before: number, after: number, at: string, correction: boolean };
 
@@ -915,13 +1017,6 @@ export type LiveRaceSubscriptionVariables = Exact<{
 
 export type LiveRaceSubscription = { race: { status: RaceStatus, division: Division, paid: boolean, track: string | null, finishedAt: string | null, voided: boolean, amended: boolean, tournament: { id: string, name: string } | null, entries: Array<{ status: FinishStatus | null, position: number | null, timeMs: number | null, ratingDelta: number | null, struck: boolean, player: { id: string, pseudonym: string, country: string | null } | null, creature: { id: string, name: string } | null }> } | null };
 
-export type ProbeRaceQueryVariables = Exact<{
-  id: string;
-}>;
-
-
-export type ProbeRaceQuery = { race: { status: RaceStatus } | null };
-
 export type LatestHighlightsQueryVariables = Exact<{
   first: number;
 }>;
@@ -954,6 +1049,8 @@ export type CurrentSeasonQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type CurrentSeasonQuery = { season: { number: number } | null, before: { trophies: { nodes: Array<{ rank: number }> } } | null };
 
+export type SeasonTrophyFragment = { rank: number, rating: number, grade: Grade, player: { id: string, pseudonym: string, country: string | null } | null };
+
 export type SeasonTrophiesQueryVariables = Exact<{
   number: number;
   after?: string | null | undefined;
@@ -962,24 +1059,40 @@ export type SeasonTrophiesQueryVariables = Exact<{
 
 export type SeasonTrophiesQuery = { season: { startsAt: string | null, endsAt: string, trophies: { nodes: Array<{ rank: number, rating: number, grade: Grade, player: { id: string, pseudonym: string, country: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
-export type SeasonTrophyFragment = { rank: number, rating: number, grade: Grade, player: { id: string, pseudonym: string, country: string | null } | null };
+export type FoundTrophiesQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type FoundTrophiesQuery = { player: { pseudonym: string, pilot: { trophies: { nodes: Array<{ seasonNumber: number, rank: number, rating: number, grade: Grade, player: { id: string, pseudonym: string, country: string | null } | null }> } } | null } | null };
 
 export interface Operations {
-  'mutation JoinAsGuest': { data: JoinAsGuestMutation; variables: JoinAsGuestMutationVariables };
+  'mutation Unlink': { data: UnlinkMutation; variables: UnlinkMutationVariables };
+  'mutation Leave': { data: LeaveMutation; variables: LeaveMutationVariables };
+  'mutation EndOtherSessions': { data: EndOtherSessionsMutation; variables: EndOtherSessionsMutationVariables };
   'mutation Join': { data: JoinMutation; variables: JoinMutationVariables };
+  'mutation AnotherToken': { data: AnotherTokenMutation; variables: AnotherTokenMutationVariables };
+  'mutation GoToProvider': { data: GoToProviderMutation; variables: GoToProviderMutationVariables };
+  'mutation Redeem': { data: RedeemMutation; variables: RedeemMutationVariables };
+  'mutation EnterWithIdentity': { data: EnterWithIdentityMutation; variables: EnterWithIdentityMutationVariables };
+  'mutation Link': { data: LinkMutation; variables: LinkMutationVariables };
+  'mutation DropGuestToken': { data: DropGuestTokenMutation; variables: DropGuestTokenMutationVariables };
+  'query Me': { data: MeQuery; variables: MeQueryVariables };
+  'mutation JoinAsGuest': { data: JoinAsGuestMutation; variables: JoinAsGuestMutationVariables };
   'mutation SaveProfile': { data: SaveProfileMutation; variables: SaveProfileMutationVariables };
   'mutation Hide': { data: HideMutation; variables: HideMutationVariables };
   'mutation Delete': { data: DeleteMutation; variables: DeleteMutationVariables };
+  'query LeagueTerms': { data: LeagueTermsQuery; variables: LeagueTermsQueryVariables };
+  'subscription LeagueStatus': { data: LeagueStatusSubscription; variables: LeagueStatusSubscriptionVariables };
   'query ByPseudonym': { data: ByPseudonymQuery; variables: ByPseudonymQueryVariables };
   'query ById': { data: ByIdQuery; variables: ByIdQueryVariables };
+  'query Suggestions': { data: SuggestionsQuery; variables: SuggestionsQueryVariables };
   'query Marques': { data: MarquesQuery; variables: MarquesQueryVariables };
-  'query Me': { data: MeQuery; variables: MeQueryVariables };
   'query RacingContext': { data: RacingContextQuery; variables: RacingContextQueryVariables };
   'query QuizContext': { data: QuizContextQuery; variables: QuizContextQueryVariables };
   'query TournamentContext': { data: TournamentContextQuery; variables: TournamentContextQueryVariables };
+  'query MarqueContext': { data: MarqueContextQuery; variables: MarqueContextQueryVariables };
   'query TrackContext': { data: TrackContextQuery; variables: TrackContextQueryVariables };
-  'query ProbePlayers': { data: ProbePlayersQuery; variables: ProbePlayersQueryVariables };
-  'query ProbeCreatures': { data: ProbeCreaturesQuery; variables: ProbeCreaturesQueryVariables };
   'subscription PlayersPage': { data: PlayersPageSubscription; variables: PlayersPageSubscriptionVariables };
   'subscription PlayersAround': { data: PlayersAroundSubscription; variables: PlayersAroundSubscriptionVariables };
   'subscription CreaturesPage': { data: CreaturesPageSubscription; variables: CreaturesPageSubscriptionVariables };
@@ -1033,12 +1146,15 @@ export interface Operations {
   'query RecordEntries': { data: RecordEntriesQuery; variables: RecordEntriesQueryVariables };
   'query BestTimes': { data: BestTimesQuery; variables: BestTimesQueryVariables };
   'query RecordCorrections': { data: RecordCorrectionsQuery; variables: RecordCorrectionsQueryVariables };
+  'query Promoted': { data: PromotedQuery; variables: PromotedQueryVariables };
   'subscription OverlayPlayers': { data: OverlayPlayersSubscription; variables: OverlayPlayersSubscriptionVariables };
   'subscription OverlayFollowing': { data: OverlayFollowingSubscription; variables: OverlayFollowingSubscriptionVariables };
   'subscription OverlayCreatures': { data: OverlayCreaturesSubscription; variables: OverlayCreaturesSubscriptionVariables };
   'query LatestChange': { data: LatestChangeQuery; variables: LatestChangeQueryVariables };
   'subscription Promotions': { data: PromotionsSubscription; variables: PromotionsSubscriptionVariables };
+  'subscription Seat': { data: SeatSubscription; variables: SeatSubscriptionVariables };
   'query Lobby': { data: LobbyQuery; variables: LobbyQueryVariables };
+  'query Unseen': { data: UnseenQuery; variables: UnseenQueryVariables };
   'mutation Start': { data: StartMutation; variables: StartMutationVariables };
   'mutation ReportQuestion': { data: ReportQuestionMutation; variables: ReportQuestionMutationVariables };
   'query Progress': { data: ProgressQuery; variables: ProgressQueryVariables };
@@ -1046,16 +1162,17 @@ export interface Operations {
   'mutation Next': { data: NextMutation; variables: NextMutationVariables };
   'mutation Choose': { data: ChooseMutation; variables: ChooseMutationVariables };
   'mutation Close': { data: CloseMutation; variables: CloseMutationVariables };
+  'query OwnMarques': { data: OwnMarquesQuery; variables: OwnMarquesQueryVariables };
   'query PlayerCreatures': { data: PlayerCreaturesQuery; variables: PlayerCreaturesQueryVariables };
   'query PlayerTrophies': { data: PlayerTrophiesQuery; variables: PlayerTrophiesQueryVariables };
   'query PlayerMarques': { data: PlayerMarquesQuery; variables: PlayerMarquesQueryVariables };
   'subscription PlayerChanges': { data: PlayerChangesSubscription; variables: PlayerChangesSubscriptionVariables };
   'query PlayerRatings': { data: PlayerRatingsQuery; variables: PlayerRatingsQueryVariables };
   'subscription LiveRace': { data: LiveRaceSubscription; variables: LiveRaceSubscriptionVariables };
-  'query ProbeRace': { data: ProbeRaceQuery; variables: ProbeRaceQueryVariables };
   'query LatestHighlights': { data: LatestHighlightsQuery; variables: LatestHighlightsQueryVariables };
   'query TrackList': { data: TrackListQuery; variables: TrackListQueryVariables };
   'query TournamentList': { data: TournamentListQuery; variables: TournamentListQueryVariables };
   'query CurrentSeason': { data: CurrentSeasonQuery; variables: CurrentSeasonQueryVariables };
   'query SeasonTrophies': { data: SeasonTrophiesQuery; variables: SeasonTrophiesQueryVariables };
+  'query FoundTrophies': { data: FoundTrophiesQuery; variables: FoundTrophiesQueryVariables };
 }

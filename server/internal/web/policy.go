@@ -4,13 +4,15 @@ package web
 const (
 	basePolicy = "default-src 'none'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
 
-	// overlayPolicy lets any site frame the overlay, which has no controls.
-	// Requiring trusted types while allowing none makes the browser refuse
-	// innerHTML and its kin, so users' text cannot become markup by a slip.
-	overlayPolicy = basePolicy + "script-src 'self'; style-src 'self'; img-src 'self'; " +
-		"require-trusted-types-for 'script'; trusted-types 'none'"
+	// ownFiles requires trusted types, which makes the browser refuse innerHTML
+	// and its kin, so users' text cannot become markup by a slip.
+	ownFiles = basePolicy + "script-src 'self'; img-src 'self'; require-trusted-types-for 'script'; "
 
-	appPolicy = overlayPolicy + "; frame-ancestors 'none'"
+	appPolicy = ownFiles + "style-src 'self'; trusted-types 'none'; frame-ancestors 'none'"
+
+	// overlayPolicy lets any site frame the overlay, which has no controls and
+	// holds no token, and lets OBS add a streamer's Custom CSS to it.
+	overlayPolicy = ownFiles + "style-src 'self' 'unsafe-inline'; trusted-types default"
 
 	// playgroundPolicy admits the pinned releases of GraphiQL and React, whose
 	// digests the page checks. GraphiQL sets inline styles and inlines its fonts.

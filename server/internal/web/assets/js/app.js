@@ -1,5 +1,6 @@
 // The app at `/`.
 
+import { returnPage, takeProvidersReply } from './account/provider.js';
 import { settingsPage } from './account/settings.js';
 import { boardPage } from './board/page.js';
 import { creaturePage } from './creature/page.js';
@@ -11,6 +12,7 @@ import { racePage } from './race/page.js';
 import { startRouter } from './router.js';
 import { seasonPage } from './seasons.js';
 
+takeProvidersReply();
 startRouter({
   pilots: boardPage,
   quiz: boardPage,
@@ -21,6 +23,7 @@ startRouter({
   tracks: (route) => (route.id ? boardPage : tracksPage)(route),
   tournaments: (route) => (route.id ? boardPage : tournamentsPage)(route),
   races: racePage,
-  play: (route) => (route.id ? roundPage(route) : lobbyPage()),
+  play: (route) => (route.id ? roundPage : lobbyPage)(route),
   settings: settingsPage,
+  return: returnPage,
 });

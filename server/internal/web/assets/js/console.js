@@ -16,6 +16,7 @@ import { WAITING_REVIEWS, reviewsPage } from './console/reviews.js';
 import { RINGS, ringsPage } from './console/rings.js';
 import { signInPage } from './console/signin.js';
 import { refresh, startRouter } from './router.js';
+import { closeDialogs } from './ui/dialog.js';
 import { fill, h, userText } from './ui/dom.js';
 import { noticePage } from './ui/layout.js';
 
@@ -53,7 +54,7 @@ function drawMasthead() {
 /** Takes away what belongs to the page that is being left. */
 function clear() {
   document.querySelector('#news')?.replaceChildren();
-  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+  closeDialogs();
 }
 
 addEventListener('hashchange', clear);

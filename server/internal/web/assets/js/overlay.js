@@ -1,6 +1,7 @@
 // The overlay at `/overlay`: a board or a race, and a ticker, for a streaming program's browser source.
 
 import { showBoard } from './overlay/board.js';
+import { allowCustomCss } from './overlay/customcss.js';
 import { Frame, refuse } from './overlay/frame.js';
 import { readSettings } from './overlay/settings.js';
 import { classified, grid, stage, watchRace } from './race/grid.js';
@@ -10,6 +11,7 @@ import { highlights } from './race/highlights.js';
 
 const forEver = new AbortController().signal;
 
+allowCustomCss();
 try {
   start(readSettings(new URLSearchParams(location.search)));
 } catch (error) {
@@ -37,6 +39,7 @@ function showRace(frame, id, rows) {
       frame.show(race && grid(classified(race).slice(0, rows), { linked: false }), race ? stage(race) : 'Waiting for the race to open.');
     },
     onState: (state) => frame.light(state),
+    onStale: () => frame.show(null, false),
     onRefused: refuse,
   }, forEver);
 }

@@ -1,8 +1,11 @@
 // Shows the page that the address's fragment names.
 
+import { closeDialogs } from './ui/dialog.js';
 import { fill, h } from './ui/dom.js';
 import { sentence } from './ui/form.js';
 import { noticePage } from './ui/layout.js';
+import { currentPlace } from './ui/place.js';
+import { guardAgainstDoubleTaps } from './ui/taps.js';
 
 /**
  * @typedef {object} Route The parts of `#/section/id?query`.
@@ -19,36 +22,71 @@ const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 /** @type {Map<string, Page>} */
 let pages = new Map();
 let visit = new AbortController();
+/** @type {import('./ui/place.js').Place | null} Null while a page loads. */
+let shown = null;
 
 /** @param {Record<string, Page>} sections The first is the home page. */
 export function startRouter(sections) {
   pages = new Map(Object.entries(sections));
-  addEventListener('hashchange', async () => {
-    const focused = document.activeElement?.id;
-    await refresh();
-    scrollTo(0, 0);
-    // A control that is on the new page too, such as a board's filter, keeps the focus.
-    const target = main.querySelector('[autofocus]') ?? (focused && document.getElementById(focused));
-    (target instanceof HTMLElement ? target : main).focus({ preventScroll: true });
+  history.scrollRestoration = 'manual';
+  guardAgainstDoubleTaps();
+  addEventListener('hashchange', () => {
+    if (shown) shown.scroll = scrollY;
+    closeDialogs();
+    arrive(true);
   });
   document.querySelector('.skip')?.addEventListener('click', (event) => {
     event.preventDefault();
     main.focus();
   });
-  refresh();
+  arrive(false);
+}
+
+/**
+ * Draws the page in the address, and scrolls to where the reader left it, to the row that it is about, or to its top.
+ * @param {boolean} takeFocus
+ */
+async function arrive(takeFocus) {
+  shown = null;
+  const place = currentPlace();
+  await draw(takeFocus);
+  await Promise.all(place.loading.splice(0));
+  if (place !== currentPlace()) return;
+  shown = place;
+  scrollTo(0, place.scroll ?? 0);
+  const found = place.scroll === null && main.querySelector('[aria-current="true"]');
+  if (found && found.getBoundingClientRect().bottom > innerHeight) found.scrollIntoView({ block: 'center' });
 }
 
 /** Draws the current page afresh. */
-export async function refresh() {
+export function refresh() {
+  return draw(main.contains(document.activeElement));
+}
+
+/** @param {boolean} takeFocus */
+async function draw(takeFocus) {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
   main.setAttribute('aria-busy', 'true');
   const view = await load(signal).catch(failurePage);
   if (signal.aborted) return;
+  const focused = document.activeElement?.id;
   main.removeAttribute('aria-busy');
   document.title = `${view.title} · Pitboard`;
   fill(main, view.content);
+  if (takeFocus) heir(focused).focus({ preventScroll: true });
+}
+
+/**
+ * What takes the focus on a new page. A control that is on it too, such as a board's filter, keeps
+ * the focus. If that is hidden, as Next is on a last page, it goes to the nearest before it.
+ * @param {string} [id]
+ */
+function heir(id) {
+  let control = main.querySelector('[autofocus]') ?? (id ? document.getElementById(id) : null);
+  while (control?.hasAttribute('hidden')) control = control.previousElementSibling ?? control.parentElement?.querySelector(':scope > :not([hidden])') ?? null;
+  return control instanceof HTMLElement ? control : main;
 }
 
 /** @param {AbortSignal} signal */

@@ -1,14 +1,17 @@
 // The final standings of a past season.
 
+import { onEndOf } from './api/league.js';
 import { request, required } from './api/request.js';
+import { refresh } from './router.js';
 import { gradeBadge } from './ui/badge.js';
 import { countryTag } from './ui/country.js';
 import { h, userText } from './ui/dom.js';
-import { select } from './ui/form.js';
+import { jumpList } from './ui/form.js';
 import { day, rating } from './ui/format.js';
-import { hero, notice, noticePage, panel, pitBoard } from './ui/layout.js';
-import { playerLink } from './ui/links.js';
-import { pagedTable } from './ui/table.js';
+import { hero, hint, notice, noticePage, panel, pitBoard } from './ui/layout.js';
+import { boardLink, playerLink } from './ui/links.js';
+import { searchBox } from './ui/search.js';
+import { pagedTable, table } from './ui/table.js';
 
 /** @import { SeasonTrophyFragment } from '#generated' */
 
@@ -17,6 +20,8 @@ const CURRENT = /* GraphQL */ `
     season { number }
     before: season(number: 0) { trophies(first: 1) { nodes { rank } } }
   }`;
+
+const TROPHY = /* GraphQL */ `fragment SeasonTrophy on Trophy { rank rating grade player { id pseudonym country } }`;
 
 const SEASON = /* GraphQL */ `
   query SeasonTrophies($number: Int!, $after: String) {
@@ -27,8 +32,12 @@ const SEASON = /* GraphQL */ `
         pageInfo { hasNextPage endCursor }
       }
     }
-  }
-  fragment SeasonTrophy on Trophy { rank rating grade player { id pseudonym country } }`;
+  } ${TROPHY}`;
+
+const FOUND = /* GraphQL */ `
+  query FoundTrophies($id: ID!) {
+    player(id: $id) { pseudonym pilot { trophies(first: 100) { nodes { seasonNumber ...SeasonTrophy } } } }
+  } ${TROPHY}`;
 
 const UNNAMED = 'Private pilot';
 
@@ -45,7 +54,8 @@ const COLUMNS = [
 ];
 
 /** @type {import('./router.js').Page} */
-export async function seasonPage({ id }) {
+export async function seasonPage({ id, query, signal }) {
+  onEndOf('season', refresh, signal);
   const { season: running, before } = await request(CURRENT);
   const current = required(running).number;
   // The page opens on the last season that ended. Season 0 counts only if history was imported into it.
@@ -55,6 +65,7 @@ export async function seasonPage({ id }) {
 
   const season = required((await request(SEASON, { number })).season);
   const best = season.trophies.nodes.at(0);
+  const sought = query.get('player');
   const title = `Season ${number}`;
   return {
     title,
@@ -65,12 +76,25 @@ export async function seasonPage({ id }) {
         detail: season.startsAt ? `${day(season.startsAt)} to ${day(season.endsAt)}` : `Until ${day(season.endsAt)}`,
         aside: best && pitBoard([[`P${best.rank}`, userText(best.player?.pseudonym ?? UNNAMED)], ['Grade', best.grade], ['Rating', rating(best.rating)]]),
       }),
-      seasonPicker(number, current),
+      seasonPicker(number, current, Boolean(best)),
+      sought && (await foundPanel(sought, number)),
       best
         ? panel('Trophies', pagedTable(COLUMNS, season.trophies, async (after) => (await request(SEASON, { number, after })).season?.trophies))
         : noTrophies(number === current),
     ],
   };
+}
+
+/**
+ * @param {string} id
+ * @param {number} number
+ */
+async function foundPanel(id, number) {
+  const { player } = await request(FOUND, { id });
+  const trophy = player?.pilot?.trophies.nodes.find(({ seasonNumber }) => seasonNumber === number);
+  return h('div', { class: 'found', 'aria-current': 'true' }, panel('Found', trophy
+    ? table(COLUMNS, [trophy])
+    : hint(player ? [userText(player.pseudonym), ' has no trophy from this season.'] : 'There is no such public player.')));
 }
 
 /** @param {boolean} running */
@@ -83,11 +107,13 @@ function noTrophies(running) {
 /**
  * @param {number} number
  * @param {number} current
+ * @param {boolean} searchable
  */
-function seasonPicker(number, current) {
+function seasonPicker(number, current, searchable) {
   const options = Array.from({ length: current + 1 }, (_, i) => ({ id: String(current - i), name: `Season ${current - i}` }));
   return h('nav', { class: 'filters', 'aria-label': 'Seasons' },
-    select({ id: 'season', 'aria-label': 'Season', onchange: (event) => (location.hash = `#/seasons/${event.target.value}`) }, options, String(number)),
+    jumpList({ id: 'season', 'aria-label': 'Season' }, options, String(number), (chosen) => `#/seasons/${chosen}`),
     number > 0 && h('a', { id: 'earlier', class: 'button', href: `#/seasons/${number - 1}` }, 'Earlier'),
-    number < current && h('a', { id: 'later', class: 'button', href: `#/seasons/${number + 1}` }, 'Later'));
+    number < current && h('a', { id: 'later', class: 'button', href: `#/seasons/${number + 1}` }, 'Later'),
+    searchable && searchBox({ player: (player) => boardLink(`seasons/${number}`, { player }), club: (club) => boardLink('pilots', { club }) }));
 }

@@ -1,52 +1,70 @@
-// The three ways in: as a guest, with a new account, or with the key of an old one.
+// The ways in, for a visitor or a guest: as a guest, with a new account, through a provider or with a key.
 
-import { hasCode, request } from '../api/request.js';
-import { keepToken, requestAsPlayer, signIn } from '../api/session.js';
+import { ApiError } from '../api/request.js';
 import { refresh } from '../router.js';
-import { h } from '../ui/dom.js';
+import { h, userText } from '../ui/dom.js';
 import { field, form, textInput } from '../ui/form.js';
 import { hint, panel } from '../ui/layout.js';
+import { keyForm, showKey } from './key.js';
+import { ageCheck, goToProvider } from './provider.js';
 
-const GUEST = /* GraphQL */ `mutation JoinAsGuest { signInAsGuest { token } }`;
+/** @import { Terms } from '../api/league.js' */
+/** @import { Session } from './session.js' */
+
 const SIGN_UP = /* GraphQL */ `mutation Join($input: SignUpInput!) { signUp(input: $input) { token } }`;
 
-export function joinPanels() {
-  return h('div', { class: 'tiles' }, guestPanel(), signUpPanel('Get a rating, a tier and a place on the boards. No name or email is asked.'), keyPanel());
+/**
+ * @param {Session} session
+ * @param {Terms} terms
+ * @param {boolean} guest
+ */
+export function joinPanels(session, { signUpOpen, providers }, guest) {
+  const open = [!guest && guestPanel(session), signUpPanel(session, guest)];
+  const closed = [panel('Accounts', hint('This league’s accounts are made in its game.'))];
+  return [
+    ...(signUpOpen ? open : closed),
+    panel('Sign in',
+      guest && hint('What you have played as a guest does not pass to an account that exists already.'),
+      providers.map((provider) => form(() => goToProvider(session, provider, null),
+        h('button', { class: 'button primary' }, h('span', {}, 'Continue with ', userText(provider.name))))),
+      hint('Paste the key that you kept, or the one that your game gave you.'),
+      keyForm(session)),
+  ];
 }
 
-function guestPanel() {
+/** @param {Session} session */
+function guestPanel(session) {
   return panel('Just play',
     hint('A guest gets a private rating and is on no board. You can make it an account later and keep your progress.'),
     form(async () => {
-      keepToken((await request(GUEST)).signInAsGuest.token);
+      await session.ensureToken();
       await refresh();
     }, h('button', { class: 'button primary' }, 'Play as a guest')));
 }
 
 /**
- * A guest who sends this form becomes the account.
- * @param {string} pitch
+ * An account starts as a guest, so the browser holds a token of it even if the reply is lost.
+ * That first token then becomes the key.
+ * @param {Session} session
+ * @param {boolean} guest
  */
-export function signUpPanel(pitch) {
-  return panel('Create an account', hint(pitch),
+function signUpPanel(session, guest) {
+  return panel('Create an account',
+    hint(guest ? 'An account keeps what you have played as a guest, and can be on the boards.' : 'Get a rating, a tier and a place on the boards.',
+      ' No name or email is asked: you get a key to keep.'),
     form(async ({ pseudonym, confirmsMinimumAge }) => {
+      const token = await session.ensureToken();
       const input = { pseudonym: pseudonym || null, confirmsMinimumAge: Boolean(confirmsMinimumAge) };
-      keepToken((await requestAsPlayer(SIGN_UP, { input })).signUp.token);
+      const reply = await session.request(SIGN_UP, { input }).catch((error) => {
+        // An earlier try, under another pseudonym, has made the account.
+        if (error instanceof ApiError && error.code === 'CONFLICT' && !error.field) return session.request(SIGN_UP, { input: { confirmsMinimumAge: true } });
+        throw error;
+      });
+      session.keep(reply.signUp.token);
       await refresh();
+      await showKey({ token });
     },
     field('Pseudonym (optional)', textInput({ name: 'pseudonym' })),
-    h('label', { class: 'check' }, h('input', { type: 'checkbox', name: 'confirmsMinimumAge', required: true }), 'I am at least 16 years old'),
+    ageCheck(),
     h('button', { class: 'button primary' }, 'Create account')));
-}
-
-function keyPanel() {
-  return panel('Sign in', hint('Paste the key from the settings of your other browser, or the one that your game gave you.'),
-    form(async ({ key }) => {
-      await signIn(key).catch((error) => {
-        throw hasCode(error, 'UNAUTHENTICATED') ? new Error('this key is unknown or no longer valid') : error;
-      });
-      await refresh();
-    },
-    field('Sign-in key', textInput({ type: 'password', name: 'key', required: true, pattern: '\\s*[!-~]+\\s*', autocomplete: 'current-password' })),
-    h('button', { class: 'button' }, 'Sign in')));
 }

@@ -1,95 +1,106 @@
 // A player's own settings.
 
-import { currentAccount, forgetToken, requestAsPlayer, token } from '../api/session.js';
+import { leagueTerms } from '../api/league.js';
 import { refresh } from '../router.js';
 import { countries } from '../ui/country.js';
+import { confirmed } from '../ui/dialog.js';
 import { fill, h, userText } from '../ui/dom.js';
-import { confirmed, copyButton, field, form, select, textInput } from '../ui/form.js';
+import { field, form, select, textInput } from '../ui/form.js';
+import { moment } from '../ui/format.js';
 import { hero, hint, panel } from '../ui/layout.js';
 import { playerLink } from '../ui/links.js';
-import { joinPanels, signUpPanel } from './join.js';
+import { accessPanel } from './access.js';
+import { joinPanels } from './join.js';
+import { Session } from './session.js';
 
-/** @import { Account } from '../api/session.js' */
+/** @import { Account } from './session.js' */
 
 const UPDATE = /* GraphQL */ `
-  mutation SaveProfile($input: UpdateProfileInput!) { updateProfile(input: $input) { account { pseudonym } } }`;
+  mutation SaveProfile($input: UpdateProfileInput!) { updateProfile(input: $input) { account { pseudonym country club } } }`;
 const HIDE = /* GraphQL */ `mutation Hide($hidden: Boolean!) { setHidden(hidden: $hidden) { account { hidden } } }`;
 const DELETE = /* GraphQL */ `mutation Delete { deleteAccount { deletedId } }`;
 
+const PROFILE = /** @type {const} */ (['pseudonym', 'country', 'club']);
+
 /** @type {import('../router.js').Page} */
-export async function settingsPage() {
-  const account = await currentAccount();
+export async function settingsPage({ signal }) {
+  const session = new Session(signal);
+  const [account, terms] = await Promise.all([session.account(), leagueTerms()]);
   const title = 'Settings';
-  if (!account) return { title, content: [hero({ eyebrow: 'Your account', title, detail: 'You are not signed in.' }), joinPanels()] };
+  const head = (/** @type {import('../ui/dom.js').Child} */ detail) => hero({ eyebrow: 'Your account', title, detail });
+  if (!account) return { title, content: [head('You are not signed in.'), h('div', { class: 'tiles' }, joinPanels(session, terms, false))] };
 
   const name = userText(account.pseudonym);
   const panels = account.guest
-    ? [signUpPanel('An account has a pseudonym, a country and a club, and keeps what you have played as a guest.')]
-    : [profilePanel(account, name), visibilityPanel(account), keyPanel()];
+    ? joinPanels(session, terms, true)
+    : [profilePanel(session, account, name), visibilityPanel(session, account), accessPanel(session, account, terms.providers)];
   return {
     title,
     content: [
-      hero({ eyebrow: 'Your account', title, detail: account.guest ? 'You are playing as a guest.' : h('span', {}, 'Signed in as ', name) }),
-      h('div', { class: 'tiles halves' }, panels, deletePanel()),
+      head(account.guest ? 'You are playing as a guest.' : h('span', {}, 'Signed in as ', name)),
+      h('div', { class: 'tiles halves' }, panels, deletePanel(session)),
     ],
   };
 }
 
 /**
+ * Only what the player has changed is sent, since another browser may have changed the rest.
+ * @param {Session} session
  * @param {Account} account
  * @param {HTMLElement} name Where the page shows the pseudonym.
  */
-function profilePanel(account, name) {
-  const options = [{ id: '', name: 'None' }, ...countries()];
-  if (account.country && !options.some(({ id }) => id === account.country)) options.push({ id: account.country, name: account.country });
+function profilePanel(session, account, name) {
+  if (account.profileLocked) return panel('Profile', hint('Staff have locked your profile. Ask them to change it.'));
+  /** @type {Pick<Account, (typeof PROFILE)[number]>} */
+  let shown = account;
+  const controls = {
+    pseudonym: textInput({ name: 'pseudonym', value: account.pseudonym, required: true }),
+    country: select({ name: 'country' }, [{ id: '', name: 'None' }, ...countries()], account.country),
+    club: textInput({ name: 'club', value: account.club }),
+  };
   return panel('Profile',
-    form(async ({ pseudonym, country, club }) => {
-      const { updateProfile } = await requestAsPlayer(UPDATE, { input: { pseudonym, country: country || null, club: club || null } });
-      fill(name, updateProfile.account.pseudonym);
+    form(async (values) => {
+      const changed = PROFILE.filter((part) => values[part] !== (shown[part] ?? ''));
+      const input = Object.fromEntries(changed.map((part) => [part, values[part]]));
+      shown = (await session.request(UPDATE, { input })).updateProfile.account;
+      for (const part of PROFILE) controls[part].value = shown[part] ?? '';
+      fill(name, shown.pseudonym);
       return 'Saved.';
     },
-    field('Pseudonym', textInput({ name: 'pseudonym', value: account.pseudonym, required: true })),
-    field('Country', select({ name: 'country' }, options, account.country)),
-    field('Club', textInput({ name: 'club', value: account.club })),
+    field('Pseudonym', controls.pseudonym), field('Country', controls.country), field('Club', controls.club),
     h('button', { class: 'button primary' }, 'Save profile')));
 }
 
-/** @param {Account} account */
-function visibilityPanel({ id, hidden }) {
+/**
+ * @param {Session} session
+ * @param {Account} account
+ */
+function visibilityPanel(session, { id, hidden, excluded, excludedUntil }) {
   const state = h('p', { 'aria-live': 'polite' });
   const button = h('button', { class: 'button' });
+  const exclusion = `Staff have excluded you${excludedUntil ? ` until ${moment(excludedUntil)}` : ''}. You are on no board, have no public page and cannot enter paid races. `;
   function show() {
-    fill(state, hidden ? 'You are hidden.' : ['You are public. ', h('a', { href: playerLink(id) }, 'See your page')]);
+    fill(state, excluded && exclusion, hidden ? 'You are hidden.' : !excluded && ['You are public. ', h('a', { href: playerLink(id) }, 'See your page')]);
     fill(button, hidden ? 'Show me again' : 'Hide me');
   }
   show();
   return panel('Visibility', state,
-    hint('Hiding takes you off every board and search at once. Your ratings go on moving, and you can come back at any time.'),
+    hint('Hiding takes you off every board and search at once. Your ratings go on moving, and you can come back at any time. ',
+      'If you are hidden when a season ends, you give up its trophy for good.'),
     form(async () => {
-      ({ hidden } = (await requestAsPlayer(HIDE, { hidden: !hidden })).setHidden.account);
+      ({ hidden } = (await session.request(HIDE, { hidden: !hidden })).setHidden.account);
       show();
     }, button));
 }
 
-function keyPanel() {
-  return panel('Sign-in key',
-    hint('There is no password. This key signs you in on another browser, so keep a copy and show it to nobody.'),
-    h('div', { class: 'actions' },
-      copyButton('Copy key', token() ?? ''),
-      form(async () => {
-        if (!(await confirmed('Leave this browser?', 'You need your sign-in key to come back. Copy it first.', 'Leave'))) return;
-        forgetToken();
-        await refresh();
-      }, h('button', { class: 'button' }, 'Leave this browser'))));
-}
-
-function deletePanel() {
+/** @param {Session} session */
+function deletePanel(session) {
   const consequence = 'Your profile, ratings, history and trophies are erased for good.';
   return panel('Delete', hint(consequence),
     form(async () => {
       if (!(await confirmed('Delete your account?', consequence, 'Delete for good'))) return;
-      await requestAsPlayer(DELETE);
-      forgetToken();
+      await session.request(DELETE);
+      session.keep(null);
       await refresh();
     }, h('button', { class: 'button danger' }, 'Delete account')));
 }

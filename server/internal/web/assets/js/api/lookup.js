@@ -10,6 +10,9 @@ const BY_PSEUDONYM = /* GraphQL */ `
 
 const BY_ID = /* GraphQL */ `query ById($id: ID!) { player(id: $id) { id pseudonym } }`;
 
+const SUGGESTIONS = /* GraphQL */ `
+  query Suggestions($search: String!) { players(search: $search, first: 6) { id pseudonym } clubs(search: $search, first: 3) }`;
+
 export const MARQUE_NAME = /* GraphQL */ `fragment MarqueName on Marque { id name }`;
 
 const MARQUES = /* GraphQL */ `
@@ -37,4 +40,12 @@ export async function allMarques() {
     if (!page.pageInfo.hasNextPage) return marques;
     after = page.pageInfo.endCursor;
   }
+}
+
+/**
+ * The public players and the clubs whose names hold a text, best match first.
+ * @param {string} search
+ */
+export function suggest(search) {
+  return request(SUGGESTIONS, { search });
 }

@@ -12,7 +12,8 @@ const TEMPORARY_CODES = ['UNREACHABLE', 'UNAVAILABLE', 'RATE_LIMITED', 'INTERNAL
 export class ApiError extends Error {
   /** @param {{message: string, extensions?: {code?: string, field?: string}}} error */
   constructor({ message, extensions }) {
-    super(message);
+    // The path of an input means nothing to a reader, who is shown the control instead.
+    super(message.replace(`${extensions?.field}: `, '').replace('send the same request again', 'try again'));
     this.code = extensions?.code ?? 'INTERNAL';
     this.field = extensions?.field;
   }
@@ -29,6 +30,15 @@ export class ApiError extends Error {
  */
 export function hasCode(error, code) {
   return error instanceof ApiError && error.code === code;
+}
+
+/**
+ * Whether an error is about one of these inputs.
+ * @param {unknown} error
+ * @param {...string} fields
+ */
+export function blames(error, ...fields) {
+  return error instanceof ApiError && fields.includes(error.field ?? '');
 }
 
 /**

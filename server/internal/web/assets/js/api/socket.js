@@ -103,7 +103,7 @@ function receive(socket, { type, id, payload }) {
       break;
     case 'next':
       failures = 0;
-      if (payload.data) {
+      if (!payload.errors) {
         subscriptions.get(id)?.next(payload.data);
       } else {
         send({ id, type: 'complete' });

@@ -1,14 +1,14 @@
 // Follows a subscription whose messages are complete, and reports whether the last one is still current.
 
-import { hasCode } from './request.js';
+import { watchLeague } from './league.js';
 import { subscribe } from './socket.js';
 
 /** @import { Data, Variables } from './types.js' */
 
 /** @typedef {'connecting' | 'live' | 'reconnecting' | 'unavailable'} State */
 
-const FIRST_PROBE_MS = 1_000;
-const QUIET_MS = 5_000;
+/** How long data may stay on show once it has stopped being current. A change of node takes less. */
+export const GRACE_MS = 2_000;
 
 /**
  * @template {string} Text
@@ -17,61 +17,68 @@ const QUIET_MS = 5_000;
  * @property {Variables<Text>} variables
  * @property {(data: Data<Text>) => void} onData
  * @property {(state: State) => void} onState
+ * @property {() => void} onStale The last data must go, since a player in it may have hidden.
  * @property {(error: unknown) => void} onRefused The server will not serve this.
  */
 
 /**
- * Watches until `signal` aborts.
- *
- * A subscription sends nothing while its store is unavailable, just as when nobody races.
- * A query does fail then, so one is sent whenever the subscription has been quiet for a while.
+ * Watches until `signal` aborts. A subscription is silent while its store is away,
+ * just as when nobody races, so the league's status tells the two apart.
  * @template {string} Text
  * @param {Watcher<Text>} watcher
- * @param {() => Promise<unknown>} ask Sends a small query about the same thing.
+ * @param {'boardsAvailable' | 'databaseAvailable'} store
  * @param {AbortSignal} signal
  */
-export function watch({ query, variables, onData, onState, onRefused }, ask, signal) {
-  /** @type {State} The state of the socket, whatever that of the store. */
-  let connection = 'connecting';
-  let unavailable = false;
-  let timer = setTimeout(probe, FIRST_PROBE_MS);
-  const report = () => onState(unavailable ? 'unavailable' : connection);
+export function watch({ query, variables, onData, onState, onStale, onRefused }, store, signal) {
+  if (signal.aborted) return;
+  const watching = new AbortController();
+  let stream = new AbortController();
+  let available = true;
+  let expiry = 0;
 
-  async function probe() {
-    const asked = timer;
-    const error = await ask().catch((failure) => failure);
-    if (timer !== asked) return;
-    unavailable = hasCode(error, 'UNAVAILABLE');
-    report();
-    timer = setTimeout(probe, QUIET_MS);
+  /** @param {State} state */
+  function become(state) {
+    if (state === 'live') {
+      clearTimeout(expiry);
+      expiry = 0;
+    } else {
+      expiry ||= setTimeout(onStale, GRACE_MS);
+    }
+    onState(state);
   }
 
-  function stopProbing() {
-    clearTimeout(timer);
-    timer = 0;
+  function stop() {
+    watching.abort();
+    stream.abort();
+    clearTimeout(expiry);
   }
 
-  signal.addEventListener('abort', stopProbing);
-  if (signal.aborted) stopProbing();
-  report();
-  subscribe({
-    query,
-    variables,
-    next(data) {
-      clearTimeout(timer);
-      timer = setTimeout(probe, QUIET_MS);
-      connection = 'live';
-      unavailable = false;
-      report();
-      onData(data);
-    },
-    interrupted() {
-      connection = 'reconnecting';
-      report();
-    },
-    ended(error) {
-      stopProbing();
-      onRefused(error ?? new Error('the server stopped sending it'));
-    },
-  }, signal);
+  // Only a new subscription is sure to be sent data that has not changed.
+  function open() {
+    stream.abort();
+    stream = new AbortController();
+    subscribe({
+      query,
+      variables,
+      next(data) {
+        if (!available) return;
+        become('live');
+        onData(data);
+      },
+      interrupted: () => become('reconnecting'),
+      ended(error) {
+        stop();
+        onRefused(error ?? new Error('the server stopped sending it'));
+      },
+    }, stream.signal);
+  }
+
+  signal.addEventListener('abort', stop);
+  become('connecting');
+  open();
+  watchLeague((status) => {
+    if (!status[store]) become('unavailable');
+    else if (!available) open();
+    available = status[store];
+  }, watching.signal);
 }

@@ -1,7 +1,7 @@
 // Which board an address means. The app and the overlay spell it the same way.
 
-import { countryName } from '../ui/country.js';
-import { raceTime, rating, signed, words } from '../ui/format.js';
+import { countryCode, countryName } from '../ui/country.js';
+import { raceTime, rating, signed } from '../ui/format.js';
 import { boardLink, creatureLink, playerLink } from '../ui/links.js';
 
 /** @import { BoardKind, CreatureBoardKind } from '#generated' */
@@ -18,6 +18,7 @@ import { boardLink, creatureLink, playerLink } from '../ui/links.js';
  * @property {(score: number) => string} format
  * @property {(difference: number) => string} change
  * @property {boolean} [lowestFirst]
+ * @property {import('../api/league.js').Period} [period] After which the board starts afresh.
  * @property {number} [band] How many points one bar of the distribution covers, if there is one.
  */
 
@@ -29,11 +30,11 @@ const TIMED = { measure: 'Time', format: raceTime, change: (/** @type {number} *
 
 /** @type {Record<string, Traits>} */
 const BOARDS = {
-  pilots: { ...RATED, kind: 'PILOTS', name: 'Pilots', member: 'pilot', badge: 'Grade' },
+  pilots: { ...RATED, kind: 'PILOTS', name: 'Pilots', member: 'pilot', badge: 'Grade', period: 'season' },
   quiz: { ...RATED, kind: 'QUIZ', name: 'Quiz', member: 'player', badge: 'Tier' },
-  month: { ...RATED, kind: 'QUIZ_MONTHLY_GAIN', name: 'Climbers of the month', member: 'player', badge: 'Tier', measure: 'Gain', format: signed, band: 20 },
+  month: { ...RATED, kind: 'QUIZ_MONTHLY_GAIN', name: 'Climbers of the month', member: 'player', badge: 'Tier', measure: 'Gain', format: signed, band: 20, period: 'month' },
   tournaments: { ...COUNTED, kind: 'TOURNAMENT', name: 'Tournament', member: 'pilot', owner: 'tournament', filters: [], badge: 'Grade', measure: 'Points' },
-  creatures: { ...COUNTED, kind: 'WINS', name: 'Most wins', member: 'creature', filters: ['class'], badge: 'Class', measure: 'Wins' },
+  creatures: { ...COUNTED, kind: 'WINS', name: 'Most wins', member: 'creature', filters: ['class'], badge: 'Class', measure: 'Wins', period: 'season' },
   tracks: { ...TIMED, kind: 'TRACK_TIMES', name: 'Track', member: 'creature', owner: 'track', filters: ['class'], badge: 'Class' },
 };
 
@@ -54,6 +55,7 @@ export function chooseBoard(board, id, query) {
     const value = query.get(name)?.trim();
     if (!value) continue;
     filter[name] = name === 'marque' || name === 'club' ? value : value.toUpperCase();
+    if (name === 'country') filter.country = countryCode(filter.country);
     if ((name === 'division' || name === 'class') && !NUMERALS.includes(filter[name])) {
       throw new Error(`${name} must be I, II, III, IV or V, not "${filter[name]}"`);
     }
@@ -98,12 +100,12 @@ export function boardInput({ kind, owner, id, filter }) {
 
 /**
  * @param {Choice} choice
- * @param {string} [proper] The name of the board's marque, track or tournament, once it is known.
+ * @param {string} [proper] The name of the board's marque, club, track or tournament, once it is known.
  */
 export function boardTitle({ name, owner, id, filter }, proper) {
   if (filter.division) return `Division ${filter.division}`;
-  if (filter.marque) return proper ?? words(filter.marque.replaceAll('-', ' '));
+  if (filter.marque) return proper ?? filter.marque;
   if (filter.country) return countryName(filter.country);
-  const whole = proper ?? (owner ? id : name);
-  return filter.class ? `${whole}, class ${filter.class}` : filter.club ?? whole;
+  const whole = proper ?? filter.club ?? (owner ? id : name);
+  return filter.class ? `${whole}, class ${filter.class}` : whole;
 }

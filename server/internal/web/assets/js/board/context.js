@@ -1,6 +1,6 @@
 // What a board's page tells beside the rows: the period, and the ladder of grades, tiers or points.
 
-import { allMarques } from '../api/lookup.js';
+import { MARQUE_NAME, allMarques, suggest } from '../api/lookup.js';
 import { request, required } from '../api/request.js';
 import { gradeBadge, tierBadge } from '../ui/badge.js';
 import { h } from '../ui/dom.js';
@@ -18,12 +18,16 @@ const QUIZ = /* GraphQL */ `query QuizContext { quizTiers { tier minRating } }`;
 
 const TOURNAMENT = /* GraphQL */ `query TournamentContext($id: ID!) { tournament(id: $id) { name startsAt endsAt points bestOf } }`;
 
+const MARQUE = /* GraphQL */ `query MarqueContext($id: ID!) { marque(id: $id) { ...MarqueName } } ${MARQUE_NAME}`;
+
 const TRACK = /* GraphQL */ `query TrackContext($id: ID!) { track(id: $id) { name } }`;
 
 /**
  * @typedef {object} Context
  * @property {string} period
- * @property {string} [name] Of the board's marque, track or tournament.
+ * @property {string} [name] Of the board's marque, club, track or tournament.
+ * @property {Marque | null} [marque] The one that the address names, in any spelling. Null if there is none such.
+ * @property {string[]} [clubs] Those with a name like the one in the address.
  * @property {Child} [ladder]
  * @property {Marque[]} [marques]
  * @property {number} [seats] How many of the best pilots wear C6.
@@ -44,8 +48,23 @@ const LOADERS = {
  * @param {Choice} choice
  * @returns {Promise<Context>}
  */
-export function loadContext(choice) {
-  return LOADERS[choice.board](choice).catch(() => ({ period: 'Standings' }));
+export async function loadContext(choice) {
+  const [context, filter] = await Promise.all([
+    LOADERS[choice.board](choice).catch(() => ({ period: 'Standings' })),
+    filterContext(choice.filter).catch(() => ({})),
+  ]);
+  return { ...context, ...filter };
+}
+
+/** @param {Choice['filter']} filter */
+async function filterContext({ marque: id, club }) {
+  if (id) {
+    const { marque } = await request(MARQUE, { id });
+    return { marque, name: marque?.name };
+  }
+  if (!club) return {};
+  const { clubs } = await suggest(club);
+  return { clubs, name: clubs.find((name) => name.localeCompare(club, 'en', { sensitivity: 'accent' }) === 0) };
 }
 
 async function racingContext() {
@@ -62,12 +81,11 @@ async function racingContext() {
 }
 
 /** @param {Choice} choice */
-async function quizContext({ board, filter }) {
+async function quizContext({ board }) {
   const [{ quizTiers }, marques] = await Promise.all([request(QUIZ), board === 'quiz' ? allMarques() : []]);
   const rungs = quizTiers.map(({ tier, minRating }) => rung(tierBadge(tier), minRating));
   return {
     period: board === 'quiz' ? 'Quiz standings' : 'Quiz · points gained this month',
-    name: marques.find(({ id }) => id === filter.marque)?.name,
     ladder: panel('Tiers', h('ul', { class: 'ladder' }, rungs.reverse())),
     marques,
   };

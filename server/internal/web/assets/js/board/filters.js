@@ -1,9 +1,9 @@
-// The controls that narrow a board, and the search for a player on it.
+// The controls that narrow a board, and the search on it. A board takes one filter, so each replaces the others.
 
-import { findPlayer } from '../api/lookup.js';
 import { countries } from '../ui/country.js';
-import { h, userText } from '../ui/dom.js';
-import { form, select, textInput } from '../ui/form.js';
+import { h } from '../ui/dom.js';
+import { jumpList } from '../ui/form.js';
+import { searchBox } from '../ui/search.js';
 import { NUMERALS, address } from './choice.js';
 
 /** @import { MarqueNameFragment as Marque } from '#generated' */
@@ -14,23 +14,18 @@ import { NUMERALS, address } from './choice.js';
  * @param {Marque[]} marques
  */
 export function filters(choice, marques) {
-  const { board, member } = choice;
+  const { board, member, filter } = choice;
+  const hasClubs = board === 'pilots' || board === 'quiz';
   return h('div', { class: 'filters' },
     board === 'pilots' && tabs(choice, 'division', 'Division'),
     member === 'creature' && tabs(choice, 'class', 'Class'),
     board === 'quiz' && picker(choice, 'marque', 'Marque', [{ id: '', name: 'All marques' }, ...marques]),
-    (board === 'pilots' || board === 'quiz') && [picker(choice, 'country', 'Country', [{ id: '', name: 'All countries' }, ...countries()]), clubForm(choice)],
-    member !== 'creature' && search(choice));
-}
-
-/**
- * A board takes one filter, so each replaces the others.
- * @param {Choice} choice
- * @param {string} name
- * @param {string} value
- */
-function narrow(choice, name, value) {
-  location.hash = address(choice, value ? { [name]: value } : {});
+    hasClubs && picker(choice, 'country', 'Country', [{ id: '', name: 'All countries' }, ...countries()]),
+    filter.club && h('a', { class: 'button', href: address(choice) }, 'All clubs'),
+    member !== 'creature' && searchBox({
+      player: (id) => address(choice, { ...filter, around: id }),
+      club: hasClubs ? (club) => address(choice, { club }) : undefined,
+    }));
 }
 
 /**
@@ -57,25 +52,5 @@ function tabs(choice, name, label) {
  * @param {{id: string, name: string}[]} options
  */
 function picker(choice, name, label, options) {
-  return select({ id: name, 'aria-label': label, onchange: (event) => narrow(choice, name, event.target.value) }, options, choice.filter[name]);
-}
-
-/** @param {Choice} choice */
-function clubForm(choice) {
-  return form(async ({ club }) => narrow(choice, 'club', club),
-    textInput({ id: 'club', name: 'club', value: choice.filter.club, placeholder: 'Club', 'aria-label': 'Club', enterkeyhint: 'go' }));
-}
-
-/** @param {Choice} choice */
-function search(choice) {
-  const element = form(async ({ pseudonym }) => {
-    const player = await findPlayer(pseudonym);
-    if (!player) return ['No public player is called ', userText(pseudonym), '. Type the whole pseudonym.'];
-    location.hash = address(choice, { ...choice.filter, around: player.id });
-    return null;
-  },
-  textInput({ id: 'search', type: 'search', name: 'pseudonym', required: true, placeholder: 'Find a pseudonym', 'aria-label': 'Find a pseudonym' }),
-  h('button', { class: 'button' }, 'Find'));
-  element.role = 'search';
-  return element;
+  return jumpList({ id: name, 'aria-label': label }, options, choice.filter[name], (value) => address(choice, value ? { [name]: value } : {}));
 }

@@ -1,30 +1,40 @@
 // The page of a live board.
 
+import { onEndOf } from '../api/league.js';
+import { blames } from '../api/request.js';
+import { watch } from '../api/watch.js';
+import { refresh } from '../router.js';
 import { fill, h, userText } from '../ui/dom.js';
 import { sentence } from '../ui/form.js';
 import { counted } from '../ui/format.js';
 import { Lamp } from '../ui/lamp.js';
-import { hero, hint, notice, panel, pitBoard } from '../ui/layout.js';
+import { hero, hint, notice, noticePage, panel, pitBoard } from '../ui/layout.js';
 import { boardLink } from '../ui/links.js';
 import { streamPanel } from '../ui/stream.js';
 import { address, boardTitle, chooseBoard, memberLink, overlaySettings } from './choice.js';
 import { loadContext } from './context.js';
 import { histogram } from './distribution.js';
-import { watchBoard } from './feed.js';
 import { filters } from './filters.js';
 import { Pager } from './pager.js';
 import { subscription } from './subscriptions.js';
 import { Tower } from './tower.js';
-import { vacancy } from './vacancy.js';
+import { Vacancy } from './vacancy.js';
 
 /** @import { Choice } from './choice.js' */
 /** @import { Board } from './subscriptions.js' */
+
+/** How long the page before stays on show while the first rows are awaited. */
+const PATIENCE_MS = 1_500;
 
 /** @type {import('../router.js').Page} */
 export async function boardPage({ section, id, query, signal }) {
   const choice = chooseBoard(section, id, query);
   const around = query.get('around');
-  const { period, name, ladder, marques = [], seats } = await loadContext(choice);
+  const { period, name, ladder, marques = [], marque, clubs = [], seats } = await loadContext(choice);
+  if (marque === null) {
+    return noticePage('No such marque', ['No marque is called ', userText(choice.filter.marque), '.'], h('a', { class: 'button', href: address(choice) }, 'See the whole board'));
+  }
+  if (marque) choice.filter.marque = marque.id;
   const title = boardTitle(choice, name);
   const whole = Object.keys(choice.filter).length === 0;
 
@@ -32,34 +42,56 @@ export async function boardPage({ section, id, query, signal }) {
   const size = h('span');
   const leader = h('div', { class: 'leader' });
   const tower = new Tower({ choice, link: (member) => memberLink(choice, member), followed: around, cut: whole ? seats : 0 });
-  const empty = h('div');
+  const vacancy = new Vacancy(choice, around, clubs, signal);
   const pager = new Pager(choice);
   const chart = h('div');
-  const standings = h('div', { class: 'standings', 'data-board': section }, lamp.warning, columnHeads(choice), tower.element, empty, pager.element);
+  const standings = h('div', { class: 'standings', 'data-board': section }, lamp.warning, columnHeads(choice), tower.element, vacancy.element, pager.element);
+  const paged = query.has('after') || query.has('before');
+  const toTop = () => location.replace(address(choice, choice.filter));
 
   /** @param {{board: Board}} data */
   function onData({ board }) {
     const page = 'entries' in board ? board.entries.pageInfo : undefined;
-    if (page && query.has('before') && !page.hasPreviousPage) return location.replace(address(choice, choice.filter));
+    if (page && query.has('before') && !page.hasPreviousPage) return toTop();
     const entries = 'entries' in board ? board.entries.nodes : board.around;
     tower.show(entries);
     pager.show(page);
-    fill(empty, entries.length === 0 && vacancy(choice, board, around));
+    vacancy.show(entries.length === 0 ? board : null);
+    lamp.element.hidden = Boolean(choice.filter.club) && board.size === 0;
     fill(size, 'open' in board && !board.open ? 'Not open yet' : `${counted(board.size, choice.member)} ranked`);
     fill(leader, leaderBoard(choice, board.leaders.nodes));
     const bands = ('distribution' in board && board.distribution) || [];
     fill(chart, bands.length > 0 ? histogram(bands, choice.member, entries.find((entry) => entry.id === around)?.score) : hint('No scores yet.'));
   }
 
-  watchBoard(choice, {
-    ...subscription(choice, query),
-    onData,
-    onState: (state) => lamp.show(state, standings),
-    onRefused(error) {
-      lamp.element.remove();
-      fill(standings, notice('This board cannot be shown', sentence(error), h('a', { class: 'button', href: boardLink(section) }, 'Back to the top')));
-    },
-  }, signal);
+  function onStale() {
+    tower.show([]);
+    for (const part of [size, leader, chart]) fill(part);
+  }
+
+  /** @param {unknown} error */
+  function onRefused(error) {
+    if (paged && blames(error, 'after', 'before')) return toTop();
+    onStale();
+    lamp.element.remove();
+    fill(standings, notice('This board cannot be shown', sentence(error), h('a', { class: 'button', href: boardLink(section) }, 'Back to the top')));
+  }
+
+  if (choice.period) onEndOf(choice.period, paged ? toTop : refresh, signal);
+  // The focus and the scroll position can be put right only on a page that has its rows.
+  await new Promise((settled) => {
+    setTimeout(settled, PATIENCE_MS);
+    watch({
+      ...subscription(choice, query),
+      onData,
+      onStale,
+      onRefused: (error) => settled(onRefused(error)),
+      onState(state) {
+        lamp.show(state, standings);
+        if (state !== 'connecting') settled(null);
+      },
+    }, 'boardsAvailable', signal);
+  });
 
   return {
     title,

@@ -25,14 +25,14 @@ const ENTRIES = /* GraphQL */ `
   query RecordEntries($id: ID!, $after: String) {
     creature(id: $id) {
       record {
-        page: entries(first: 15, after: $after) {
+        page: entries(first: 15, after: $after, newestFirst: true) {
           nodes { ...RecordRow }
           pageInfo { hasNextPage endCursor }
         }
       }
     }
   }
-  fragment RecordRow on RecordEntry { ...Timed sequence division status position pilotGrade race { id amended } } ${TIMED}`;
+  fragment RecordRow on RecordEntry { ...Timed sequence division status position pilotGrade race { id amended finishedAt } } ${TIMED}`;
 
 const BEST_TIMES = /* GraphQL */ `
   query BestTimes($id: ID!, $after: String) {

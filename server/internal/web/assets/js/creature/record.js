@@ -3,7 +3,7 @@
 import { request } from '../api/request.js';
 import { correctionMark, gradeBadge } from '../ui/badge.js';
 import { h, spoken, userText } from '../ui/dom.js';
-import { raceTime } from '../ui/format.js';
+import { day, raceTime } from '../ui/format.js';
 import { raceLink, trackLink } from '../ui/links.js';
 
 /** @import { RecordRowFragment as Entry, StandingFragment as Standing, TimedFragment } from '#generated' */
@@ -56,6 +56,7 @@ export function entryColumns(standings) {
   return [
     { title: 'No.', cell: ({ sequence }) => sequence },
     { title: 'Track', kind: 'main', cell: ({ track, race }) => h('a', { href: raceLink(race.id) }, userText(track ?? 'Race')) },
+    { title: 'Date', cell: ({ race }) => race.finishedAt && day(race.finishedAt) },
     { title: 'Division', kind: 'extra', cell: ({ division }) => division },
     { title: 'Pilot', kind: 'extra', cell: ({ pilotGrade }) => gradeBadge(pilotGrade) ?? '–' },
     {

@@ -1,11 +1,12 @@
 // A board on the overlay, and the player that it follows.
 
+import { watch } from '../api/watch.js';
 import { boardInput, boardTitle } from '../board/choice.js';
 import { loadContext } from '../board/context.js';
-import { CREATURE_ROW, PLAYER_ROW, watchBoard } from '../board/feed.js';
+import { CREATURE_ROW, PLAYER_ROW } from '../board/feed.js';
 import { Tower } from '../board/tower.js';
 import { Announcer } from './announcer.js';
-import { follow, lastMovedByRace } from './follow.js';
+import { follow } from './follow.js';
 import { refuse } from './frame.js';
 
 /** @import { Choice } from '../board/choice.js' */
@@ -43,10 +44,13 @@ const announcer = new Announcer();
  */
 export function showBoard(frame, choice, settings) {
   frame.entitle(boardTitle(choice));
-  if (choice.owner) loadContext(choice).then(({ name }) => frame.entitle(boardTitle(choice, name)));
+  loadContext(choice).then(({ name, marque }) => {
+    if (marque === null) refuse(`no marque is called "${choice.filter.marque}"`);
+    frame.entitle(boardTitle(choice, name));
+  });
   frame.append(announcer.element);
 
-  let watching = watch(frame, choice, settings, null);
+  let watching = showRows(frame, choice, settings, null);
   if (!settings.follow) return;
   /** @type {string | null} */
   let followed = null;
@@ -54,7 +58,7 @@ export function showBoard(frame, choice, settings) {
     if (playerId === followed) return;
     followed = playerId;
     watching.abort();
-    watching = watch(frame, choice, settings, playerId);
+    watching = showRows(frame, choice, settings, playerId);
   }, (promotion) => announcer.announce(promotion));
 }
 
@@ -64,34 +68,34 @@ export function showBoard(frame, choice, settings) {
  * @param {Settings} settings
  * @param {string | null} player
  */
-function watch(frame, choice, settings, player) {
+function showRows(frame, choice, settings, player) {
   const watching = new AbortController();
   const tower = new Tower({ choice, followed: player });
   const radius = settings.view === 'around' ? Math.min(MAX_RADIUS, settings.rows - 1) : 0;
   const top = choice.member === 'creature' ? CREATURES : PLAYERS;
-  /** @type {Entry | undefined} */
-  let previous;
 
-  watchBoard(choice, {
+  watch({
     query: player ? FOLLOWING : top,
     variables: { board: boardInput(choice), rows: settings.rows, ...(player && { player, radius }) },
     onData({ board }) {
       const around = 'around' in board ? board.around : [];
-      const closed = 'open' in board && !board.open;
-      frame.show(tower.element, board.size === 0 && (closed ? 'This board is not open yet.' : 'Nobody is on this board yet.'));
+      frame.show(tower.element, board.size === 0 && whyEmpty(choice, !('open' in board) || board.open));
       tower.show(visibleRows(board.entries.nodes, around, settings, player));
-
-      // A C6 seat comes from the rank, so no rating change tells of it.
-      const entry = around.find(({ id }) => id === player);
-      if (previous && previous.grade !== 'C6' && entry?.grade === 'C6') {
-        lastMovedByRace(entry.id).then((won) => won && announcer.announce({ pseudonym: entry.name, grade: 'C6' }));
-      }
-      previous = entry;
     },
     onState: (state) => frame.light(state),
+    onStale: () => frame.show(null, false),
     onRefused: refuse,
-  }, watching.signal);
+  }, 'boardsAvailable', watching.signal);
   return watching;
+}
+
+/**
+ * @param {Choice} choice
+ * @param {boolean} open
+ */
+function whyEmpty({ filter, member }, open) {
+  if (!open) return 'This board is not open yet.';
+  return filter.club ? `No ranked ${member} is in a club of this name.` : 'Nobody is on this board yet.';
 }
 
 /**

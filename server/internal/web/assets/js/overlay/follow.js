@@ -24,7 +24,9 @@ const CHANGES = /* GraphQL */ `
     }
   } ${MARQUE_NAME}`;
 
-/** @typedef {{pseudonym: string, grade?: Grade | null, tier?: Tier | null, marque?: Marque | null}} Promotion */
+const SEAT = /* GraphQL */ `subscription Seat($player: ID!) { board(board: { kind: PILOTS }) { entry(player: $player) { score grade } } }`;
+
+/** @typedef {{player: string, grade?: Grade | null, tier?: Tier | null, marque?: Marque | null}} Promotion */
 
 /**
  * A player who is unknown or hidden is looked for again and again, since a stream may start before its player does.
@@ -40,7 +42,10 @@ export async function follow(name, onPlayer, onPromotion) {
         name = player.id; // The id still finds the player after a change of pseudonym.
         const after = await latestChange(player.id);
         onPlayer(player.id);
-        await promotions(player, after, onPromotion);
+        const following = new AbortController();
+        seats(player.id, onPromotion, following.signal);
+        await promotions(player.id, after, onPromotion);
+        following.abort();
       }
       onPlayer(null);
     } catch (error) {
@@ -60,22 +65,36 @@ async function latestChange(playerId) {
 }
 
 /**
- * Whether a race, and not a correction, last moved a pilot's rating. False if that cannot be read.
- * @param {string} playerId
+ * A C6 seat comes from the rank, so no rating change tells of it. One is won only
+ * by the pilot's own race, and not by a correction or by another's leaving.
+ * @param {string} player
+ * @param {(promotion: Promotion) => void} onPromotion
+ * @param {AbortSignal} signal
  */
-export async function lastMovedByRace(playerId) {
-  const reply = await request(LATEST, { player: playerId }).catch(() => null);
-  return reply?.player?.racing.nodes[0]?.correction === false;
+function seats(player, onPromotion, signal) {
+  /** @type {{score: number, grade: Grade | null} | null | undefined} Null while the pilot is off the board. */
+  let previous;
+  subscribe({
+    query: SEAT,
+    variables: { player },
+    ended: () => {},
+    async next({ board: { entry } }) {
+      const climbed = previous !== undefined && previous?.grade !== 'C6' && entry?.grade === 'C6' && entry.score !== previous?.score;
+      previous = entry;
+      const reply = climbed ? await request(LATEST, { player }).catch(() => null) : null;
+      if (reply?.player?.racing.nodes[0]?.correction === false) onPromotion({ player, grade: 'C6' });
+    },
+  }, signal);
 }
 
 /**
  * Resolves when the player stops being public.
- * @param {{id: string, pseudonym: string}} player
+ * @param {string} player
  * @param {number} after
  * @param {(promotion: Promotion) => void} onPromotion
  */
-function promotions({ id, pseudonym }, after, onPromotion) {
-  const variables = { player: id, after };
+function promotions(player, after, onPromotion) {
+  const variables = { player, after };
   return new Promise((ended) => {
     subscribe({
       query: CHANGES,
@@ -84,8 +103,8 @@ function promotions({ id, pseudonym }, after, onPromotion) {
       next({ ratingChanged: change }) {
         variables.after = change.sequence;
         if (change.correction) return;
-        if (level(change.gradeAfter) > level(change.gradeBefore)) onPromotion({ pseudonym, grade: change.gradeAfter });
-        if (level(change.tierAfter) > level(change.tierBefore)) onPromotion({ pseudonym, tier: change.tierAfter, marque: change.marque });
+        if (level(change.gradeAfter) > level(change.gradeBefore)) onPromotion({ player, grade: change.gradeAfter });
+        if (level(change.tierAfter) > level(change.tierBefore)) onPromotion({ player, tier: change.tierAfter, marque: change.marque });
       },
     });
   });

@@ -1,7 +1,6 @@
 // A closed round: the score, the rating's move and each answer.
 
 import { required } from '../api/request.js';
-import { requestAsPlayer } from '../api/session.js';
 import { tierBadge } from '../ui/badge.js';
 import { h, spoken, userText } from '../ui/dom.js';
 import { counted, rating, signed, trend, words } from '../ui/format.js';
@@ -28,11 +27,13 @@ export function notCountedNote({ notCounted }) {
 }
 
 /**
+ * @param {import('../account/session.js').Session} session
  * @param {Round} round
+ * @param {string} news What the player should know of how it ended, if anything.
  * @returns {Promise<import('../router.js').View>}
  */
-export async function resultView({ mode, length, answers, ratingDelta, flagged }) {
-  const { quiz } = required((await requestAsPlayer(PROGRESS)).me);
+export async function resultView(session, { mode, length, answers, ratingDelta, flagged, timedOut }, news) {
+  const { quiz } = required((await session.request(PROGRESS)).me);
   const right = answers.filter(({ correct }) => correct).length;
   const move = ratingDelta ?? 0;
   const title = `${right} of ${length} right`;
@@ -46,6 +47,7 @@ export async function resultView({ mode, length, answers, ratingDelta, flagged }
         detail: [tierBadge(quiz.tier) ?? `Your rating is provisional, after ${counted(quiz.answerCount, 'counted answer')}.`, unrated && ' This round was not rated.'],
         aside: pitBoard([['Score', `${right}/${length}`], ['Move', h('span', { class: trend(move) }, signed(move))], ['Rating now', rating(quiz.rating)]]),
       }),
+      h('p', { class: 'warning' }, timedOut ? 'This round timed out, because it was left for too long. Your answers until then stand.' : news),
       flagged && h('p', { class: 'warning' }, 'Some answers came too fast to have been read, so this round does not count and a moderator will look at it.'),
       h('div', { class: 'filters' }, h('a', { class: 'button primary', href: '#/play' }, 'Play again'), h('a', { class: 'button', href: '#/quiz' }, 'See the board')),
       answers.length > 0 && panel('Your answers', h('ol', { class: 'review' }, answers.map(reviewed))),

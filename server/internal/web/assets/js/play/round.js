@@ -1,10 +1,11 @@
 // Playing a round, one question at a time.
 
+import { Session } from '../account/session.js';
 import { hasCode } from '../api/request.js';
-import { currentAccount, requestAsPlayer } from '../api/session.js';
 import { refresh } from '../router.js';
+import { confirmed } from '../ui/dialog.js';
 import { fill, h, spoken, userText } from '../ui/dom.js';
-import { confirmed, form } from '../ui/form.js';
+import { form } from '../ui/form.js';
 import { words } from '../ui/format.js';
 import { noticePage } from '../ui/layout.js';
 import { reportForm } from './report.js';
@@ -16,7 +17,7 @@ import { notCountedNote, resultView } from './result.js';
 // A question's marque is not shown, since it is often the answer.
 const PLAYED = /* GraphQL */ `
   fragment Played on Round {
-    id mode closed flagged length ratingDelta
+    id mode closed flagged timedOut length ratingDelta
     openQuestion { ...Asked }
     answers { question { ...Asked } chosenOption correctOption correct notCounted }
   }
@@ -28,95 +29,137 @@ const ANSWER = /* GraphQL */ `
   mutation Choose($input: AnswerQuestionInput!) { answerQuestion(input: $input) { round { ...Played } } } ${PLAYED}`;
 const CLOSE = /* GraphQL */ `mutation Close($round: ID!) { closeRound(round: $round) { round { id } } }`;
 
+const NO_REPLY = 'no reply came, so this may or may not have arrived; press it again';
+const ARRIVED = 'Your first answer had arrived, and it stands.';
+const WENT_ON = 'This round went on in another tab or browser. This is where it stands.';
+
+/** What to tell the player when the page has caught up with the round. */
+let pendingNews = '';
+
 /** @type {import('../router.js').Page} */
 export async function roundPage({ id, signal }) {
-  const round = (await currentAccount()) && (await requestAsPlayer(ROUND, { round: id })).round;
+  const news = pendingNews;
+  pendingNews = '';
+  const session = new Session(signal);
+  const round = (await session.account()) && (await session.request(ROUND, { round: id })).round;
   if (!round) return noticePage('No such round', 'A round can be seen only by its player.', h('a', { class: 'button', href: '#/play' }, 'Play the quiz'));
-  if (round.closed) return resultView(round);
+  if (round.closed) return resultView(session, round, news);
 
-  const stage = h('div', { class: 'stage' });
+  const stage = new Stage(session);
   addEventListener('keydown', (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector('dialog')) return;
-    stage.querySelectorAll('button[name=option]')[Number(event.key) - 1]?.dispatchEvent(new MouseEvent('click'));
+    stage.element.querySelectorAll('button[name=option]')[Number(event.key) - 1]?.dispatchEvent(new MouseEvent('click'));
   }, { signal });
-  await askNext(stage, id);
-  return { title: `${words(round.mode)} round`, content: stage };
+  if (round.openQuestion) stage.ask(round, round.openQuestion, news);
+  else if (round.answers.length > 0) stage.reveal(round, news);
+  else await stage.askNext(round);
+  return { title: `${words(round.mode)} round`, content: stage.element };
 }
 
-/**
- * @param {HTMLElement} stage
- * @param {string} id
- */
-async function askNext(stage, id) {
-  const round = (await requestAsPlayer(NEXT, { round: id })).nextQuestion.round;
-  const question = round.openQuestion;
-  if (!question) return refresh();
-  const options = question.options.map((text, i) =>
-    h('button', { class: 'option', name: 'option', value: i, 'aria-keyshortcuts': i + 1 }, optionLabel(text, i)));
+/** @param {string} news */
+function catchUp(news) {
+  pendingNews = news;
+  return refresh();
+}
 
-  show(stage, round, question,
-    step(async ({ option }) => {
-      const input = { round: id, number: question.number, option: Number(option) };
-      reveal(stage, (await requestAsPlayer(ANSWER, { input })).answerQuestion.round);
-    }, h('div', { class: 'options' }, options)),
-    step(async () => {
+class Stage {
+  element = h('div', { class: 'stage' });
+  #session;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+  }
+
+  /** @param {Round} shown */
+  async askNext(shown) {
+    const { round } = (await this.#session.request(NEXT, { round: shown.id })).nextQuestion;
+    const news = round.answers.length === shown.answers.length && !round.closed ? '' : WENT_ON;
+    if (round.openQuestion) this.ask(round, round.openQuestion, news);
+    else await catchUp(news);
+  }
+
+  /**
+   * @param {Round} shown
+   * @param {Question} question
+   * @param {string} news
+   */
+  ask(shown, question, news) {
+    const options = question.options.map((text, i) =>
+      h('button', { class: 'option', name: 'option', value: i, 'aria-keyshortcuts': i + 1 }, optionLabel(text, i)));
+    const answer = move(async ({ option }) => {
+      const input = { round: shown.id, number: question.number, option: Number(option) };
+      const { round } = (await this.#session.request(ANSWER, { input })).answerQuestion;
+      if (round.openQuestion || round.answers.length !== question.number) await catchUp(WENT_ON);
+      else this.reveal(round, '');
+    }, h('div', { class: 'options' }, options));
+    const end = move(async () => {
       if (!(await confirmed('End this round?', 'Your answers stand, and the question on show is marked wrong.', 'End it'))) return;
-      await requestAsPlayer(CLOSE, { round: id });
+      await this.#session.request(CLOSE, { round: shown.id });
       await refresh();
-    }, h('button', { class: 'button quiet' }, 'End round')));
-  stage.querySelector('h1')?.focus();
+    }, h('button', { class: 'button quiet' }, 'End round'));
+    const prompt = this.#show(shown, question, news, answer, end);
+    prompt.autofocus = true;
+    prompt.focus();
+  }
+
+  /**
+   * Shows how the last answer went. The next question's clock waits until the player asks for it.
+   * @param {Round} round
+   * @param {string} news
+   */
+  reveal(round, news) {
+    const answer = round.answers[round.answers.length - 1];
+    const onward = h('button', { class: 'button primary', autofocus: true, 'aria-describedby': 'verdict' }, round.closed ? 'See the result' : 'Next question');
+    this.#show(round, answer.question, news,
+      h('div', { class: 'options' }, answer.question.options.map((text, i) => judgedOption(answer, text, i))),
+      h('div', { class: 'verdict' },
+        h('p', { id: 'verdict' }, h('strong', { class: answer.correct ? 'up' : 'down' }, answer.correct ? 'Right.' : 'Wrong.'), ' ', notCountedNote(answer)),
+        move(() => (round.closed ? refresh() : this.askNext(round)), onward)),
+      reportForm(this.#session, round.id, answer.question.number));
+    onward.focus();
+  }
+
+  /**
+   * @param {Round} round
+   * @param {Question} question
+   * @param {string} news
+   * @param {...HTMLElement} controls
+   */
+  #show({ mode, length, answers }, { number, prompt }, news, ...controls) {
+    const sectors = Array.from({ length }, (_, i) => {
+      const answered = answers[i] && (answers[i].correct ? 'right' : 'wrong');
+      return h('span', { class: answered ?? (i + 1 === number && 'current') });
+    });
+    const heading = h('h1', { class: 'prompt', dir: 'auto', tabindex: -1 }, prompt);
+    fill(this.element,
+      news && h('p', { class: 'warning', role: 'alert' }, news),
+      h('div', { class: 'sectors', 'aria-hidden': 'true' }, sectors),
+      h('p', { class: 'eyebrow' }, `${words(mode)} · question ${number} of ${length}`),
+      heading,
+      controls);
+    return heading;
+  }
 }
 
 /**
- * Shows how the last answer went. The next question's clock waits until the player asks for it.
- * @param {HTMLElement} stage
- * @param {Round} round
- */
-function reveal(stage, round) {
-  const answer = round.answers[round.answers.length - 1];
-  const onward = h('button', { class: 'button primary', 'aria-describedby': 'verdict' }, round.closed ? 'See the result' : 'Next question');
-  show(stage, round, answer.question,
-    h('div', { class: 'options' }, answer.question.options.map((text, i) => judgedOption(answer, text, i))),
-    h('div', { class: 'verdict' },
-      h('p', { id: 'verdict' }, h('strong', { class: answer.correct ? 'up' : 'down' }, answer.correct ? 'Right.' : 'Wrong.'), ' ', notCountedNote(answer)),
-      step(() => (round.closed ? refresh() : askNext(stage, round.id)), onward)),
-    reportForm(round.id, answer.question.number));
-  onward.focus();
-}
-
-/**
- * A form for one move in the round. A conflict means that the round went on
- * elsewhere, in another tab or by timing out, so the page catches up with it.
+ * A form for one move in the round. A conflict means that the round has gone on, by
+ * a move whose reply was lost, in another tab or by timing out, so the page catches up with it.
  * @param {(values: Record<string, string>) => Promise<void>} submit
  * @param {HTMLElement} controls
  */
-function step(submit, controls) {
+function move(submit, controls) {
+  let replyLost = false;
   return form(async (values) => {
     try {
       await submit(values);
     } catch (error) {
-      if (!hasCode(error, 'CONFLICT')) throw error;
-      await refresh();
+      if (hasCode(error, 'CONFLICT')) return catchUp(replyLost ? ARRIVED : WENT_ON);
+      if (!hasCode(error, 'UNREACHABLE')) throw error;
+      replyLost = true;
+      throw new Error(NO_REPLY, { cause: error });
     }
   }, controls);
-}
-
-/**
- * @param {HTMLElement} stage
- * @param {Round} round
- * @param {Question} question
- * @param {...HTMLElement} controls
- */
-function show(stage, { mode, length, answers }, { number, prompt }, ...controls) {
-  const sectors = Array.from({ length }, (_, i) => {
-    const answered = answers[i] && (answers[i].correct ? 'right' : 'wrong');
-    return h('span', { class: answered ?? (i + 1 === number && 'current') });
-  });
-  fill(stage,
-    h('div', { class: 'sectors', 'aria-hidden': 'true' }, sectors),
-    h('p', { class: 'eyebrow' }, `${words(mode)} · question ${number} of ${length}`),
-    h('h1', { class: 'prompt', dir: 'auto', tabindex: -1, autofocus: true }, prompt),
-    controls);
 }
 
 /**

@@ -1,6 +1,6 @@
-// A rating's history as a line, with one step for each race, round or correction.
+// A rating's history as a line, with one step for each race, round, correction or season's reset.
 
-import { h, svg } from '../ui/dom.js';
+import { fill, h, svg } from '../ui/dom.js';
 import { counted, moment, rating, signed } from '../ui/format.js';
 
 /** @import { ChangeFragment as Change } from '#generated' */
@@ -9,22 +9,47 @@ export const CHANGE = /* GraphQL */ `fragment Change on RatingChange { before af
 
 const GRID_STEPS = [5, 10, 25, 50, 100, 250, 500];
 const MAX_GRID_GAPS = 4;
+/** A smaller gap between one change and the next is only rounding. */
+const LEAST_RESET = 0.1;
+
+/** @typedef {{before: number, after: number, mark: 'correction' | 'reset' | null, label: string}} Step */
 
 /**
  * The plot stretches to its box, so the labels are HTML beside it and keep their shape.
+ * An unseen slider over it lets a finger, a mouse or the arrow keys pick the step to read.
  * @param {Change[]} newestFirst At least one.
+ * @param {number} [now] A pilot's rating today. With it, the seasons' resets are drawn.
  */
-export function ratingChart(newestFirst) {
+export function ratingChart(newestFirst, now) {
   const changes = [...newestFirst].reverse();
-  const values = [changes[0].before, ...changes.map(({ after }) => after)];
+  const steps = changes.flatMap((change, i) => [step(change), ...(now === undefined ? [] : reset(change.after, changes[i + 1]?.before ?? now))]);
+  const values = [steps[0].before, ...steps.map(({ after }) => after)];
   const grid = gridLines(Math.min(...values), Math.max(...values));
   const [top, bottom] = [grid[0], grid[grid.length - 1]];
-  const x = (/** @type {number} */ i) => (100 * i) / changes.length;
+  const x = (/** @type {number} */ i) => (100 * i) / steps.length;
   const y = (/** @type {number} */ value) => (100 * (top - value)) / (top - bottom);
   const points = values.map((value, i) => `${x(i)},${y(value)}`).join(' ');
-  const corrections = changes.filter(({ correction }) => correction).length;
-  const summary = `The rating went from ${rating(values[0])} to ${rating(newestFirst[0].after)}` +
-    (corrections > 0 ? `, with ${counted(corrections, 'correction')}` : '');
+  const count = (/** @type {Step['mark']} */ wanted) => steps.filter(({ mark }) => mark === wanted).length;
+  const summary = `The rating went from ${rating(values[0])} to ${rating(values[steps.length])}` +
+    (count('correction') > 0 ? `, with ${counted(count('correction'), 'correction')}` : '');
+
+  const cursor = svg('rect', { width: x(1), height: 100 });
+  const reading = h('p', { class: 'reading', 'aria-hidden': 'true' });
+  /** @type {HTMLInputElement} */
+  const slider = h('input', {
+    type: 'range', max: steps.length - 1, value: steps.length - 1, 'aria-label': 'Step of the rating',
+    oninput: () => read(slider.valueAsNumber),
+    onpointermove: ({ offsetX }) => read(Math.floor((steps.length * offsetX) / slider.clientWidth)),
+  });
+  /** @param {number} index */
+  function read(index) {
+    slider.valueAsNumber = index;
+    const { before, after, label } = steps[slider.valueAsNumber];
+    slider.ariaValueText = `${label} ${rating(after)} (${signed(after - before)})`;
+    cursor.setAttribute('x', String(x(slider.valueAsNumber)));
+    fill(reading, slider.ariaValueText);
+  }
+  read(steps.length - 1);
 
   return h('figure', { class: 'chart' },
     h('div', { class: 'scale', 'aria-hidden': 'true' }, grid.map((value) => h('span', {}, value))),
@@ -33,12 +58,32 @@ export function ratingChart(newestFirst) {
       svg('polygon', { points: `0,100 ${points} 100,100` }),
       svg('polyline', { points }),
       // A line of no length with square ends is a square that does not stretch with the plot.
-      changes.map(({ after, correction }, i) => correction && svg('path', { class: 'correction', d: `M${x(i + 1)},${y(after)}h0` })),
-      changes.map(({ before, after, at, correction }, i) => svg('rect', { x: x(i), width: x(1), height: 100 },
-        svg('title', {}, `${moment(at)}: ${correction ? 'corrected to ' : ''}${rating(after)} (${signed(after - before)})`)))),
+      steps.map(({ after, mark }, i) => mark && svg('path', { class: mark, d: mark === 'reset' ? `M${x(i + 0.5)},0v100` : `M${x(i + 1)},${y(after)}h0` })),
+      cursor),
+    slider,
     h('figcaption', {},
       h('div', { class: 'axis' }, h('span', {}, moment(changes[0].at)), h('span', {}, moment(newestFirst[0].at))),
-      corrections > 0 && h('p', { class: 'hint legend' }, 'A correction of earlier results')));
+      reading,
+      count('correction') > 0 && h('p', { class: 'hint legend' }, 'A correction of earlier results'),
+      count('reset') > 0 && h('p', { class: 'hint legend dashed' }, 'A new season, which pulls every rating toward the middle')));
+}
+
+/**
+ * @param {Change} change
+ * @returns {Step}
+ */
+function step({ before, after, at, correction }) {
+  return { before, after, mark: correction ? 'correction' : null, label: `${moment(at)}:${correction ? ' corrected to' : ''}` };
+}
+
+/**
+ * Only a season's end moves a pilot's rating between two changes.
+ * @param {number} before
+ * @param {number} after
+ * @returns {Step[]}
+ */
+function reset(before, after) {
+  return Math.abs(after - before) < LEAST_RESET ? [] : [{ before, after, mark: 'reset', label: 'New season: reset to' }];
 }
 
 /**

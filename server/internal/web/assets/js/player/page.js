@@ -1,5 +1,6 @@
 // A player's public page.
 
+import { onEndOf } from '../api/league.js';
 import { request } from '../api/request.js';
 import { subscribe } from '../api/socket.js';
 import { refresh } from '../router.js';
@@ -47,6 +48,8 @@ export async function playerPage({ id, signal }) {
     next: () => (pending ||= setTimeout(update, UPDATE_DELAY_MS)),
     ended: (error) => error || refresh(),
   }, signal);
+  onEndOf('season', refresh, signal);
+  onEndOf('day', update, signal);
 
   const side = lists.some(Boolean) && h('div', { class: 'stack' }, lists);
   return { title: player.pseudonym, content: [head, side ? h('div', { class: 'with-side wide' }, panels, side) : panels] };

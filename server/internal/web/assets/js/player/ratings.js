@@ -49,7 +49,7 @@ export function licensePanel({ id, pilot, racedOnlyBots, racing, races }) {
       ['Podiums', pilot.podiumCount],
     ]),
     racing.nodes.length > 0 && [
-      ratingChart(racing.nodes),
+      ratingChart(racing.nodes, pilot.rating),
       table([
         { title: 'Latest races', kind: 'main', cell: ({ race, correction }) => (correction ? h('em', {}, 'Correction') : raceName(race, id)) },
         { title: 'Division', cell: ({ race }) => race?.division },
@@ -100,9 +100,10 @@ export function quizPanel({ id, quiz, quizzing }) {
  * @param {string} board
  * @param {string} player
  * @param {number | null} rank
+ * @param {Record<string, string>} [filter]
  */
-function rankLink(board, player, rank) {
-  return rank === null ? '–' : h('a', { href: boardLink(board, { around: player }) }, `P${rank}`);
+export function rankLink(board, player, rank, filter = {}) {
+  return rank === null ? '–' : h('a', { href: boardLink(board, { ...filter, around: player }) }, `P${rank}`);
 }
 
 /** @param {number} points */

@@ -1,6 +1,5 @@
 // A live race: its entries while it runs, and then its results. The app and the overlay share it.
 
-import { request } from '../api/request.js';
 import { watch } from '../api/watch.js';
 import { countryTag } from '../ui/country.js';
 import { h, userText } from '../ui/dom.js';
@@ -19,8 +18,6 @@ const LIVE_RACE = /* GraphQL */ `
     }
   }`;
 
-const PROBE = /* GraphQL */ `query ProbeRace($id: ID!) { race(id: $id) { status } }`;
-
 /** @typedef {NonNullable<Data<typeof LIVE_RACE>['race']>} Race */
 /** @typedef {Race['entries'][number]} Entry */
 
@@ -30,7 +27,7 @@ const PROBE = /* GraphQL */ `query ProbeRace($id: ID!) { race(id: $id) { status 
  * @param {AbortSignal} signal
  */
 export function watchRace(id, watcher, signal) {
-  watch({ query: LIVE_RACE, variables: { id }, ...watcher }, () => request(PROBE, { id }), signal);
+  watch({ query: LIVE_RACE, variables: { id }, ...watcher }, 'databaseAvailable', signal);
 }
 
 /**

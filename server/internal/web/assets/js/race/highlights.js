@@ -1,6 +1,7 @@
 // The league's latest highlights, for the app and the overlay's ticker.
 
 import { request } from '../api/request.js';
+import { GRACE_MS } from '../api/watch.js';
 import { fill, h, userText } from '../ui/dom.js';
 import { raceTime, words } from '../ui/format.js';
 import { playerLink, raceLink, tournamentLink } from '../ui/links.js';
@@ -29,12 +30,20 @@ export function highlights({ count, linked }, signal) {
   const list = h('ol', { class: 'highlights', 'aria-label': 'Highlights' });
   /** @type {Map<string, HTMLElement>} A line that has not changed keeps its element, which can then keep the focus. */
   let lines = new Map();
+  let expiry = 0;
+
+  function clear() {
+    lines = new Map();
+    fill(list);
+  }
 
   async function read() {
     const reply = await request(LATEST, { first: count }).catch(() => null);
     if (signal.aborted) return;
     setTimeout(read, POLL_MS);
     if (!reply) return;
+    clearTimeout(expiry);
+    expiry = setTimeout(clear, POLL_MS + GRACE_MS);
     const keys = reply.highlights.nodes.map((node) => JSON.stringify(node));
     if (keys.join() === [...lines.keys()].join()) return;
     lines = new Map(reply.highlights.nodes.map((node, i) => [keys[i], lines.get(keys[i]) ?? line(node, linked)]));

@@ -31,7 +31,9 @@ export async function racePage({ id, signal }) {
       fill(entries, race ? grid(classified(race), { linked: true }) : notice('No such race yet', 'It appears here as soon as it opens.'));
     },
     onState: (state) => lamp.show(state, standings),
+    onStale: () => [winner, entries].forEach((part) => fill(part)),
     onRefused(error) {
+      fill(winner);
       lamp.element.remove();
       fill(standings, notice('This race cannot be shown', sentence(error)));
     },

@@ -5,6 +5,9 @@ import { fill, h } from './dom.js';
 
 /** @import { Attributes, Child } from './dom.js' */
 
+/** Browsers start a new search of a list after a pause of this length. */
+const TYPING_PAUSE_MS = 1_000;
+
 /**
  * A form that runs `submit` once at a time. What `submit` returns or throws is shown
  * under the form, and the control that an error names takes the focus.
@@ -69,12 +72,43 @@ export function textInput(attributes) {
 }
 
 /**
+ * A chosen value that is not among the options is added to them, so that the list never names another.
  * @param {Attributes} attributes
  * @param {{id: string, name: string}[]} options
  * @param {string | null} [chosen]
  */
 export function select(attributes, options, chosen) {
-  return h('select', attributes, options.map(({ id, name }) => h('option', { value: id, selected: id === chosen }, name)));
+  const all = !chosen || options.some(({ id }) => id === chosen) ? options : [...options, { id: chosen, name: chosen }];
+  return h('select', attributes, all.map(({ id, name }) => h('option', { value: id, selected: id === chosen }, name)));
+}
+
+/**
+ * A list that leads to another page. Each key changes a closed list's value, so
+ * after a key it waits for Enter, or for the typing to stop.
+ * @param {Attributes} attributes
+ * @param {{id: string, name: string}[]} options
+ * @param {string | undefined} chosen
+ * @param {(value: string) => string} link
+ */
+export function jumpList(attributes, options, chosen, link) {
+  let typed = false;
+  let timer = 0;
+  const list = select({
+    ...attributes,
+    onpointerdown: () => (typed = false),
+    onchange: () => jumpIn(typed ? TYPING_PAUSE_MS : 0),
+    onkeydown({ key }) {
+      typed = key !== 'Enter';
+      if (timer) jumpIn(typed ? TYPING_PAUSE_MS : 0);
+    },
+  }, options, chosen);
+
+  /** @param {number} ms */
+  function jumpIn(ms) {
+    clearTimeout(timer);
+    timer = setTimeout(() => list.isConnected && location.assign(link(list.value)), ms);
+  }
+  return list;
 }
 
 /**
@@ -91,29 +125,4 @@ export function copyButton(label, text) {
       return field('Copy it from here', textInput({ value: text, readonly: true, onfocus: (event) => event.target.select() }));
     }
   }, h('button', { class: 'button' }, label));
-}
-
-/**
- * Asks before something that cannot be undone.
- * @param {string} question
- * @param {string} consequence
- * @param {string} action The label of the button that agrees.
- * @returns {Promise<boolean>}
- */
-export function confirmed(question, consequence, action) {
-  /** @type {HTMLDialogElement} */
-  const dialog = h('dialog', { 'aria-label': question },
-    h('h2', {}, question),
-    h('p', {}, consequence),
-    h('div', { class: 'actions' },
-      h('button', { class: 'button', onclick: () => dialog.close() }, 'Cancel'),
-      h('button', { class: 'button danger', onclick: () => dialog.close('yes') }, action)));
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener('close', () => {
-      dialog.remove();
-      resolve(dialog.returnValue === 'yes');
-    });
-  });
 }

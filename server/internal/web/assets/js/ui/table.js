@@ -2,6 +2,7 @@
 
 import { h } from './dom.js';
 import { form } from './form.js';
+import { currentPlace } from './place.js';
 
 /** @import { Connection } from '../api/types.js' */
 /** @import { Child } from './dom.js' */
@@ -26,7 +27,7 @@ export function table(columns, nodes) {
 }
 
 /**
- * A table with a button that adds the next page.
+ * A table with a button that adds the next page. When the reader comes back, it reads as many pages as it had.
  * @template T
  * @param {Column<T>[]} columns
  * @param {Connection<T>} first
@@ -34,12 +35,36 @@ export function table(columns, nodes) {
  */
 export function pagedTable(columns, first, fetchPage) {
   const element = table(columns, first.nodes);
-  let after = first.pageInfo.endCursor;
+  const place = currentPlace();
+  const name = columns.map(({ title }) => title).join();
+  /** @type {Connection<T> | undefined} */
+  let last = first;
+  let added = 0;
+
+  async function addPage() {
+    last = await fetchPage(last?.pageInfo.endCursor ?? null);
+    const fresh = rows(columns, last?.nodes ?? []);
+    element.querySelector('tbody')?.append(...fresh);
+    added++;
+    if (last?.pageInfo.hasNextPage) return;
+    if (more.contains(document.activeElement)) {
+      const heir = fresh[0] ?? element;
+      heir.tabIndex = -1;
+      heir.focus({ preventScroll: true });
+    }
+    more.remove();
+  }
+
+  async function restore() {
+    while (added < (place.pages.get(name) ?? 0) && last?.pageInfo.hasNextPage) await addPage();
+  }
+
+  const restored = restore().catch(() => null); // The button is still there.
+  place.loading.push(restored);
   const more = form(async () => {
-    const page = await fetchPage(after);
-    element.querySelector('tbody')?.append(...rows(columns, page?.nodes ?? []));
-    if (page?.pageInfo.hasNextPage) after = page.pageInfo.endCursor;
-    else more.remove();
+    await restored;
+    if (last?.pageInfo.hasNextPage) await addPage();
+    place.pages.set(name, added);
   }, h('button', { class: 'button' }, 'Show more'));
   return h('div', { class: 'stack' }, element, first.pageInfo.hasNextPage && more);
 }
