@@ -13,7 +13,7 @@ import (
 type Identities interface {
 	SignInWithIdentity(ctx context.Context, s domain.IdentitySignIn, lifetime time.Duration) (domain.Session, error)
 	LinkIdentity(ctx context.Context, id domain.PlayerID, token string, identity domain.Identity) (domain.Player, error)
-	UnlinkIdentity(ctx context.Context, id domain.PlayerID, issuer string) (domain.Player, error)
+	UnlinkIdentity(ctx context.Context, id domain.PlayerID, token, issuer string) (domain.Player, error)
 	LinkedIssuers(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID][]string, error)
 }
 
@@ -51,7 +51,8 @@ func (r mutationResolver) UnlinkIdentity(ctx context.Context, issuer string) (*m
 	if err := domain.CheckText("issuer", issuer, domain.MaxIssuerLength); err != nil {
 		return nil, err
 	}
-	return r.accountPayload(r.league.UnlinkIdentity(ctx, admission.PrincipalOf(ctx).Player, issuer))
+	p := admission.PrincipalOf(ctx)
+	return r.accountPayload(r.league.UnlinkIdentity(ctx, p.Player, p.Token, issuer))
 }
 
 func (r mutationResolver) StartAuthorization(ctx context.Context, issuer, redirectURI string) (*model.Authorization, error) {

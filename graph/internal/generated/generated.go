@@ -674,6 +674,7 @@ type Mutation {
 
   "Lets an ID token's owner sign in to the caller's account. An account has one identity at each provider."
   linkIdentity(idToken: String!, nonce: String): AccountPayload! @auth(role: PLAYER)
+  "If neither a provider nor the studio can then sign the player in, the request's token stops expiring."
   unlinkIdentity(issuer: ID!): AccountPayload! @auth(role: PLAYER)
   "Mints another token of the caller's, which expires when the one in the request does."
   createToken: SessionPayload! @auth(role: PLAYER)

@@ -79,6 +79,12 @@ func TestAnIdentityFindsOrCreatesOneAccount(t *testing.T) {
 	if id, _ := enter(closed, ada); id != ids[0] {
 		t.Errorf("with sign-up closed, Ada is %s", id)
 	}
+
+	ben.Must(unlinkIdentity, apitest.Vars{"issuer": p.Issuer})
+	n.Clock.Advance(2 * apitest.Day)
+	if key := ben.Must(createToken, nil).Get("createToken"); !key.Get("expiresAt").IsNull() {
+		t.Errorf("an account with no other way in gets the key %v", key)
+	}
 }
 
 func TestAnAccountLinksAnIdentityAndAnExclusionKeepsIt(t *testing.T) {

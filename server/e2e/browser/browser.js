@@ -34,10 +34,10 @@ export async function visit(t, path, { token, elsewhere, prepare, ...options } =
   const page = await context.newPage();
 
   const faults = [];
-  page.on('pageerror', (error) => faults.push(error.stack));
-  page.on('console', (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
+  context.on('weberror', (fault) => faults.push(fault.error().stack));
+  context.on('console', (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
   if (path === '/playground') await page.route((url) => url.origin !== origin, (route) => route.abort()); // Tests stay offline.
-  else page.on('request', (request) => [origin, elsewhere].includes(new URL(request.url()).origin) || faults.push(`loaded ${request.url()}`));
+  else context.on('request', (request) => [origin, elsewhere].includes(new URL(request.url()).origin) || faults.push(`loaded ${request.url()}`));
   t.after(async () => {
     if (!t.passed) t.diagnostic(`${page.url()} showed:\n${(await page.locator('main').ariaSnapshot()).replace(/^ *- option .*\n/gm, '')}`);
     await context.close();

@@ -37,7 +37,7 @@ func TestPages(t *testing.T) {
 
 func findBrowser(t *testing.T) string {
 	t.Helper()
-	names := []string{"chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"}
+	names := []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"}
 	if name := os.Getenv("PITBOARD_TEST_BROWSER"); name != "" {
 		names = []string{name}
 	}

@@ -31,11 +31,11 @@ test('the pages mark what corrections have changed', async (t) => {
   const page = await visit(t, '/#/creatures/comet');
   const record = page.getByRole('region', { name: 'Race Record' });
   await record.getByText('Its corrections').waitFor();
-  const results = await record.locator('tbody tr').evaluateAll((rows) => rows.map(({ cells }) => [cells[1].textContent, cells[5].textContent]));
+  const results = await record.locator('tbody tr').evaluateAll((rows) => rows.map(({ cells }) => [cells[1].firstChild.textContent, cells[4].textContent]));
   assert.deepEqual(results, [
     ['Tundra', 'was P2 Struck'], ['Quarry', 'was P3 P2 Moved up'], ['Ridge', 'P2'], ['Marsh', 'was P2 P1 Amended'], ['Dunes', 'was P2 Voided'],
   ]);
-  assert.equal(await record.locator('[data-title="Date"]').first().textContent(), '1 Mar 2026');
+  assert.equal(await record.locator('time').first().textContent(), '1 Mar 2026');
   await assertLayoutHolds(page);
 });
 

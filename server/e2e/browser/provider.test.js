@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { loseReply, press, sees, tokenIn, visit } from './browser.js';
+import { loseReply, openTab, press, sees, tokenIn, visit } from './browser.js';
 import { assertLayoutHolds } from './layout.js';
 import { api, holderOf, register, tokenOf } from './studio.js';
 
@@ -48,9 +48,19 @@ test('an account links the provider, but not as somebody who has another', async
   await page.context().clearCookies();
   await page.getByRole('link', { name: 'Back to the settings' }).click();
   await passAs(page, 'ben', 'Link Paddock ID');
-  await press(page, 'Unlink Paddock ID');
-  await press(page, 'Unlink');
-  await page.getByRole('button', { name: 'Link Paddock ID', exact: true }).waitFor();
+  await sees(page, 'You can sign in with Paddock ID');
+});
+
+test('an account that unlinks its only way in is given a key, also by a tab that has not heard of it', async (t) => {
+  const page = await open(t, '/#/settings');
+  await passAs(page, 'ada');
+  await sees(page, 'You can sign in with Paddock ID');
+  const other = await openTab(page, '/#/settings');
+  await press(other, 'Unlink Paddock ID');
+  await press(other, 'Unlink');
+  await sees(other, 'Keep your sign-in key');
+  await press(page, 'Leave this browser');
+  await sees(page, 'Your sign-in key');
 });
 
 test('a refusal, a reply that this tab did not ask for and a provider that is down each say so', async (t) => {

@@ -158,9 +158,11 @@ test('pages that are left open follow the end of a UTC day, and of a month', asy
   const [climber] = await register(['Climber']);
   const questions = await addQuestions(numbered('Later', 120), OPTIONS);
   for (let i = 0; i < questions.length; i += 20) await recordRightAnswers(climber, questions.slice(i, i + 20));
-  const month = await visit(t, '/#/month');
-  await row(month, 'Climber').waitFor();
+  const months = [await visit(t, '/#/month'), await visit(t, `/#/month?around=${climber}`)];
+  for (const page of months) await row(page, 'Climber').waitFor();
   await control('let-a-month-pass');
-  await sees(month, 'Nobody is on this board yet');
-  await sees(month, /^Live$/);
+  for (const page of months) {
+    await sees(page, 'Nobody is on this board yet');
+    await sees(page, /^Live$/);
+  }
 });

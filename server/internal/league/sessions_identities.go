@@ -100,14 +100,19 @@ func (l *League) LinkIdentity(ctx context.Context, id domain.PlayerID, token str
 	return p, err
 }
 
-// UnlinkIdentity takes away an account's identity at one issuer, if it has one.
-func (l *League) UnlinkIdentity(ctx context.Context, id domain.PlayerID, issuer string) (domain.Player, error) {
+// UnlinkIdentity takes away an account's identity at one issuer, if it has one. If neither
+// a provider nor the studio can then sign the player in, their token stops expiring.
+func (l *League) UnlinkIdentity(ctx context.Context, id domain.PlayerID, token, issuer string) (domain.Player, error) {
 	return l.editAccount(ctx, id, func(ctx context.Context, tx *postgres.Tx, p *domain.Player) error {
 		if p.Excluded {
 			return errExcludedUnlinks
 		}
+		issuers, err := tx.LinkedIssuers(ctx, []domain.PlayerID{id})
+		if p.ExternalID == "" && slices.Equal(issuers[id], []string{issuer}) {
+			tx.KeepToken(ctx, tokenHash(token))
+		}
 		tx.UnlinkIdentity(ctx, id, issuer)
-		return nil
+		return err
 	})
 }
 

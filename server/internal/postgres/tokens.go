@@ -28,6 +28,11 @@ func (tx *Tx) CreateToken(ctx context.Context, hash []byte, player domain.Player
 	tx.check(tx.q.CreateToken(ctx, queries.CreateTokenParams{Hash: hash, Player: int64(player), ExpiresAt: expiresAt}))
 }
 
+// KeepToken makes a token last until it is revoked.
+func (tx *Tx) KeepToken(ctx context.Context, hash []byte) {
+	tx.check(tx.q.KeepToken(ctx, hash))
+}
+
 // DeleteToken ends one of a player's tokens, and wakes the player's
 // subscriptions so that those which used it end too.
 func (tx *Tx) DeleteToken(ctx context.Context, hash []byte, player domain.PlayerID) {

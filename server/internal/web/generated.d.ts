@@ -316,6 +316,13 @@ export type LeagueTermsQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type LeagueTermsQuery = { league: { signUpOpen: boolean, answersToRank: number, providers: Array<{ issuer: string, name: string }> } };
 
+export type StatusFragment = { today: string, seasonNumber: number, boardsAvailable: boolean, databaseAvailable: boolean, raceCount: number, racesToRank: number };
+
+export type FirstStatusQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type FirstStatusQuery = { league: { today: string, seasonNumber: number, boardsAvailable: boolean, databaseAvailable: boolean, raceCount: number, racesToRank: number } };
+
 export type LeagueStatusSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
 
@@ -1083,6 +1090,7 @@ export interface Operations {
   'mutation Hide': { data: HideMutation; variables: HideMutationVariables };
   'mutation Delete': { data: DeleteMutation; variables: DeleteMutationVariables };
   'query LeagueTerms': { data: LeagueTermsQuery; variables: LeagueTermsQueryVariables };
+  'query FirstStatus': { data: FirstStatusQuery; variables: FirstStatusQueryVariables };
   'subscription LeagueStatus': { data: LeagueStatusSubscription; variables: LeagueStatusSubscriptionVariables };
   'query ByPseudonym': { data: ByPseudonymQuery; variables: ByPseudonymQueryVariables };
   'query ById': { data: ByIdQuery; variables: ByIdQueryVariables };

@@ -6,6 +6,9 @@ SELECT players.id, players.guest_seen_at, tokens.expires_at
 FROM tokens JOIN players ON players.id = tokens.player
 WHERE hash = @hash AND (expires_at IS NULL OR expires_at > @now::timestamptz);
 
+-- name: KeepToken :exec
+UPDATE tokens SET expires_at = NULL WHERE hash = @hash;
+
 -- name: DeleteToken :exec
 DELETE FROM tokens WHERE hash = @hash;
 

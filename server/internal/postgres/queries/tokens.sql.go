@@ -77,6 +77,15 @@ func (q *Queries) DeleteTokensOf(ctx context.Context, player int64) error {
 	return err
 }
 
+const keepToken = `-- name: KeepToken :exec
+UPDATE tokens SET expires_at = NULL WHERE hash = $1
+`
+
+func (q *Queries) KeepToken(ctx context.Context, hash []byte) error {
+	_, err := q.db.Exec(ctx, keepToken, hash)
+	return err
+}
+
 const tokenHolder = `-- name: TokenHolder :one
 SELECT players.id, players.guest_seen_at, tokens.expires_at
 FROM tokens JOIN players ON players.id = tokens.player

@@ -6,9 +6,9 @@ import { h, userText } from '../ui/dom.js';
 import { form } from '../ui/form.js';
 import { hint, panel } from '../ui/layout.js';
 import { keyAdvice, newKey, showKey } from './key.js';
-import { goToProvider } from './provider.js';
+import { goToProvider, providerButton } from './provider.js';
 
-/** @import { Terms } from '../api/league.js' */
+/** @import { Provider } from './provider.js' */
 /** @import { Account, Session } from './session.js' */
 
 const UNLINK = /* GraphQL */ `mutation Unlink($issuer: ID!) { unlinkIdentity(issuer: $issuer) { __typename } }`;
@@ -18,21 +18,40 @@ const END_OTHERS = /* GraphQL */ `mutation EndOtherSessions { signOutElsewhere {
 /**
  * @param {Session} session
  * @param {Account} account
- * @param {Terms['providers']} providers
+ * @param {Provider[]} providers
  */
 export function accessPanel(session, account, providers) {
-  const linked = providers.filter(({ issuer }) => account.linkedIssuers.includes(issuer));
-  const needsKey = linked.length === 0 && !account.externalId;
+  const linkedTo = (/** @type {Account} */ { linkedIssuers }) => providers.filter(({ issuer }) => linkedIssuers.includes(issuer));
+  const needsKey = (/** @type {Account} */ of) => linkedTo(of).length === 0 && !of.externalId;
+
+  /** Makes a key if the account has no other way in. Another browser may have unlinked it since the page was drawn. */
+  async function neededKey() {
+    return needsKey((await session.account()) ?? account) ? newKey(session) : null;
+  }
+
+  async function showNeededKey() {
+    const key = await neededKey();
+    if (key) await showKey(key);
+  }
+
+  /** @param {Provider} provider */
+  async function unlink({ issuer, name }) {
+    if (!(await confirmed(`Unlink ${name}?`, 'It will no longer sign you in.', 'Unlink'))) return;
+    await session.request(UNLINK, { issuer });
+    await showNeededKey();
+    await refresh();
+  }
 
   async function endOthers() {
     if (!(await confirmed('End your other sessions?', 'Every other browser and app is signed out, and every key stops working.', 'End them'))) return null;
     await session.request(END_OTHERS);
-    if (needsKey) await showKey(await newKey(session));
+    await showNeededKey();
     return 'Only this browser is signed in now.';
   }
 
   async function leave() {
-    const advice = needsKey ? keyAdvice(await newKey(session)) : h('p', {}, 'You can sign in again at any time.');
+    const key = await neededKey();
+    const advice = key ? keyAdvice(key) : h('p', {}, 'You can sign in again at any time.');
     if (!(await ask('Leave this browser?', advice, { agree: 'Leave', refuse: 'Cancel' }))) return;
     await session.request(LEAVE);
     session.keep(null);
@@ -40,24 +59,12 @@ export function accessPanel(session, account, providers) {
   }
 
   return panel('Signing in',
-    providers.map((provider) => (linked.includes(provider) ? unlinkForm(session, provider) : form(() => goToProvider(session, provider, account.id),
-      h('button', { class: 'button primary' }, h('span', {}, 'Link ', userText(provider.name)))))),
-    hint(needsKey ? 'Without a key, this account lives in this browser alone, and a browser may forget it.' : 'A key signs you in on another browser.'),
+    providers.map((provider) => (linkedTo(account).includes(provider)
+      ? form(() => unlink(provider), h('p', {}, 'You can sign in with ', userText(provider.name), '. ', providerButton('Unlink', provider, 'quiet')))
+      : form(() => goToProvider(session, provider, account.id), providerButton('Link', provider)))),
+    hint(needsKey(account) ? 'Without a key, this account lives in this browser alone, and a browser may forget it.' : 'A key signs you in on another browser.'),
     h('div', { class: 'actions' },
       form(async () => void (await showKey(await newKey(session))), h('button', { class: 'button' }, 'Get a key')),
       form(endOthers, h('button', { class: 'button' }, 'End other sessions')),
       form(leave, h('button', { class: 'button' }, 'Leave this browser'))));
-}
-
-/**
- * @param {Session} session
- * @param {Terms['providers'][number]} provider
- */
-function unlinkForm(session, { issuer, name }) {
-  return form(async () => {
-    const consequence = 'It will no longer sign you in. If it is your only way in, you lose the account when this browser’s session ends.';
-    if (!(await confirmed(`Unlink ${name}?`, consequence, 'Unlink'))) return;
-    await session.request(UNLINK, { issuer });
-    await refresh();
-  }, h('p', {}, 'You can sign in with ', userText(name), '. ', h('button', { class: 'button quiet' }, h('span', {}, 'Unlink ', userText(name)))));
 }

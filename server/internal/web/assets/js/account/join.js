@@ -2,11 +2,11 @@
 
 import { ApiError } from '../api/request.js';
 import { refresh } from '../router.js';
-import { h, userText } from '../ui/dom.js';
+import { h } from '../ui/dom.js';
 import { field, form, textInput } from '../ui/form.js';
 import { hint, panel } from '../ui/layout.js';
 import { keyForm, showKey } from './key.js';
-import { ageCheck, goToProvider } from './provider.js';
+import { ageCheck, goToProvider, providerButton } from './provider.js';
 
 /** @import { Terms } from '../api/league.js' */
 /** @import { Session } from './session.js' */
@@ -25,8 +25,7 @@ export function joinPanels(session, { signUpOpen, providers }, guest) {
     ...(signUpOpen ? open : closed),
     panel('Sign in',
       guest && hint('What you have played as a guest does not pass to an account that exists already.'),
-      providers.map((provider) => form(() => goToProvider(session, provider, null),
-        h('button', { class: 'button primary' }, h('span', {}, 'Continue with ', userText(provider.name))))),
+      providers.map((provider) => form(() => goToProvider(session, provider, null), providerButton('Continue with', provider))),
       hint('Paste the key that you kept, or the one that your game gave you.'),
       keyForm(session)),
   ];

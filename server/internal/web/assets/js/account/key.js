@@ -39,6 +39,8 @@ export function showKey(key) {
 /** @param {Session} session */
 export function keyForm(session) {
   return form(async ({ key }) => {
+    // A sign-up whose reply was lost may have made an account, and this browser holds its only token.
+    if ((await session.account())?.guest === false) return refresh();
     const { createToken } = await request(CREATE, {}, key).catch((error) => {
       throw hasCode(error, 'UNAUTHENTICATED') || hasCode(error, 'FORBIDDEN') ? new Error('this key is unknown or no longer valid') : error;
     });

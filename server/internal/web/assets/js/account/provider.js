@@ -9,9 +9,11 @@ import { Session } from './session.js';
 /** @import { Terms } from '../api/league.js' */
 /** @import { View } from '../router.js' */
 
+/** @typedef {Terms['providers'][number]} Provider */
+
 /**
  * @typedef {object} Trip What this tab keeps while the player is at the provider.
- * @property {Terms['providers'][number]} provider
+ * @property {Provider} provider
  * @property {{state: string, nonce: string, codeVerifier: string}} secrets
  * @property {string | null} linkTo The account that asked for a link, or null for a sign-in.
  * @property {string} from The page to come back to.
@@ -37,13 +39,22 @@ const SIGN_IN = /* GraphQL */ `
 const LINK = /* GraphQL */ `mutation Link($idToken: String!, $nonce: String!) { linkIdentity(idToken: $idToken, nonce: $nonce) { __typename } }`;
 const REVOKE = /* GraphQL */ `mutation DropGuestToken { signOut { __typename } }`;
 
+/**
+ * @param {string} verb
+ * @param {Provider} provider
+ * @param {string} [style]
+ */
+export function providerButton(verb, { name }, style = 'primary') {
+  return h('button', { class: `button ${style}` }, h('span', {}, verb, ' ', userText(name)));
+}
+
 export function ageCheck() {
   return h('label', { class: 'check' }, h('input', { type: 'checkbox', name: 'confirmsMinimumAge', required: true }), 'I am at least 16 years old');
 }
 
 /**
  * @param {Session} session
- * @param {Trip['provider']} provider
+ * @param {Provider} provider
  * @param {Trip['linkTo']} linkTo
  */
 export async function goToProvider(session, provider, linkTo) {

@@ -7,11 +7,12 @@ import { subscribe } from './socket.js';
 
 const TERMS = /* GraphQL */ `query LeagueTerms { league { signUpOpen answersToRank providers { issuer name } } }`;
 
-const STATUS = /* GraphQL */ `
-  subscription LeagueStatus { league { today seasonNumber boardsAvailable databaseAvailable raceCount racesToRank } }`;
+const STATUS = /* GraphQL */ `fragment Status on League { today seasonNumber boardsAvailable databaseAvailable raceCount racesToRank }`;
+const FIRST = /* GraphQL */ `query FirstStatus { league { ...Status } } ${STATUS}`;
+const CHANGES = /* GraphQL */ `subscription LeagueStatus { league { ...Status } } ${STATUS}`;
 
 /** @typedef {Data<typeof TERMS>['league']} Terms */
-/** @typedef {Data<typeof STATUS>['league']} Status */
+/** @typedef {import('#generated').StatusFragment} Status */
 /** @typedef {keyof typeof PERIODS} Period */
 
 const PERIODS = {
@@ -39,12 +40,17 @@ export async function leagueTerms() {
 export function watchLeague(listener, signal) {
   const tell = () => latest && !signal.aborted && listener(latest);
   news.addEventListener('status', tell, { signal });
-  if (!following) follow();
+  if (!following) {
+    following = true;
+    // The socket may open long after the page has read its data, and after the period of that data has ended.
+    request(FIRST).then((reply) => latest || publish(reply), () => null);
+    follow();
+  }
   tell();
 }
 
 /**
- * Reports the end of each day, month or season, by the league's clock.
+ * Reports the end of each day, month or season, by the league's clock. Call it before reading what depends on that.
  * @param {Period} period
  * @param {() => void} listener
  * @param {AbortSignal} signal
@@ -60,14 +66,11 @@ export function onEndOf(period, listener, signal) {
 }
 
 function follow() {
-  following = true;
-  subscribe({
-    query: STATUS,
-    variables: {},
-    next({ league }) {
-      latest = league;
-      news.dispatchEvent(new Event('status'));
-    },
-    ended: () => setTimeout(follow, RETRY_MS),
-  });
+  subscribe({ query: CHANGES, variables: {}, next: publish, ended: () => setTimeout(follow, RETRY_MS) });
+}
+
+/** @param {{league: Status}} data */
+function publish({ league }) {
+  latest = league;
+  news.dispatchEvent(new Event('status'));
 }

@@ -24,12 +24,15 @@ import { Vacancy } from './vacancy.js';
 /** @import { Board } from './subscriptions.js' */
 
 /** How long the page before stays on show while the first rows are awaited. */
-const PATIENCE_MS = 1_500;
+const PATIENCE_MS = 5_000;
 
 /** @type {import('../router.js').Page} */
 export async function boardPage({ section, id, query, signal }) {
   const choice = chooseBoard(section, id, query);
   const around = query.get('around');
+  const paged = query.has('after') || query.has('before');
+  const toTop = () => location.replace(address(choice, choice.filter));
+  if (choice.period) onEndOf(choice.period, paged || around ? toTop : refresh, signal);
   const { period, name, ladder, marques = [], marque, clubs = [], seats } = await loadContext(choice);
   if (marque === null) {
     return noticePage('No such marque', ['No marque is called ', userText(choice.filter.marque), '.'], h('a', { class: 'button', href: address(choice) }, 'See the whole board'));
@@ -46,8 +49,6 @@ export async function boardPage({ section, id, query, signal }) {
   const pager = new Pager(choice);
   const chart = h('div');
   const standings = h('div', { class: 'standings', 'data-board': section }, lamp.warning, columnHeads(choice), tower.element, vacancy.element, pager.element);
-  const paged = query.has('after') || query.has('before');
-  const toTop = () => location.replace(address(choice, choice.filter));
 
   /** @param {{board: Board}} data */
   function onData({ board }) {
@@ -77,7 +78,6 @@ export async function boardPage({ section, id, query, signal }) {
     fill(standings, notice('This board cannot be shown', sentence(error), h('a', { class: 'button', href: boardLink(section) }, 'Back to the top')));
   }
 
-  if (choice.period) onEndOf(choice.period, paged ? toTop : refresh, signal);
   // The focus and the scroll position can be put right only on a page that has its rows.
   await new Promise((settled) => {
     setTimeout(settled, PATIENCE_MS);

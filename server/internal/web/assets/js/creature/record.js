@@ -55,8 +55,12 @@ export async function readStandings(id) {
 export function entryColumns(standings) {
   return [
     { title: 'No.', cell: ({ sequence }) => sequence },
-    { title: 'Track', kind: 'main', cell: ({ track, race }) => h('a', { href: raceLink(race.id) }, userText(track ?? 'Race')) },
-    { title: 'Date', cell: ({ race }) => race.finishedAt && day(race.finishedAt) },
+    {
+      title: 'Track',
+      kind: 'main',
+      cell: ({ track, race: { id, finishedAt } }) =>
+        [h('a', { href: raceLink(id) }, userText(track ?? 'Race')), finishedAt && h('time', { datetime: finishedAt }, day(finishedAt))],
+    },
     { title: 'Division', kind: 'extra', cell: ({ division }) => division },
     { title: 'Pilot', kind: 'extra', cell: ({ pilotGrade }) => gradeBadge(pilotGrade) ?? '–' },
     {

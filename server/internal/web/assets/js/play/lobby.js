@@ -34,6 +34,7 @@ const TITLE = 'Play the quiz';
 
 /** @type {import('../router.js').Page} */
 export async function lobbyPage({ signal }) {
+  onEndOf('day', refresh, signal);
   const session = new Session(signal);
   const [account, terms] = await Promise.all([session.account(), leagueTerms()]);
   if (!account) {
@@ -42,7 +43,6 @@ export async function lobbyPage({ signal }) {
     return { title: TITLE, content: [head, h('div', { class: 'tiles' }, joinPanels(session, terms, false))] };
   }
 
-  onEndOf('day', refresh, signal);
   const [{ me }, marques] = await Promise.all([session.request(LOBBY), allMarques()]);
   const { quiz, openRound, dailyRound } = required(me);
   return {

@@ -22,6 +22,8 @@ const CHANGES = /* GraphQL */ `subscription PlayerChanges($id: ID!) { ratingChan
 
 /** @type {import('../router.js').Page} */
 export async function playerPage({ id, signal }) {
+  onEndOf('season', refresh, signal);
+  onEndOf('day', refresh, signal);
   const [{ player }, lists] = await Promise.all([request(RATINGS, { id }), holdings(id)]);
   if (!player) return noticePage('No such player', 'This player does not exist, or has chosen not to be public.');
 
@@ -48,8 +50,6 @@ export async function playerPage({ id, signal }) {
     next: () => (pending ||= setTimeout(update, UPDATE_DELAY_MS)),
     ended: (error) => error || refresh(),
   }, signal);
-  onEndOf('season', refresh, signal);
-  onEndOf('day', update, signal);
 
   const side = lists.some(Boolean) && h('div', { class: 'stack' }, lists);
   return { title: player.pseudonym, content: [head, side ? h('div', { class: 'with-side wide' }, panels, side) : panels] };

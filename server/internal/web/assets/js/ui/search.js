@@ -14,6 +14,7 @@ const MAX_LENGTH = 64;
 export function searchBox(links) {
   const label = links.club ? 'Find a player or club' : 'Find a player';
   const list = h('nav', { class: 'suggestions', 'aria-label': 'Suggestions' });
+  list.onmousedown = (event) => event.preventDefault(); // Safari gives a link no focus, and the list would close under the click.
   let timer = 0;
   const input = textInput({
     id: 'search', type: 'search', name: 'text', required: true, maxlength: MAX_LENGTH, placeholder: label, 'aria-label': label,
