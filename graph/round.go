@@ -12,10 +12,12 @@ import (
 	"github.com/pitboard/pitboard/graph/internal/transport/admission"
 )
 
-// Rounds is the part of the [Record] that holds quiz rounds. It never returns
-// a round as open once that has been idle for too long.
+// Rounds is the part of the [Record] that holds quiz rounds. Only Rounds
+// returns a round as open once that has been idle for too long.
 type Rounds interface {
 	OwnRounds(ctx context.Context, rounds []domain.OwnRound) (map[domain.OwnRound]domain.Round, error)
+	// Rounds returns rounds by their ids, as they are stored.
+	Rounds(ctx context.Context, ids []string) (map[string]*domain.Round, error)
 	CurrentRounds(ctx context.Context, players []domain.PlayerID) (map[domain.PlayerID]domain.CurrentRounds, error)
 	// QuizPlayers returns players with every round that is over counted.
 	QuizPlayers(ctx context.Context, ids []domain.PlayerID) (map[domain.PlayerID]domain.Player, error)
@@ -78,6 +80,14 @@ func (r mutationResolver) AnswerQuestion(ctx context.Context, input model.Answer
 
 func (r mutationResolver) CloseRound(ctx context.Context, round string) (*model.RoundPayload, error) {
 	return r.roundPayload(r.league.CloseRound(ctx, admission.PrincipalOf(ctx).Player, round))
+}
+
+func (r queryResolver) RoundsRecorded(ctx context.Context, ids []string) ([]bool, error) {
+	if _, err := batchInput("ids", ids, func(id string) (string, error) { return id, domain.CheckID("", id) }); err != nil {
+		return nil, err
+	}
+	stored, err := r.league.Rounds(ctx, ids)
+	return each(ids, func(id string) bool { return stored[id] != nil }), err
 }
 
 func (r mutationResolver) RecordRounds(ctx context.Context, rounds []*model.RecordRoundInput) (*model.RecordRoundsPayload, error) {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/pitboard/pitboard/server/internal/client"
@@ -18,8 +17,11 @@ type importCommand struct {
 
 // importFlags are what every import takes.
 type importFlags struct {
-	File        *os.File `arg:"" help:"The file to import, or - for standard input."`
-	SkipInvalid bool     `help:"Leave out what is faulty and say which, instead of refusing the file."`
+	Files       []*os.File        `arg:"" name:"file" help:"The files to import, or - for standard input."`
+	Column      map[string]string `mapsep:"none" placeholder:"COLUMN=NAME" help:"What the file calls a column, such as pilot='Cust ID'."`
+	Set         map[string]string `mapsep:"none" placeholder:"COLUMN=VALUE" help:"A value that the file lacks. In it, {file} is the file's name."`
+	DryRun      bool              `help:"Show how the first rows are read and what would change, and write nothing."`
+	SkipInvalid bool              `help:"Leave out what is faulty and say which, instead of refusing the file."`
 
 	serviceFlags
 }
@@ -33,6 +35,8 @@ type resultFlags struct {
 type importRacesCommand struct {
 	importFlags
 	resultFlags
+
+	Status map[string]string `mapsep:"none" placeholder:"CODE=MEANING" help:"What a result's code means: FINISHED, DNF, DSQ or DNS. The code * is every unknown one."`
 }
 
 func (importRacesCommand) Help() string {
@@ -45,26 +49,27 @@ The whole file is checked first. Importing it again changes nothing.`
 }
 
 func (c importRacesCommand) Run(ctx context.Context) error {
-	return c.send(ctx, importer.Races, importer.Options{IDsAsPseudonyms: c.IDsAsPseudonyms, DateOrder: c.DateOrder})
+	return c.send(ctx, importer.Races, importer.Options{IDsAsPseudonyms: c.IDsAsPseudonyms, DateOrder: c.DateOrder, Statuses: c.Status})
 }
 
 type importQuestionsCommand struct {
 	importFlags
 
 	Verified bool `help:"Mark the questions as verified. Rated rounds ask no others."`
+	Replace  bool `help:"Let a question take the id of an unrelated one on the server."`
 }
 
 func (importQuestionsCommand) Help() string {
 	return `A CSV file has a row for each question, under these headers:
 
-	prompt, correct, wrong_1 (up to wrong_7), difficulty
+	prompt, correct, wrong_1 (up to wrong_7) or options, difficulty
 	optional: id, marque, fact, chapter, verified
 
 The whole file is checked first. Importing it again changes nothing.`
 }
 
 func (c importQuestionsCommand) Run(ctx context.Context) error {
-	return c.send(ctx, importer.Questions, importer.Options{Verified: c.Verified})
+	return c.send(ctx, importer.Questions, importer.Options{Verified: c.Verified, Replace: c.Replace})
 }
 
 type importAnswersCommand struct {
@@ -78,7 +83,7 @@ func (importAnswersCommand) Help() string {
 	return `The file has a row for each answer, under these headers:
 
 	player, question, correct
-	optional: round_id, closed_at, elapsed_ms, options
+	optional: round_id, closed_at, elapsed_ms or elapsed_s, options
 
 The whole file is checked first. Importing it again changes nothing.`
 }
@@ -89,16 +94,25 @@ func (c importAnswersCommand) Run(ctx context.Context) error {
 	})
 }
 
-type importFunc func(context.Context, *client.Client, io.Reader, importer.Options) (importer.Summary, error)
+type importFunc func(context.Context, *client.Client, []importer.File, importer.Options) (importer.Summary, error)
 
 func (f importFlags) send(ctx context.Context, run importFunc, options importer.Options) error {
-	defer f.File.Close()
+	files := make([]importer.File, len(f.Files))
+	for i, file := range f.Files {
+		defer file.Close()
+		if files[i].Reader = file; file != os.Stdin {
+			files[i].Name = file.Name()
+		}
+	}
 	api, err := f.client()
 	if err != nil {
 		return err
 	}
-	options.SkipInvalid, options.Output = f.SkipInvalid, os.Stderr
-	summary, err := run(ctx, api, f.File, options)
+	options.Columns, options.Values, options.DryRun, options.SkipInvalid, options.Output = f.Column, f.Set, f.DryRun, f.SkipInvalid, os.Stderr
+	if f.DryRun {
+		options.Output = os.Stdout
+	}
+	summary, err := run(ctx, api, files, options)
 	if err != nil {
 		return err
 	}

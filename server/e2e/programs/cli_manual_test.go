@@ -126,3 +126,27 @@ func manualPage(t *testing.T, name string) string {
 	}
 	return string(text)
 }
+
+func TestTheManualsErgastAndIRacingFilesImportWithItsCommands(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../../../docs/importing.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples := regexp.MustCompile("```csv\n([^`]+)```\n\n```sh\n(pitboard import races (\\S+)[^`]+)```").FindAllStringSubmatch(string(page), -1)
+	node, folder := apitest.Start(t, apitest.RealClock()), t.TempDir()
+	for _, example := range examples {
+		if err := os.WriteFile(filepath.Join(folder, strings.ReplaceAll(example[3], "*", "1")), []byte(example[1]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		pitboard := commandsFor(node).Command(t)
+		shell := exec.CommandContext(t.Context(), "sh", "-c", `pitboard() { "$0" "$@"; }; `+example[2], pitboard.Path)
+		shell.Dir, shell.Env = folder, pitboard.Env
+		program.Launch(t, shell).Wait(t).Want(t, 0, "imported 1 race")
+	}
+	shows(t, node.Must(`{ races { nodes { id finishedAt track entries { position status timeMs } } } }`, nil).Get("races.nodes"),
+		`[{"entries":[{"position":1,"status":"FINISHED","timeMs":null},{"position":2,"status":"FINISHED","timeMs":null},{"position":null,"status":"DNF","timeMs":null}],`+
+			`"finishedAt":"2025-05-04T18:00:00Z","id":"eventresult_1","track":"Salt Flats"},`+
+			`{"entries":[{"position":1,"status":"FINISHED","timeMs":5690616},{"position":2,"status":"FINISHED","timeMs":null},{"position":null,"status":"DNF","timeMs":null}],`+
+			`"finishedAt":"2025-05-04T00:00:00Z","id":"9001","track":null}]`)
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -20,7 +19,9 @@ import (
 	"github.com/pitboard/pitboard/server/internal/importer"
 )
 
-type importFunc func(context.Context, *client.Client, io.Reader, importer.Options) (importer.Summary, error)
+type importFunc func(context.Context, *client.Client, []importer.File, importer.Options) (importer.Summary, error)
+
+func fileOf(text string) []importer.File { return []importer.File{{Reader: strings.NewReader(text)}} }
 
 func dial(t *testing.T, address, key string) *client.Client {
 	t.Helper()
@@ -37,7 +38,7 @@ func imported(t *testing.T, node *apitest.Node, run importFunc, file string, o i
 	t.Helper()
 	var said strings.Builder
 	o.Output, o.Now = &said, node.Clock.Now
-	got, err := run(t.Context(), dial(t, node.URL, node.Token), strings.NewReader(file), o)
+	got, err := run(t.Context(), dial(t, node.URL, node.Token), fileOf(file), o)
 	if err != nil || got.String() != summary {
 		t.Fatalf("got %q, %v; want %q\n%s", got, err, summary, &said)
 	}
@@ -48,7 +49,7 @@ func imported(t *testing.T, node *apitest.Node, run importFunc, file string, o i
 func refusedFile(t *testing.T, node *apitest.Node, run importFunc, file string, o importer.Options) (lines []int, message string) {
 	t.Helper()
 	o.Now = node.Clock.Now
-	_, err := run(t.Context(), dial(t, node.URL, node.Token), strings.NewReader(file), o)
+	_, err := run(t.Context(), dial(t, node.URL, node.Token), fileOf(file), o)
 	refusal, ok := errors.AsType[*importer.RefusedError](err)
 	if !ok {
 		t.Fatalf("got %v, want the file refused", err)
@@ -151,11 +152,11 @@ func TestAnInterruptedImportEndsAsAnUnbrokenOneDoes(t *testing.T) {
 			ctx, interrupt := context.WithCancel(t.Context())
 			defer interrupt()
 			o.Output = writerFunc(interrupt)
-			_, err := tc.run(ctx, dial(t, broken.URL, broken.Token), strings.NewReader(tc.file), o)
+			_, err := tc.run(ctx, dial(t, broken.URL, broken.Token), fileOf(tc.file), o)
 			mentions(t, fmt.Sprint(err), "run the same import again")
 
 			o.Output = nil
-			if _, err := tc.run(t.Context(), dial(t, losingReplies(t, broken), broken.Token), strings.NewReader(tc.file), o); err != nil {
+			if _, err := tc.run(t.Context(), dial(t, losingReplies(t, broken), broken.Token), fileOf(tc.file), o); err != nil {
 				t.Fatal(err)
 			}
 			for p := range players {
@@ -170,9 +171,9 @@ func TestAWrongKeyIsExplainedBesideTheFilesFaults(t *testing.T) {
 	t.Parallel()
 	node := apitest.Start(t)
 	for key, want := range map[string]string{"": "needs the server's service key", "mistyped": "did not accept the key"} {
-		_, err := importer.Races(t.Context(), dial(t, node.URL, key), strings.NewReader(twoRaces), importer.Options{})
+		_, err := importer.Races(t.Context(), dial(t, node.URL, key), fileOf(twoRaces), importer.Options{})
 		mentions(t, fmt.Sprint(err), want, "PITBOARD_SERVICE_KEY")
-		_, err = importer.Answers(t.Context(), dial(t, node.URL, key), strings.NewReader("player,question,correct\nada,q,perhaps"), importer.Options{})
+		_, err = importer.Answers(t.Context(), dial(t, node.URL, key), fileOf("player,question,correct\nada,q,perhaps"), importer.Options{})
 		mentions(t, fmt.Sprint(err), want, "line 2: correct")
 	}
 }

@@ -29,7 +29,7 @@ func TestARepeatedImportOfQuestionsKeepsAModeratorsWork(t *testing.T) {
 
 	node.Must(`mutation { upsertQuestions(questions: [{id: "v8", prompt: "A V8 has 8.", options: ["True", "False"], correctOption: 0,
 		estimate: HARD, chapter: "Engines", verified: true, retired: true}]) { questions { id } } }`, nil)
-	imported(t, node, importer.Questions, twoQuestions, importer.Options{}, "imported 1 question; 1 already on the server")
+	imported(t, node, importer.Questions, twoQuestions, importer.Options{}, "imported 1 question; 0 new and 1 edited; 1 already on the server")
 	shows(t, questionOf(node, "v8", "prompt chapter verified retired"),
 		`{"chapter":"Engines","prompt":"A V8 has eight cylinders.","retired":true,"verified":true}`)
 }
@@ -64,7 +64,7 @@ func TestAnswersOfDeletedPlayersAreLeftOutAndOldOnesWarnedOf(t *testing.T) {
 	imported(t, node, importer.Answers, answers, o, "imported 3 rounds")
 	erase(node, "ben")
 
-	said := imported(t, node, importer.Answers, answers, o, "imported 2 rounds; 1 left out")
+	said := imported(t, node, importer.Answers, answers, o, "imported 0 rounds; 2 already on the server; 1 left out")
 	mentions(t, said, `1 player deleted their account, so their rounds are left out: "ben"`)
 	if strings.Contains(said, "older") {
 		t.Errorf("a repeat warned: %s", said)
@@ -84,7 +84,7 @@ func TestAnswersAreNotSpentOnAnUnverifiedBank(t *testing.T) {
 	_, message := refusedFile(t, node, importer.Answers, answers, importer.Options{})
 	mentions(t, message, `question "ds" is not verified`, "--verified")
 
-	imported(t, node, importer.Questions, twoQuestions, importer.Options{Verified: true}, "imported 2 questions")
+	imported(t, node, importer.Questions, twoQuestions, importer.Options{Verified: true}, "imported 2 questions; 0 new and 2 edited")
 	imported(t, node, importer.Answers, answers, importer.Options{}, "imported 1 round")
 	shows(t, accountOf(node, "ada", "quiz { answerCount }"), `{"quiz":{"answerCount":2}}`)
 }
@@ -92,7 +92,7 @@ func TestAnswersAreNotSpentOnAnUnverifiedBank(t *testing.T) {
 func TestFlaggedRoundsAreWarnedOf(t *testing.T) {
 	t.Parallel()
 	node := apitest.Start(t)
-	const answers = "player,question,correct,round_id,elapsed_ms\nada,a,1,hasty,90\nada,b,1,hasty,80\nben,a,1,calm,4000\n"
+	const answers = "player,question,correct,round_id,elapsed_ms\nada,a,1,hasty,90\nada,b,1,hasty,80\nben,a,1,calm,4000\nben,b,1,calm,5000\n"
 	said := imported(t, node, importer.Answers, answers, importer.Options{CreateQuestions: true}, "imported 2 rounds")
 	mentions(t, said, "nothing counts in 1 round flagged", `reviewQueue: "hasty"`)
 }

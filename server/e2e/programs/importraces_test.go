@@ -122,11 +122,11 @@ func TestARaceThatTheServerRefusesLateIsNamedByItsLine(t *testing.T) {
 	o := importer.Options{Now: func() time.Time { return apitest.Epoch.Add(60 * apitest.Day) }} // a fast clock
 	api := dial(t, node.URL, node.Token)
 
-	_, err := importer.Races(t.Context(), api, strings.NewReader(file), o)
+	_, err := importer.Races(t.Context(), api, fileOf(file), o)
 	mentions(t, fmt.Sprint(err), `line 7: the server refused race "ahead"`)
 
 	o.SkipInvalid = true
-	summary, err := importer.Races(t.Context(), api, strings.NewReader(file), o)
+	summary, err := importer.Races(t.Context(), api, fileOf(file), o)
 	mentions(t, fmt.Sprint(summary, err), "imported 2 races; 1 left out <nil>")
 }
 

@@ -1427,11 +1427,32 @@ func (v *RegisterPlayerInput) GetRejoin() bool { return v.Rejoin }
 type RegisterPlayersRegisterPlayersRegisterPlayersPayload struct {
 	// Null for a player who deleted their account.
 	Accounts []Account `json:"accounts"`
+	// The names that new accounts were made without.
+	RefusedNames []RegisterPlayersRegisterPlayersRegisterPlayersPayloadRefusedNamesRefusedName `json:"refusedNames"`
 }
 
 // GetAccounts returns RegisterPlayersRegisterPlayersRegisterPlayersPayload.Accounts, and is useful for accessing the field via an interface.
 func (v *RegisterPlayersRegisterPlayersRegisterPlayersPayload) GetAccounts() []Account {
 	return v.Accounts
+}
+
+// GetRefusedNames returns RegisterPlayersRegisterPlayersRegisterPlayersPayload.RefusedNames, and is useful for accessing the field via an interface.
+func (v *RegisterPlayersRegisterPlayersRegisterPlayersPayload) GetRefusedNames() []RegisterPlayersRegisterPlayersRegisterPlayersPayloadRefusedNamesRefusedName {
+	return v.RefusedNames
+}
+
+// RegisterPlayersRegisterPlayersRegisterPlayersPayloadRefusedNamesRefusedName includes the requested fields of the GraphQL type RefusedName.
+// The GraphQL type's documentation follows.
+//
+// A name that cannot be used. The account has a generated pseudonym in its place, or no club.
+type RegisterPlayersRegisterPlayersRegisterPlayersPayloadRefusedNamesRefusedName struct {
+	// An index into the input.
+	Player int `json:"player"`
+}
+
+// GetPlayer returns RegisterPlayersRegisterPlayersRegisterPlayersPayloadRefusedNamesRefusedName.Player, and is useful for accessing the field via an interface.
+func (v *RegisterPlayersRegisterPlayersRegisterPlayersPayloadRefusedNamesRefusedName) GetPlayer() int {
+	return v.Player
 }
 
 // RegisterPlayersResponse is returned by RegisterPlayers on success.
@@ -1550,6 +1571,15 @@ var AllRoundMode = []RoundMode{
 	RoundModeRoadBook,
 	RoundModeRelaxed,
 }
+
+// RoundsRecordedResponse is returned by RoundsRecorded on success.
+type RoundsRecordedResponse struct {
+	// For each id, whether a round is stored under it. Up to 500.
+	RoundsRecorded []bool `json:"roundsRecorded"`
+}
+
+// GetRoundsRecorded returns RoundsRecordedResponse.RoundsRecorded, and is useful for accessing the field via an interface.
+func (v *RoundsRecordedResponse) GetRoundsRecorded() []bool { return v.RoundsRecorded }
 
 // What a service key may do. No scope implies another, and a key from the settings has them all.
 type Scope string
@@ -2138,6 +2168,14 @@ func (v *__RevokeKeyInput) GetKey() string { return v.Key }
 // GetReason returns __RevokeKeyInput.Reason, and is useful for accessing the field via an interface.
 func (v *__RevokeKeyInput) GetReason() string { return v.Reason }
 
+// __RoundsRecordedInput is used internally by genqlient
+type __RoundsRecordedInput struct {
+	Ids []string `json:"ids"`
+}
+
+// GetIds returns __RoundsRecordedInput.Ids, and is useful for accessing the field via an interface.
+func (v *__RoundsRecordedInput) GetIds() []string { return v.Ids }
+
 // __SimulateLeagueInput is used internally by genqlient
 type __SimulateLeagueInput struct {
 	Rules   *string `json:"rules"`
@@ -2221,6 +2259,14 @@ type __lookUpCreatureInput struct {
 
 // GetId returns __lookUpCreatureInput.Id, and is useful for accessing the field via an interface.
 func (v *__lookUpCreatureInput) GetId() string { return v.Id }
+
+// __lookUpExternalIDInput is used internally by genqlient
+type __lookUpExternalIDInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __lookUpExternalIDInput.Id, and is useful for accessing the field via an interface.
+func (v *__lookUpExternalIDInput) GetId() string { return v.Id }
 
 // __lookUpQuestionInput is used internally by genqlient
 type __lookUpQuestionInput struct {
@@ -2325,6 +2371,27 @@ type lookUpCreatureResponse struct {
 
 // GetCreature returns lookUpCreatureResponse.Creature, and is useful for accessing the field via an interface.
 func (v *lookUpCreatureResponse) GetCreature() StoredCreature { return v.Creature }
+
+// lookUpExternalIDAccount includes the requested fields of the GraphQL type Account.
+// The GraphQL type's documentation follows.
+//
+// What a player, and the studio, may know about that player.
+type lookUpExternalIDAccount struct {
+	// The same id as the public `Player`.
+	Id string `json:"id"`
+}
+
+// GetId returns lookUpExternalIDAccount.Id, and is useful for accessing the field via an interface.
+func (v *lookUpExternalIDAccount) GetId() string { return v.Id }
+
+// lookUpExternalIDResponse is returned by lookUpExternalID on success.
+type lookUpExternalIDResponse struct {
+	// Give exactly one argument. Finds hidden and excluded players too.
+	Account lookUpExternalIDAccount `json:"account"`
+}
+
+// GetAccount returns lookUpExternalIDResponse.Account, and is useful for accessing the field via an interface.
+func (v *lookUpExternalIDResponse) GetAccount() lookUpExternalIDAccount { return v.Account }
 
 // lookUpQuestionResponse is returned by lookUpQuestion on success.
 type lookUpQuestionResponse struct {
@@ -3419,6 +3486,9 @@ mutation RegisterPlayers ($players: [RegisterPlayerInput!]!) {
 				lastRaceAt
 			}
 		}
+		refusedNames {
+			player
+		}
 	}
 }
 `
@@ -3516,6 +3586,39 @@ func RevokeKey(
 	}
 
 	data_ = &RevokeKeyResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by RoundsRecorded.
+const RoundsRecorded_Operation = `
+query RoundsRecorded ($ids: [ID!]!) {
+	roundsRecorded(ids: $ids)
+}
+`
+
+// RoundsRecorded reports for each id whether a round is stored under it.
+func RoundsRecorded(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	ids []string,
+) (data_ *RoundsRecordedResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "RoundsRecorded",
+		Query:  RoundsRecorded_Operation,
+		Variables: &__RoundsRecordedInput{
+			Ids: ids,
+		},
+	}
+
+	data_ = &RoundsRecordedResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -3882,6 +3985,40 @@ func lookUpCreature(
 	}
 
 	data_ = &lookUpCreatureResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by lookUpExternalID.
+const lookUpExternalID_Operation = `
+query lookUpExternalID ($id: String!) {
+	account(externalId: $id) {
+		id
+	}
+}
+`
+
+func lookUpExternalID(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *lookUpExternalIDResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "lookUpExternalID",
+		Query:  lookUpExternalID_Operation,
+		Variables: &__lookUpExternalIDInput{
+			Id: id,
+		},
+	}
+
+	data_ = &lookUpExternalIDResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

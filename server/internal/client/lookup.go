@@ -52,6 +52,16 @@ func Questions(ctx context.Context, c *Client, ids []string) ([]*QuestionInput, 
 	return questions, err
 }
 
+// Registered reports for each of the studio's ids whether it has an account.
+func Registered(ctx context.Context, c *Client, externalIDs []string) ([]bool, error) {
+	accounts, err := lookUp[*lookUpExternalIDAccount](ctx, c, lookUpExternalID_Operation, externalIDs)
+	registered := make([]bool, len(accounts))
+	for i, a := range accounts {
+		registered[i] = a != nil
+	}
+	return registered, err
+}
+
 // LastRounds returns when each player's quiz rating last changed, or the zero
 // time if it never has.
 func LastRounds(ctx context.Context, c *Client, players []string) ([]time.Time, error) {

@@ -13,13 +13,14 @@ import (
 
 var answerLayout = layout{
 	required: []column{"player", "question", "correct"},
-	optional: []column{"round_id", "closed_at", "elapsed_ms", "options"},
+	optional: []column{"round_id", "closed_at", "elapsed_ms", "elapsed_s", "options"},
 	aliases: map[column][]string{
 		"player":    {"player_id"},
 		"question":  {"question_id"},
 		"round_id":  {"round"},
 		"closed_at": {"date"},
 	},
+	shared: []column{"player", "round_id", "closed_at", "options"},
 }
 
 // practiceLength is the number of answers that the importer groups into a round when
@@ -38,7 +39,7 @@ type round struct {
 
 type answer struct {
 	client.RecordedAnswerInput
-	line int
+	at Spot
 	// options is zero where the file does not say.
 	options int
 }
@@ -54,59 +55,57 @@ type answerReader struct {
 	filling map[[2]string]*round
 }
 
-// readAnswers returns a file's rounds in date order, faulty ones included.
-func (j *job) readAnswers(text string) ([]*round, error) {
-	t, err := j.readTable(text, answerLayout)
+// readAnswers returns the files' rounds in date order, faulty ones included.
+func (j *job) readAnswers(files []File) ([]*round, error) {
+	tables, err := readTables(files, j.csvOf(answerLayout))
 	if err != nil {
 		return nil, err
 	}
-	if err := checkNotSeconds(t); err != nil {
-		return nil, err
+	reader := answerReader{players: j.newRoster("player")}
+	for _, t := range tables {
+		reader.elapsed, reader.named, reader.filling = t.numberStyle("elapsed_ms"), map[string]*round{}, map[[2]string]*round{}
+		if err := checkNotSeconds(t); err != nil {
+			return nil, err
+		}
+		if reader.parseTime, err = j.timeParser(t, "closed_at"); err != nil {
+			return nil, err
+		}
+		earlier, copies := len(reader.rounds), map[string]int{}
+		for _, r := range t.rows {
+			reader.addAnswer(reader.roundOf(r), r)
+		}
+		for _, round := range reader.rounds[earlier:] {
+			round.complete(copies)
+		}
 	}
-	reader := answerReader{
-		elapsed: t.numberStyle("elapsed_ms"),
-		players: j.newRoster("player"),
-		named:   map[string]*round{},
-		filling: map[[2]string]*round{},
-	}
-	if reader.parseTime, err = j.timeParser(t, "closed_at"); err != nil {
-		return nil, err
-	}
-	for _, r := range t.rows {
-		reader.addAnswer(reader.roundOf(r), r)
-	}
-	copies := map[string]int{}
-	for _, round := range reader.rounds {
-		round.complete(copies)
-	}
+	checkApart(reader.rounds, func(r *round) string { return r.id }, "round_id")
 	slices.SortStableFunc(reader.rounds, byClosingTime)
 	return reader.rounds, nil
 }
 
-// checkNotSeconds refuses a column whose times are all too short to read a question,
-// and so are probably seconds. Every round would be flagged, and a flagged round
-// never counts, even after a moderator clears it.
+// checkNotSeconds refuses a column in which most times have no unit and are too short to
+// read a question, and so are probably seconds. The rounds would be flagged, and a flagged
+// round never counts, even after a moderator clears it.
 func checkNotSeconds(t *table) error {
 	var first row
+	var timed, fast int
 	readable := quiz.DefaultRules().FairPlay.ReactionTime
 	for _, r := range t.rows {
-		if r.given("elapsed_ms") == "" {
+		ms, err := numberStyle{}.whole(r.text("elapsed_ms"))
+		if r.given("elapsed_ms") == "" || err == nil && ms == 0 {
 			continue
 		}
-		ms, err := numberStyle{}.whole(r.text("elapsed_ms"))
-		if err != nil || time.Duration(ms)*time.Millisecond >= readable {
-			return nil //nolint:nilerr // The cell names its unit, or has a fault of its own.
-		}
-		if ms > 0 {
+		if timed++; err == nil && time.Duration(ms)*time.Millisecond < readable {
+			fast++
 			first.keepFirst(r)
 		}
 	}
-	if first.line == 0 {
+	if 2*fast <= timed {
 		return nil
 	}
-	cell := first.text("elapsed_ms")
-	return refuse(first.line, "elapsed_ms %s is ambiguous: every time in the column is under %v, too fast to count, so they look like seconds; write milliseconds, or the unit, as in %s",
-		quote(cell), readable, quote(cell+" s"))
+	name := t.names[t.index["elapsed_ms"]]
+	return refuse(first.at, "elapsed_ms %s is ambiguous: %d of the %d times are under %v, too fast to count, so they look like seconds; if they are, pass --column %s",
+		quote(first.text("elapsed_ms")), fast, timed, readable, shellWord("elapsed_s="+name))
 }
 
 // byClosingTime puts a round without a date last, since it closes now.
@@ -119,7 +118,7 @@ func byClosingTime(a, b *round) int {
 
 func (ar *answerReader) roundOf(r row) *round {
 	begin := func(id, name string) *round {
-		ar.rounds = append(ar.rounds, &round{unit: unit{name: name, line: r.line}, id: id})
+		ar.rounds = append(ar.rounds, &round{unit: unit{name: name, at: r.at}, id: id})
 		return ar.rounds[len(ar.rounds)-1]
 	}
 	if id := r.given("round_id"); id != "" {
@@ -150,10 +149,14 @@ func (ar *answerReader) addAnswer(round *round, r row) {
 			round.closedAt.offer(u, r, "closed_at", at)
 		}
 	}
-	a := answer{line: r.line}
+	a := answer{at: r.at}
 	a.Question, _ = read(u, r, "question", parseID)
 	a.Correct, _ = read(u, r, "correct", parseYesNo)
-	if ms, _ := readOptional(u, r, "elapsed_ms", ar.elapsed.milliseconds); ms > 0 {
+	ms, _ := readOptional(u, r, "elapsed_ms", ar.elapsed.milliseconds)
+	if ms == 0 {
+		ms, _ = readOptional(u, r, "elapsed_s", parseSeconds)
+	}
+	if ms > 0 {
 		a.ElapsedMs = &ms
 	}
 	a.options, _ = readOptional(u, r, "options", parseOptionCount)
@@ -172,7 +175,7 @@ func parseOptionCount(cell string) (int, error) {
 // not. copies counts the rounds of each content so far.
 func (r *round) complete(copies map[string]int) {
 	if r.rowCount > quiz.MaxLength {
-		r.fault(r.line, "%s has %d answers, and the limit is %d", r.name, r.rowCount, quiz.MaxLength)
+		r.fault(r.at, "%s has %d answers, and the limit is %d", r.name, r.rowCount, quiz.MaxLength)
 	}
 	if r.spoiled || r.id != "" {
 		return

@@ -2,8 +2,9 @@ package importer
 
 import (
 	"context"
-	"io"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/Khan/genqlient/graphql"
@@ -11,20 +12,16 @@ import (
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
-// Answers imports a CSV file with a row for each answer to a quiz question. A
+// Answers imports CSV files with a row for each answer to a quiz question. A
 // file with faults gives a [*RefusedError].
-func Answers(ctx context.Context, api *client.Client, file io.Reader, o Options) (Summary, error) {
+func Answers(ctx context.Context, api *client.Client, files []File, o Options) (Summary, error) {
 	j := newJob(api, "round", o)
-	err := j.importAnswers(ctx, file)
+	err := j.importAnswers(ctx, files)
 	return j.summary, err
 }
 
-func (j *job) importAnswers(ctx context.Context, file io.Reader) error {
-	text, err := readText(file)
-	if err != nil {
-		return err
-	}
-	rounds, err := j.readAnswers(text)
+func (j *job) importAnswers(ctx context.Context, files []File) error {
+	rounds, err := j.readAnswers(files)
 	if err != nil {
 		return err
 	}
@@ -35,6 +32,9 @@ func (j *job) importAnswers(ctx context.Context, file io.Reader) error {
 	if err := checkSomeCount(bank, rounds); err != nil {
 		return err
 	}
+	if err := j.noteRecorded(ctx, rounds); err != nil {
+		return err
+	}
 	if err := j.prepareBank(ctx, bank, rounds); err != nil {
 		return j.interrupted(err)
 	}
@@ -42,6 +42,22 @@ func (j *job) importAnswers(ctx context.Context, file io.Reader) error {
 		return j.interrupted(err)
 	}
 	return j.sendRounds(ctx, rounds)
+}
+
+// noteRecorded notes the rounds whose ids the server holds. They are sent all the same, since only the server can compare them.
+func (j *job) noteRecorded(ctx context.Context, rounds []*round) error {
+	for batch := range slices.Chunk(rounds, client.MaxBatch) {
+		reply, err := client.RoundsRecorded(ctx, j.api, mapped(batch, func(r *round) string { return r.id }))
+		if err != nil {
+			return err
+		}
+		for i, recorded := range reply.RoundsRecorded {
+			if recorded {
+				batch[i].effect = changesNothing
+			}
+		}
+	}
+	return nil
 }
 
 func (j *job) sendRounds(ctx context.Context, rounds []*round) error {
@@ -78,12 +94,12 @@ func (j *job) registerAnswerers(ctx context.Context, rounds []*round) ([]*round,
 	if err := j.register(ctx, players); err != nil {
 		return nil, err
 	}
-	kept := slices.DeleteFunc(slices.Clone(rounds), func(r *round) bool { return r.player.value.deleted() })
-	if deleted := externalIDs(players, (*player).deleted); len(deleted) > 0 {
+	kept := slices.DeleteFunc(slices.Clone(rounds), func(r *round) bool { return r.player.value.deleted })
+	if deleted := externalIDs(players, isDeleted); len(deleted) > 0 {
 		j.summary.LeftOut += len(rounds) - len(kept)
 		j.warn("%s deleted their account, so their rounds are left out: %s", count(len(deleted), "player"), some(deleted))
 	}
-	dated := slices.DeleteFunc(players, func(p *player) bool { return p.deleted() || len(dates[p]) == 0 })
+	dated := slices.DeleteFunc(players, func(p *player) bool { return p.account.Id == "" || len(dates[p]) == 0 })
 	return kept, j.warnOfLateRounds(ctx, dated, dates)
 }
 
@@ -120,4 +136,20 @@ func (r *round) input() client.RecordRoundInput {
 		in.ClosedAt = &r.closedAt.value
 	}
 	return in
+}
+
+func (r *round) understood() []string {
+	return mapped(r.answers, func(a answer) string {
+		closed, verdict, elapsed := "now", "wrong", ""
+		if !r.closedAt.value.IsZero() {
+			closed = r.closedAt.value.Format(time.RFC3339)
+		}
+		if a.Correct {
+			verdict = "right"
+		}
+		if a.ElapsedMs != nil {
+			elapsed = fmt.Sprint("in ", time.Duration(*a.ElapsedMs)*time.Millisecond)
+		}
+		return strings.Join([]string{labelled("round", r.id), closed, labelled("player", r.player.value.externalID), labelled("question", a.Question), verdict, elapsed}, "\t")
+	})
 }

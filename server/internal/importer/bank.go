@@ -21,9 +21,10 @@ const (
 type askedQuestion struct {
 	// stored is nil if the server has no such question.
 	stored *client.QuestionInput
-	// options is how many options the file first says that it has, on optionsLine.
-	options, optionsLine int
-	reported             bool
+	// options is how many options the file first says that it has, on optionsAt.
+	options   int
+	optionsAt Spot
+	reported  bool
 }
 
 // checkAgainstBank marks as faulty the answers that do not fit the questions on the server.
@@ -60,15 +61,15 @@ func (j *job) checkAnswer(r *round, a answer, q *askedQuestion) {
 		r.spoiled = true
 		if !q.reported { // Once is enough for a question that thousands have answered.
 			q.reported = true
-			r.fault(a.line, "question %s is not on the server; import it first, or pass --create-questions", quote(a.Question))
+			r.fault(a.at, "question %s is not on the server; import it first, or pass --create-questions", quote(a.Question))
 		}
 	case a.options == 0:
 	case q.stored != nil && len(q.stored.Options) != a.options:
-		r.fault(a.line, "options is %d, but question %s has %d on the server", a.options, quote(a.Question), len(q.stored.Options))
+		r.fault(a.at, "options is %d, but question %s has %d on the server", a.options, quote(a.Question), len(q.stored.Options))
 	case q.options == 0:
-		q.options, q.optionsLine = a.options, a.line
+		q.options, q.optionsAt = a.options, a.at
 	case q.options != a.options:
-		r.fault(a.line, "options is %d, but question %s has %d on line %d", a.options, quote(a.Question), q.options, q.optionsLine)
+		r.fault(a.at, "options is %d, but question %s has %d on %s", a.options, quote(a.Question), q.options, q.optionsAt)
 	}
 }
 
@@ -81,7 +82,7 @@ func checkSomeCount(bank map[string]*askedQuestion, rounds []*round) error {
 		return nil
 	}
 	first := rounds[0].answers[0]
-	return refuse(first.line, "question %s is not verified, nor is any other in the file, so no answer would ever count; first import the questions with --verified", quote(first.Question))
+	return refuse(first.at, "question %s is not verified, nor is any other in the file, so no answer would ever count; first import the questions with --verified", quote(first.Question))
 }
 
 // prepareBank creates the unknown questions that the rounds answer.
@@ -106,13 +107,11 @@ func (j *job) prepareBank(ctx context.Context, bank map[string]*askedQuestion, r
 	if len(unverified) > 0 {
 		j.warn("answers to %s will not count: %s", count(len(unverified), "unverified question"), some(unverified))
 	}
-	for batch := range slices.Chunk(placeholders, client.MaxBatch) {
-		if _, err := client.UpsertQuestions(ctx, j.api, batch); err != nil {
-			return err
-		}
+	if err := writeAll(ctx, j, placeholders, client.UpsertQuestions); err != nil {
+		return err
 	}
 	if len(placeholders) > 0 {
-		j.say("created %s", count(len(placeholders), "placeholder question"))
+		j.say("%s %s", j.did("created", "create"), count(len(placeholders), "placeholder question"))
 	}
 	return nil
 }

@@ -61,20 +61,20 @@ func (t *table) dateOrder(c column, chosen DateOrder) (DateOrder, error) {
 		}
 	}
 	switch {
-	case dayFirst.line > 0 && monthFirst.line > 0:
-		return "", refuse(monthFirst.line, "%s %s has the month first, but %s on line %d has the day first; write all dates like 2024-01-31, or pass --date-order",
-			c, quote(monthFirst.text(c)), quote(dayFirst.text(c)), dayFirst.line)
-	case monthFirst.line > 0:
+	case dayFirst.at.Line > 0 && monthFirst.at.Line > 0:
+		return "", refuse(monthFirst.at, "%s %s has the month first, but %s on %s has the day first; write all dates like 2024-01-31, or pass --date-order",
+			c, quote(monthFirst.text(c)), quote(dayFirst.text(c)), dayFirst.at)
+	case monthFirst.at.Line > 0:
 		return MonthFirst, nil
-	case dayFirst.line == 0 && either.line > 0:
-		return "", refuse(either.line, "%s %s is ambiguous: the day or the month could come first, and no other row tells; pass --date-order=%s or --date-order=%s",
+	case dayFirst.at.Line == 0 && either.at.Line > 0:
+		return "", refuse(either.at, "%s %s is ambiguous: the day or the month could come first, and no other row tells; pass --date-order=%s or --date-order=%s",
 			c, quote(either.text(c)), DayFirst, MonthFirst)
 	}
 	return DayFirst, nil
 }
 
 func (r *row) keepFirst(other row) {
-	if r.line == 0 {
+	if r.at.Line == 0 {
 		*r = other
 	}
 }

@@ -2,83 +2,125 @@ package importer
 
 import (
 	"encoding/csv"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
-
-// A column is a column's name, as the manual spells it.
-type column string
-
-// A layout is the columns of one kind of file.
-type layout struct {
-	required, optional []column
-	// aliases are other names for a column, used when its own is absent.
-	aliases map[column][]string
-}
 
 // A header is the row that names a file's columns.
 type header struct {
+	layout
 	// line counts from 1, and offset is in bytes from the start of the text.
 	line, offset int
 	separator    rune
 	names        []string
 	index        map[column]int
+	// details are values for every row, from the lines above the header.
+	details map[column]string
 }
 
-// deepestHeader is the last line on which a header is looked for, below titles and export details.
-const deepestHeader = 50
+const (
+	// deepestHeader is the last line on which a header is looked for, below titles and export details.
+	deepestHeader = 50
+	// namesShown is how many of a header's names a refusal lists.
+	namesShown = 60
+)
 
-// findHeader returns the first line that names all the required columns,
-// trying each separator on each line.
-func findHeader(text string, l layout) (header, error) {
+// findHeader returns the first line that leaves no column missing, trying each separator on each line.
+func findHeader(s source, l layout) (header, error) {
 	var (
-		closest      header
-		missing      = l.required
-		number, from int
+		closest header
+		above   = map[rune][][]string{}
+		from    int
 	)
-	for line := range strings.Lines(text) {
-		if number++; number > deepestHeader {
+	for line := range strings.Lines(s.text) {
+		for _, separator := range ",;\t|" {
+			h := header{layout: l, line: len(above[separator]) + 1, offset: from, separator: separator, names: splitLeniently(line, separator)}
+			h.index = l.locate(h.names)
+			h.details = h.findDetails(above[separator])
+			if len(h.index) > 0 && len(h.missing()) == 0 {
+				return h, h.checkRepeats(s)
+			}
+			if closest.line == 0 || len(h.index)+h.words() > len(closest.index)+closest.words() {
+				closest = h
+			}
+			above[separator] = append(above[separator], h.names)
+		}
+		if from += len(line); len(above[',']) == deepestHeader {
 			break
 		}
-		for _, separator := range ",;\t|" {
-			h := header{line: number, offset: from, separator: separator, names: splitLeniently(line, separator)}
-			h.index = l.locate(h.names)
-			absent := slices.DeleteFunc(slices.Clone(l.required), h.has)
-			if len(absent) == 0 {
-				return h, h.checkRepeats()
-			}
-			if len(absent) < len(missing) {
-				closest, missing = h, absent
-			}
-		}
-		from += len(line)
 	}
-	if closest.line == 0 {
-		return header{}, refuse(1, `no header row was found; save the file as "CSV UTF-8", with a row that names the columns %s`, list(l.required))
-	}
-	return header{}, refuse(closest.line, "the header lacks %s; the required columns are %s", list(missing), list(l.required))
+	return closest, closest.refusal(s)
 }
 
-func (l layout) locate(names []string) map[column]int {
-	keys := make([]string, len(names))
-	for i, name := range names {
-		keys[i] = keyword(name)
-	}
-	index := map[column]int{}
-	for _, c := range slices.Concat(l.required, l.optional) {
-		for _, name := range append([]string{string(c)}, l.aliases[c]...) {
-			if i := slices.Index(keys, keyword(name)); i >= 0 {
-				index[c] = i
-				break
+// findDetails looks above the header for the columns that the user has named and that it
+// lacks. An export's details are often a row of names there, with a row of values below it.
+func (h header) findDetails(above [][]string) map[column]string {
+	details := map[column]string{}
+	for _, c := range h.shared {
+		for row := 1; row < len(above) && h.named[c] != "" && !h.has(c) && details[c] == ""; row++ {
+			if i := indexOfName(above[row-1], h.named[c]); i >= 0 && i < len(above[row]) {
+				details[c] = above[row][i]
 			}
 		}
 	}
-	return index
+	return details
 }
 
 func (h header) has(c column) bool {
 	_, ok := h.index[c]
-	return ok
+	return ok || h.details[c] != ""
+}
+
+// gives reports whether the file or the user has values for a column.
+func (h header) gives(c column) bool { return h.has(c) || h.values[c] != "" }
+
+func (h header) missing() []column {
+	return slices.DeleteFunc(h.columns(), func(c column) bool {
+		if h.named[c] != "" {
+			return h.has(c)
+		}
+		return !slices.Contains(h.required, c) || h.gives(c) || slices.ContainsFunc(h.standIns[c], h.gives)
+	})
+}
+
+// words counts the names that are not numbers or dates, of which a header has more than a row of data.
+func (h header) words() (n int) {
+	for _, name := range h.names {
+		if first, _ := utf8.DecodeRuneInString(name); unicode.IsLetter(first) {
+			n++
+		}
+	}
+	return n
+}
+
+// refusal says what the line that is most like a header lacks, and which flags would give it.
+func (h header) refusal(s source) error {
+	if len(h.index) == 0 && h.words() < 2 {
+		return refuse(s.line(1), `no header row was found; save the file as "CSV UTF-8", with a row that names the columns %s`, list(h.required))
+	}
+	lacking, advice := "a column that we read", []string(nil)
+	if missing := h.missing(); len(missing) > 0 {
+		lacking = list(missing)
+		advice = append(advice, "for each, name the column that holds it, or give one value for all rows:")
+	}
+	for _, c := range h.missing() {
+		flags := fmt.Sprintf("  --column %s='NAME'", c)
+		switch {
+		case h.named[c] != "":
+			flags += "  (no column is called " + quote(h.named[c]) + ")"
+		case c == "race_id":
+			flags += "  or, for one race in each file, --set race_id='{file}'"
+		case slices.Contains(h.shared, c):
+			flags += fmt.Sprintf("  or --set %s=VALUE", c)
+		}
+		advice = append(advice, flags)
+	}
+	message := fmt.Sprintf("the header lacks %s; its columns are %s", lacking, upTo(namesShown, h.names))
+	return &RefusedError{[]Fault{{s.line(h.line), message}}, advice}
 }
 
 func (h header) reads(position int) bool {
@@ -90,13 +132,14 @@ func (h header) reads(position int) bool {
 	return false
 }
 
-func (h header) checkRepeats() error {
+func (h header) checkRepeats(s source) error {
 	for i, name := range h.names {
 		if !h.reads(i) {
 			continue
 		}
-		if k := slices.IndexFunc(h.names[i+1:], func(other string) bool { return keyword(other) == keyword(name) }); k >= 0 {
-			return refuse(h.line, "columns %d and %d are both named %s; remove or rename one", i+1, i+k+2, quote(name))
+		chosen := slices.Contains(slices.Collect(maps.Values(h.named)), name)
+		if k := slices.IndexFunc(h.names[i+1:], func(other string) bool { return other == name || !chosen && keyword(other) == keyword(name) }); k >= 0 {
+			return refuse(s.line(h.line), "columns %d and %d are both named %s; remove or rename one", i+1, i+k+2, quote(name))
 		}
 	}
 	return nil
@@ -131,15 +174,9 @@ func splitLeniently(line string, separator rune) []string {
 
 func tidyAll(cells []string) []string {
 	for i, cell := range cells {
-		cells[i] = tidy(cell)
+		if cells[i] = tidy(cell); cells[i] == `\N` { // A database writes this for no value.
+			cells[i] = ""
+		}
 	}
 	return cells
-}
-
-func list(columns []column) string {
-	return strings.Join(namesOf(columns), ", ")
-}
-
-func namesOf(columns []column) []string {
-	return mapped(columns, func(c column) string { return string(c) })
 }

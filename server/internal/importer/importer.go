@@ -1,8 +1,8 @@
 // Package importer sends a studio's files of races, questions and answers to a
 // server, through the public API.
 //
-// Every import reads the whole file, checks it against what the server holds,
-// and only then writes. What it sends depends on the file alone, so an
+// Every import reads all its files, checks them against what the server holds,
+// and only then writes. What it sends depends on the files alone, so an
 // interrupted import is finished by running it again.
 package importer
 
@@ -15,8 +15,25 @@ import (
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
+// A File is one file of an import.
+type File struct {
+	// Name is its path, or empty for a file that has none.
+	Name string
+	io.Reader
+}
+
 // Options adjust an import. Each import ignores those that do not concern it.
 type Options struct {
+	// Columns gives the file's own name for a column of ours. An empty name leaves the column unread.
+	Columns map[string]string
+	// Values fills a column where the file has no value. In one, {file} is the file's name without its extension.
+	Values map[string]string
+	// Statuses gives the meaning of a result's code, or under "*" of every unknown one: FINISHED, DNF, DSQ or DNS.
+	Statuses map[string]string
+	// DryRun writes nothing, and shows how the first rows were understood.
+	DryRun bool
+	// Replace lets a question take the id of an unrelated one.
+	Replace bool
 	// SkipInvalid leaves out the faulty races, rounds or questions, where the
 	// default is to refuse the file.
 	SkipInvalid bool
@@ -36,17 +53,25 @@ type Options struct {
 
 // A Summary counts the races, questions or rounds of a finished import.
 type Summary struct {
-	noun string
-	// Imported counts those sent to the server.
-	Imported int
-	// Unchanged counts the races and questions that the server held already.
-	Unchanged int
+	noun   string
+	dryRun bool
+	// New, Edited and Unchanged count by what the server held. Only a question can be edited.
+	New, Edited, Unchanged int
 	// LeftOut counts the faulty ones, and the rounds of deleted players.
 	LeftOut int
 }
 
+func (s Summary) imported() string { return count(s.New+s.Edited, s.noun) }
+
 func (s Summary) String() string {
-	parts := []string{"imported " + count(s.Imported, s.noun)}
+	verb := "imported "
+	if s.dryRun {
+		verb = "would import "
+	}
+	parts := []string{verb + s.imported()}
+	if s.Edited > 0 {
+		parts = append(parts, fmt.Sprintf("%d new and %d edited", s.New, s.Edited))
+	}
 	if s.Unchanged > 0 {
 		parts = append(parts, fmt.Sprintf("%d already on the server", s.Unchanged))
 	}
@@ -61,6 +86,11 @@ type job struct {
 	Options
 	api     *client.Client
 	summary Summary
+	remarks []remark
+	// ignored is the unknown columns that were last warned of.
+	ignored []string
+	// advice is told after the faults.
+	advice []string
 }
 
 func newJob(api *client.Client, noun string, o Options) *job {
@@ -70,7 +100,29 @@ func newJob(api *client.Client, noun string, o Options) *job {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
-	return &job{Options: o, api: api, summary: Summary{noun: noun}}
+	return &job{Options: o, api: api, summary: Summary{noun: noun, dryRun: o.DryRun}}
+}
+
+// tally counts items that have been imported.
+func tally[T item](j *job, items []T) {
+	for _, i := range items {
+		switch i.head().effect {
+		case adds:
+			j.summary.New++
+		case edits:
+			j.summary.Edited++
+		case changesNothing:
+			j.summary.Unchanged++
+		}
+	}
+}
+
+// did returns the verb for something that a dry run only would do.
+func (j *job) did(past, plain string) string {
+	if j.DryRun {
+		return "would " + plain
+	}
+	return past
 }
 
 func (j *job) say(format string, args ...any) {
@@ -87,8 +139,9 @@ func count(n int, noun string) string {
 }
 
 // some names the first few of a list that may be long.
-func some(names []string) string {
-	const few = 5
+func some(names []string) string { return upTo(5, names) }
+
+func upTo(few int, names []string) string {
 	var quoted []string
 	for _, name := range names[:min(few, len(names))] {
 		quoted = append(quoted, quote(name))

@@ -20,13 +20,11 @@ func testJob(o Options) *job {
 	return newJob(nil, "item", o)
 }
 
+func fileOf(text string) []File { return []File{{"results/heat 1.csv", strings.NewReader(text)}} }
+
 // describe reads a file and returns a line for each sound item and then each fault, or else the error.
-func describe[T item](file string, read func(string) ([]T, error), show func(T) string) string {
-	text, err := readText(strings.NewReader(file))
-	if err != nil {
-		return err.Error()
-	}
-	items, err := read(text)
+func describe[T item](file string, read func([]File) ([]T, error), show func(T) string) string {
+	items, err := read(fileOf(file))
 	if err != nil {
 		return err.Error()
 	}

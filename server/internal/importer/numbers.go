@@ -93,6 +93,15 @@ func (s numberStyle) milliseconds(cell string) (int, error) {
 	return s.whole(cell)
 }
 
+// parseSeconds reads 93.6 or 93,6 as milliseconds.
+func parseSeconds(cell string) (int, error) {
+	if !plainNumber.MatchString(cell) {
+		return 0, errors.New("is not a number of seconds")
+	}
+	seconds, _ := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64) // Out of range gives an infinity.
+	return toInt(math.Round(seconds * 1000))
+}
+
 // number reads the digits that a pattern matched. An empty match is zero.
 func number(digits string) int {
 	n, _ := strconv.Atoi(digits)

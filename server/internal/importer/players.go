@@ -13,22 +13,25 @@ type player struct {
 	externalID string
 	// pseudonym is empty where the server is to generate one.
 	pseudonym string
-	namedOn   int
-	account   client.Account
+	// named is the name that the file asks for, on namedOn.
+	named   string
+	namedOn Spot
+	// account and deleted are known once the player is registered.
+	account client.Account
+	deleted bool
 }
 
-// deleted reports whether the player deleted their account. Call it only after register.
-func (p *player) deleted() bool { return p.account.Id == "" }
+func isDeleted(p *player) bool { return p.deleted }
 
 // A roster gathers the players of a file.
 type roster struct {
-	column          column
-	idsAsPseudonyms bool
-	byID, byName    map[string]*player
+	job          *job
+	column       column
+	byID, byName map[string]*player
 }
 
 func (j *job) newRoster(c column) *roster {
-	return &roster{c, j.IDsAsPseudonyms, map[string]*player{}, map[string]*player{}}
+	return &roster{j, c, map[string]*player{}, map[string]*player{}}
 }
 
 // enter returns the player of a row, or nil if the id is faulty.
@@ -45,57 +48,84 @@ func (ro *roster) enter(u *unit, r row) *player {
 	switch {
 	case r.given("pseudonym") != "":
 		ro.name(u, r, p, "pseudonym")
-	case ro.idsAsPseudonyms && p.pseudonym == "":
+	case ro.job.IDsAsPseudonyms && p.named == "":
 		ro.name(u, r, p, ro.column)
 	}
 	return p
 }
 
+// name gives a player the pseudonym in a cell. A result matters more than a name,
+// so one that cannot be used is left to the server to generate.
 func (ro *roster) name(u *unit, r row, p *player, c column) {
-	name, ok := read(u, r, c, parsePseudonym)
-	if !ok || name == p.pseudonym {
+	named, ok := read(u, r, c, parseText)
+	if !ok || named == p.named {
 		return
 	}
+	name, err := domain.CleanPseudonym(named)
+	other := ro.byName[domain.FoldName(name)]
 	// A pseudonym that the file gives replaces one that was copied from the id.
-	if p.pseudonym != "" && (!ro.idsAsPseudonyms || p.pseudonym != p.externalID) {
-		u.fault(r.line, "%s %s has the pseudonym %s here and %s on line %d; keep one",
-			ro.column, quote(p.externalID), quote(name), quote(p.pseudonym), p.namedOn)
+	if fromID := ro.job.IDsAsPseudonyms && p.named == p.externalID; p.named != "" && !fromID {
+		if err != nil || name != p.pseudonym {
+			u.fault(r.at, "%s %s has the pseudonym %s here and %s on %s; keep one", ro.column, quote(p.externalID), quote(named), quote(p.named), p.namedOn)
+		}
 		return
 	}
-	key := domain.FoldName(name)
-	if other := ro.byName[key]; other != nil && other != p {
-		u.fault(r.line, "%s %s would share the pseudonym %s with %s on line %d; pseudonyms are unique ignoring case, and ids are not",
-			ro.column, quote(p.externalID), quote(name), quote(other.externalID), other.namedOn)
-		return
+	p.named, p.namedOn, p.pseudonym = named, r.at, ""
+	if err == nil && (other == nil || other == p) {
+		p.pseudonym, ro.byName[domain.FoldName(name)] = name, p
 	}
-	p.pseudonym, p.namedOn, ro.byName[key] = name, r.line, p
 }
 
-// register finds or creates each player's account. A result matters more than
-// a name, so a player whose pseudonym is taken gets a generated one.
+// register finds or creates each player's account. A dry run only counts the new ones.
 func (j *job) register(ctx context.Context, players []*player) error {
-	var renamed []string
+	known, err := client.Registered(ctx, j.api, externalIDs(players, func(*player) bool { return true }))
+	if err != nil {
+		return err
+	}
 	for batch := range slices.Chunk(players, client.MaxBatch) {
-		for {
-			registered, err := client.RegisterPlayers(ctx, j.api, mapped(batch, func(p *player) client.RegisterPlayerInput {
-				return client.RegisterPlayerInput{ExternalId: p.externalID, Pseudonym: p.pseudonym}
-			}))
-			if err == nil {
-				for i, account := range registered.RegisterPlayers.Accounts {
-					batch[i].account = account
-				}
-				break
-			}
-			i, reason := blamed(err, "players")
-			if domain.CodeOf(err) != domain.CodeConflict || reason == "" || batch[i].pseudonym == "" {
-				return err
-			}
-			renamed = append(renamed, batch[i].pseudonym)
-			batch[i].pseudonym = ""
+		if err := j.registerBatch(ctx, batch); err != nil {
+			return err
 		}
 	}
+	var newcomers int
+	var renamed []string
+	for i, p := range players {
+		if known[i] || p.deleted {
+			continue
+		}
+		if newcomers++; p.named != "" && p.pseudonym == "" {
+			renamed = append(renamed, p.named)
+		}
+	}
+	if newcomers > 0 {
+		j.say("%s %s", j.did("registered", "register"), count(newcomers, "new player"))
+	}
 	if len(renamed) > 0 {
-		j.warn("%s got a generated pseudonym, since another account has theirs: %s", count(len(renamed), "new player"), some(renamed))
+		j.warn("%s %s a generated pseudonym, since theirs is taken, looks like another or breaks the rules for names: %s",
+			count(len(renamed), "new player"), j.did("got", "get"), some(renamed))
+	}
+	return nil
+}
+
+func (j *job) registerBatch(ctx context.Context, batch []*player) error {
+	for !j.DryRun {
+		reply, err := client.RegisterPlayers(ctx, j.api, mapped(batch, func(p *player) client.RegisterPlayerInput {
+			return client.RegisterPlayerInput{ExternalId: p.externalID, Pseudonym: p.pseudonym}
+		}))
+		if err == nil {
+			for i, account := range reply.RegisterPlayers.Accounts {
+				batch[i].account, batch[i].deleted = account, account.Id == ""
+			}
+			for _, refused := range reply.RegisterPlayers.RefusedNames {
+				batch[refused.Player].pseudonym = ""
+			}
+			break
+		}
+		i, reason := blamed(err, "players")
+		if domain.CodeOf(err) != domain.CodeConflict || reason == "" || batch[i].pseudonym == "" {
+			return err
+		}
+		batch[i].pseudonym = ""
 	}
 	return nil
 }

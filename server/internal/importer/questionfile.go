@@ -2,9 +2,11 @@ package importer
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,13 +17,20 @@ var wrongColumns = []column{"wrong_1", "wrong_2", "wrong_3", "wrong_4", "wrong_5
 
 var questionLayout = layout{
 	required: []column{"prompt", "correct", "wrong_1", "difficulty"},
-	optional: slices.Concat(wrongColumns[1:], []column{"id", "marque", "fact", "chapter", "verified"}),
+	optional: slices.Concat(wrongColumns[1:], []column{"wrong", "options"}, questionExtras),
 	aliases: map[column][]string{
 		"prompt":  {"question"},
 		"correct": {"correct_answer", "answer"},
+		"wrong":   {"incorrect_answers", "wrong_answers", "distractors"},
+		"options": {"choices", "answers"},
 		"id":      {"question_id"},
 	},
+	standIns: map[column][]column{"wrong_1": {"wrong", "options"}},
+	shared:   []column{"difficulty", "marque", "chapter", "verified"},
+	prose:    slices.Concat(wrongColumns, []column{"prompt", "correct", "wrong", "options"}),
 }
+
+var questionExtras = []column{"id", "marque", "fact", "chapter", "verified"}
 
 type question struct {
 	unit
@@ -30,59 +39,52 @@ type question struct {
 	states func(column) bool
 }
 
-// readQuestions returns a file's questions, faulty ones included, and each only once.
-func (j *job) readQuestions(text string) ([]*question, error) {
-	t, err := j.questionTable(text)
+// readQuestions returns the files' questions, faulty ones included, and each only once.
+func (j *job) readQuestions(files []File) ([]*question, error) {
+	tables, err := readTables(files, j.questionTable)
 	if err != nil {
 		return nil, err
 	}
 	var questions []*question
 	byID := map[string]*question{}
-	for _, r := range t.rows {
+	for _, r := range slices.Concat(mapped(tables, func(t *table) []row { return t.rows })...) {
 		q := j.readQuestion(r)
 		switch first := byID[q.Id]; {
 		case q.spoiled:
 		case first == nil:
 			byID[q.Id] = q
 		case reflect.DeepEqual(q.QuestionInput, first.QuestionInput):
-			j.warn("line %d repeats the question on line %d", q.line, first.line)
+			j.remark(q.at, "a repeated question is imported once")
 			continue
 		case r.given("id") != "":
-			q.fault(q.line, "id %s is also on line %d; each question needs its own", quote(q.Id), first.line)
+			q.fault(q.at, "id %s is also on %s; each question needs its own", quote(q.Id), first.at)
 		default:
-			q.fault(q.line, "line %d has the same prompt and right answer, and differs otherwise; keep one, or give each an id", first.line)
+			q.fault(q.at, "%s has the same prompt and right answer, and differs otherwise; keep one, or give each an id", first.at)
 		}
 		questions = append(questions, q)
 	}
 	return questions, nil
 }
 
-func (j *job) questionTable(text string) (*table, error) {
-	if looksLikeJSON(text) {
-		return readTrivia(text)
+func (j *job) questionTable(s source) (*table, error) {
+	if looksLikeJSON(s.text) {
+		return j.readTrivia(s)
 	}
-	return j.readTable(text, questionLayout)
+	return j.csvOf(questionLayout)(s)
 }
 
 func (j *job) readQuestion(r row) *question {
-	q := &question{unit: unit{name: "question " + quote(r.text("prompt")), line: r.line}}
+	q := &question{unit: unit{name: "question " + quote(r.text("prompt")), at: r.at}}
 	u := &q.unit
 	if r.unreadable != "" {
-		u.fault(r.line, "%s", r.unreadable)
+		u.fault(r.at, "%s", r.unreadable)
 		return q
 	}
 	if !r.checkWidth(u) {
 		return q
 	}
-	q.Prompt, _ = read(u, r, "prompt", parseText)
-	correct, _ := read(u, r, "correct", parseText)
-	q.Options = []string{asTyped(correct)}
-	for _, c := range wrongColumns {
-		if r.text(c) != "" { // "None" and "-" are real options here, and do not mean an empty cell.
-			option, _ := read(u, r, c, parseText)
-			q.Options = append(q.Options, asTyped(option))
-		}
-	}
+	q.Prompt, _ = read(u, r, "prompt", parsePrompt)
+	q.Options = mapped(readOptions(u, r), asTyped)
 	q.Estimate, _ = read(u, r, "difficulty", parseDifficulty)
 	q.Marque, _ = readOptional(u, r, "marque", parseText)
 	q.Chapter, _ = readOptional(u, r, "chapter", parseText)
@@ -98,28 +100,39 @@ func (j *job) readQuestion(r row) *question {
 		if c == "verified" {
 			return j.Verified || r.given(c) != ""
 		}
-		return r.table.has(c)
+		return r.header.gives(c)
 	}
 	if !q.spoiled {
 		if err := checkQuestion(q.QuestionInput); err != nil {
-			u.fault(r.line, "%v", err)
+			u.fault(r.at, "%v", err)
 		}
 	}
 	return q
 }
 
-// asTyped undoes what a spreadsheet does to the options True and False.
-func asTyped(option string) string {
-	if option == "TRUE" || option == "FALSE" {
-		return option[:1] + strings.ToLower(option[1:])
+// downloadPlain is the cure for each of Open Trivia DB's encodings but its default.
+const downloadPlain = "download the questions again without the parameter encode"
+
+// urlEncoded matches a text without spaces that has an escape such as %3F, or words joined by plus signs.
+var urlEncoded = regexp.MustCompile(`^[!-~]*(?:%[0-9A-F]{2}|[A-Za-z]{2}\+[A-Za-z]+\+)[!-~]*$`)
+
+func parsePrompt(cell string) (string, error) {
+	switch {
+	case !urlEncoded.MatchString(cell):
+		return parseText(cell)
+	case strings.Contains(cell, "+"):
+		return "", errors.New("is in the encoding urlLegacy; " + downloadPlain)
 	}
-	return option
+	return "", errors.New("is percent-encoded, in the encoding url3986; " + downloadPlain)
 }
 
 func parseDifficulty(cell string) (client.Difficulty, error) {
 	switch word := client.Difficulty(strings.ToUpper(keyword(cell))); word {
 	case client.DifficultyEasy, client.DifficultyMedium, client.DifficultyHard:
 		return word, nil
+	}
+	if decoded, _ := base64.StdEncoding.DecodeString(cell); slices.Contains([]string{"easy", "medium", "hard"}, string(decoded)) {
+		return "", errors.New("is in the encoding base64; " + downloadPlain)
 	}
 	return "", errors.New("is not easy, medium or hard")
 }

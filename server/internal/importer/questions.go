@@ -3,57 +3,83 @@ package importer
 import (
 	"cmp"
 	"context"
-	"io"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
-// Questions imports a CSV file with a row for each question, or Open Trivia
-// DB's JSON. A file with faults gives a [*RefusedError].
-func Questions(ctx context.Context, api *client.Client, file io.Reader, o Options) (Summary, error) {
+// Questions imports CSV files with a row for each question, or JSON lists such as
+// Open Trivia DB's. A file with faults gives a [*RefusedError].
+func Questions(ctx context.Context, api *client.Client, files []File, o Options) (Summary, error) {
 	j := newJob(api, "question", o)
-	err := j.importQuestions(ctx, file)
+	err := j.importQuestions(ctx, files)
 	return j.summary, err
 }
 
-func (j *job) importQuestions(ctx context.Context, file io.Reader) error {
-	text, err := readText(file)
+func (j *job) importQuestions(ctx context.Context, files []File) error {
+	questions, err := j.readQuestions(files)
 	if err != nil {
 		return err
 	}
-	questions, err := j.readQuestions(text)
-	if err != nil {
+	if questions, err = sift(j, questions, j.compareStored(ctx, sound(questions))); err != nil {
 		return err
 	}
-	if questions, err = sift(j, questions, nil); err != nil {
-		return err
+	unverified := slices.DeleteFunc(slices.Clone(questions), func(q *question) bool { return q.Verified })
+	if len(unverified) > 0 {
+		j.warn("%s will not be asked in rated rounds until verified; to verify, import with --verified", count(len(unverified), "question"))
 	}
-	stored, err := client.Questions(ctx, j.api, mapped(questions, func(q *question) string { return q.Id }))
-	if err != nil {
-		return err
-	}
+	return send(ctx, j, changing(j, questions), client.UpsertQuestions)
+}
 
-	var changed []*question
-	unverified := 0
+// compareStored works out what each question does to the one that the server holds under its id.
+func (j *job) compareStored(ctx context.Context, questions []*question) error {
+	all, err := client.Questions(ctx, j.api, mapped(questions, func(q *question) string { return q.Id }))
+	if err != nil {
+		return err
+	}
 	for i, q := range questions {
-		if stored[i] != nil && !isPlaceholder(stored[i]) {
-			q.inherit(stored[i])
-		}
-		if !q.Verified {
-			unverified++
-		}
-		if stored[i] != nil && q.sameAs(*stored[i]) {
-			j.summary.Unchanged++
-		} else {
-			changed = append(changed, q)
+		switch stored := all[i]; {
+		case stored == nil || isPlaceholder(stored):
+		case q.isEditOf(stored):
+			q.inherit(stored)
+			if q.effect = edits; q.sameAs(*stored) {
+				q.effect = changesNothing
+			}
+		case j.Replace:
+			q.effect = edits
+		default:
+			q.fault(q.at, "id %s is that of an unrelated question on the server, %s; give this one another id, or pass --replace", quote(q.Id), quote(stored.Prompt))
 		}
 	}
-	if unverified > 0 {
-		j.warn("%s will not be asked in rated rounds until verified; to verify, import with --verified", count(unverified, "question"))
+	return nil
+}
+
+// isEditOf reports whether q is a stored question with its options mended, or with its
+// prompt reworded. One that has both another prompt and another right answer is not.
+func (q *question) isEditOf(stored *client.QuestionInput) bool {
+	was, is := keyword(stored.Prompt), keyword(q.Prompt)
+	if was == is {
+		return slices.ContainsFunc(q.Options, func(option string) bool { return slices.Contains(stored.Options, option) })
 	}
-	return send(ctx, j, changed, client.UpsertQuestions)
+	return keyword(q.Options[0]) == keyword(stored.Options[stored.CorrectOption]) && resembles(was, is)
+}
+
+// resembles reports whether the longer text holds half of the shorter one's runs of three characters.
+func resembles(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	const run = 3
+	runes, found := []rune(a), 0
+	for i := 0; i+run <= len(runes); i++ {
+		if strings.Contains(b, string(runes[i:i+run])) {
+			found++
+		}
+	}
+	return found > 0 && 2*found >= len(runes)-run+1
 }
 
 // inherit copies the fields that the file does not set from the stored question,
@@ -84,3 +110,14 @@ func (q *question) sameAs(stored client.QuestionInput) bool {
 func (q *question) rows() int { return 1 }
 
 func (q *question) input() client.QuestionInput { return q.QuestionInput }
+
+func (q *question) understood() []string {
+	state := "unverified"
+	if q.Verified {
+		state = "verified"
+	}
+	return []string{strings.Join([]string{
+		labelled("id", q.Id), quote(q.Prompt), labelled("right", q.Options[0]), "wrong " + upTo(len(q.Options), q.Options[1:]),
+		strings.ToLower(string(q.Estimate)), state, labelled("marque", q.Marque),
+	}, "\t")}
+}

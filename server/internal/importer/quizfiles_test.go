@@ -49,10 +49,10 @@ func TestAFaultyQuestionNamesItsLine(t *testing.T) {
 		cleanQuestions + strings.Repeat("x", 1001) + ",Yes,No,,easy":         "line 4: prompt: the limit is 1000 characters",
 		cleanQuestions + "A V8 has eight cylinders.,True,Never,,hard":        "line 4: line 3 has the same prompt and right answer",
 		"id,prompt,correct,wrong_1,difficulty\n1,A?,a,b,easy\n1,B?,a,b,easy": `line 3: id "1" is also on line 2`,
-		second(`{"question": null}`):                                         `line 4: "question" is missing or empty`,
-		second(`{"correct_answer": 1987}`):                                   `line 4: "correct_answer" must be a text`,
-		second(`{"incorrect_answers": "No"}`):                                `line 4: "incorrect_answers" must be a list`,
-		second(`7`):                                                          "line 4: a question must be a JSON object",
+		second(`{"question": null}`):                                         `line 4, item 2: the item lacks correct, wrong_1, difficulty; its keys are "question"`,
+		second(`{"correct_answer": 1987}`):                                   `line 4, item 2: "correct_answer" must be a text`,
+		second(`{"incorrect_answers": "No"}`):                                `line 4, item 2: "incorrect_answers" must be a list`,
+		second(`7`):                                                          "line 4, item 2: a question must be a JSON object",
 		second(``):                                                           "line 5: this is not valid JSON",
 		"[" + triviaItem:                                                     "line 2: this is not valid JSON",
 		`{"response_code": 1, "results": []}`:                                "line 1: the JSON holds no questions",
@@ -87,7 +87,7 @@ func roundsOf(t *testing.T, answers int) []*round {
 	for i := range answers {
 		fmt.Fprintf(&file, "al,q%d,1\nbo,q%d,1\n", i%10, i)
 	}
-	rounds, err := testJob(Options{}).readAnswers(file.String())
+	rounds, err := testJob(Options{}).readAnswers(fileOf(file.String()))
 	if err != nil {
 		t.Fatal(err)
 	}

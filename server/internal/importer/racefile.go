@@ -15,11 +15,12 @@ var raceLayout = layout{
 	aliases: map[column][]string{
 		"race_id":     {"race"},
 		"finished_at": {"date"},
-		"pilot":       {"pilot_id", "driver"},
+		"pilot":       {"pilot_id", "driver", "driver_id"},
 		"position":    {"pos", "place"},
 		"creature":    {"creature_id"},
 		"tournament":  {"tournament_id"},
 	},
+	shared: []column{"race_id", "finished_at", "track", "tournament"},
 }
 
 type race struct {
@@ -32,30 +33,48 @@ type race struct {
 }
 
 type entry struct {
-	line     int
+	at       Spot
 	pilot    *player
 	creature string
 	result   client.ResultInput
+	// first means that the row has position 1, whatever its status.
+	first bool
 }
 
-// A raceReader gathers a table's rows into races.
+// A raceReader gathers one table's rows into races.
 type raceReader struct {
+	job              *job
 	parseTime        func(string) (time.Time, error)
 	positions, times numberStyle
 	pilots           *roster
+	codes            *codebook
 }
 
-// readRaces returns a file's races in date order, faulty ones included.
-func (j *job) readRaces(text string) ([]*race, error) {
-	t, err := j.readTable(text, raceLayout)
+// readRaces returns the files' races in date order, faulty ones included.
+func (j *job) readRaces(files []File) ([]*race, error) {
+	tables, err := readTables(files, j.csvOf(raceLayout))
 	if err != nil {
 		return nil, err
 	}
-	reader := raceReader{positions: t.numberStyle("position"), times: t.numberStyle("time_ms"), pilots: j.newRoster("pilot")}
-	if reader.parseTime, err = j.timeParser(t, "finished_at"); err != nil {
+	reader := raceReader{job: j, pilots: j.newRoster("pilot")}
+	if reader.codes, err = j.newCodebook(tables); err != nil {
 		return nil, err
 	}
 	var races []*race
+	for _, t := range tables {
+		reader.positions, reader.times = t.numberStyle("position"), t.numberStyle("time_ms")
+		if reader.parseTime, err = j.timeParser(t, "finished_at"); err != nil {
+			return nil, err
+		}
+		races = append(races, reader.races(t)...)
+	}
+	j.advice = reader.codes.advice()
+	checkApart(races, func(r *race) string { return r.id }, "race_id")
+	slices.SortStableFunc(races, func(a, b *race) int { return a.finishedAt.value.Compare(b.finishedAt.value) })
+	return races, checkSomeFinish(races)
+}
+
+func (rr raceReader) races(t *table) (races []*race) {
 	byID := map[string]*race{}
 	for _, r := range t.rows {
 		id := r.text("race_id")
@@ -63,17 +82,34 @@ func (j *job) readRaces(text string) ([]*race, error) {
 			continue
 		}
 		if byID[id] == nil {
-			byID[id] = &race{unit: unit{name: "race " + quote(id), line: r.line}, id: id}
+			byID[id] = &race{unit: unit{name: "race " + quote(id), at: r.at}, id: id}
 			races = append(races, byID[id])
 		}
-		reader.addEntry(byID[id], r)
+		rr.addEntry(byID[id], r)
 	}
 	for _, race := range races {
 		race.checkSize()
 	}
-	races = append(races, strayRows(t, byID)...)
-	slices.SortStableFunc(races, func(a, b *race) int { return a.finishedAt.value.Compare(b.finishedAt.value) })
-	return races, nil
+	return append(races, strayRows(t, byID)...)
+}
+
+// checkSomeFinish refuses an import in which a status overrides every position, since its codes must be misread.
+func checkSomeFinish(races []*race) error {
+	var placed Spot
+	for _, r := range races {
+		for _, e := range r.entries {
+			if e.result.Status == client.FinishStatusFinished {
+				return nil
+			}
+			if e.first {
+				placed = cmp.Or(placed, e.at)
+			}
+		}
+	}
+	if placed.Line == 0 {
+		return nil
+	}
+	return refuse(placed, "by their status nobody finished, not even this winner; name the code of a finisher, with --status CODE=FINISHED")
 }
 
 func (rr raceReader) addEntry(race *race, r row) {
@@ -81,7 +117,7 @@ func (rr raceReader) addEntry(race *race, r row) {
 	if !r.checkWidth(u) {
 		return
 	}
-	if r.line == race.line {
+	if r.at == race.at {
 		read(u, r, "race_id", parseID)
 	}
 	if at, ok := read(u, r, "finished_at", rr.parseTime); ok {
@@ -93,15 +129,19 @@ func (rr raceReader) addEntry(race *race, r row) {
 	if tournament, _ := readOptional(u, r, "tournament", parseID); tournament != "" {
 		race.tournament.offer(u, r, "tournament", tournament)
 	}
-	e := entry{line: r.line, pilot: rr.pilots.enter(u, r), result: rr.result(u, r)}
+	result, started := rr.result(u, r)
+	if !started {
+		return
+	}
+	e := entry{at: r.at, pilot: rr.pilots.enter(u, r), result: result, first: r.text("position") == "1"}
 	e.creature, _ = readOptional(u, r, "creature", parseID)
 	for _, other := range race.entries[:min(len(race.entries), domain.MaxRaceEntries)] {
 		if e.pilot != nil && e.pilot == other.pilot {
-			u.fault(r.line, "pilot %s is in %s twice, here and on line %d; keep one row", quote(e.pilot.externalID), race.name, other.line)
+			u.fault(r.at, "pilot %s is in %s twice, here and on %s; keep one row", quote(e.pilot.externalID), race.name, other.at)
 			break
 		}
 		if e.creature != "" && e.creature == other.creature {
-			u.fault(r.line, "creature %s is in %s twice, here and on line %d; it takes one pilot", quote(e.creature), race.name, other.line)
+			u.fault(r.at, "creature %s is in %s twice, here and on %s; it takes one pilot", quote(e.creature), race.name, other.at)
 			break
 		}
 	}
@@ -111,9 +151,9 @@ func (rr raceReader) addEntry(race *race, r row) {
 func (r *race) checkSize() {
 	switch n := len(r.entries); {
 	case n > domain.MaxRaceEntries:
-		r.fault(r.line, "%s has %d entries, and the limit is %d", r.name, n, domain.MaxRaceEntries)
+		r.fault(r.at, "%s has %d entries, and the limit is %d", r.name, n, domain.MaxRaceEntries)
 	case n < domain.MinRaceEntries && !r.spoiled:
-		r.fault(r.line, "%s has one entry, and a race needs %d; check the race_id", r.name, domain.MinRaceEntries)
+		r.fault(r.at, "%s has %s, and a race needs %d; check the race_id", r.name, count(n, "starter"), domain.MinRaceEntries)
 	}
 }
 
@@ -126,8 +166,8 @@ func strayRows(t *table, byID map[string]*race) []*race {
 		if r.text("race_id") != "" {
 			continue
 		}
-		stray := &race{unit: unit{name: "a row of no race", line: r.line}}
-		stray.fault(r.line, "race_id is empty; every row needs one")
+		stray := &race{unit: unit{name: "a row of no race", at: r.at}}
+		stray.fault(r.at, "race_id is empty; every row needs one")
 		strays = append(strays, stray)
 		for _, beside := range t.rows[max(i-1, 0):min(i+2, len(t.rows))] {
 			date := cmp.Or(r.text("finished_at"), beside.text("finished_at"))

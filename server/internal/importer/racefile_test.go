@@ -70,10 +70,7 @@ func TestAFaultNamesItsLineAndCause(t *testing.T) {
 		"r1,2024-03-02,Cy,0":                               `position "0" is no position`,
 		"r1,2024-03-02,Cy,2.5":                             `position "2.5" is not a whole number`,
 		"r1,2024-03-02,Cy,#REF!":                           `position "#REF!" is not a number`,
-		"r1,2024-03-02,Cy,DNS":                             `position "DNS" is a pilot who did not start`,
-		"r1,2024-03-02,Cy,3,DNF":                           `position "3" with status "DNF" is ambiguous`,
-		"r1,2024-03-02,Cy,DSQ,DNF":                         `position "DSQ" and status "DNF" contradict`,
-		"r1,2024-03-02,Cy,,lost":                           `status "lost" is not FINISHED, DNF or DSQ`,
+		"r1,2024-03-02,Cy,,lost":                           `status "lost" is not a code that we know`,
 		"r1,2024-03-02,Cy,3,,93.600":                       `time_ms "93.600" is ambiguous`,
 		"r1,2024-03-02,Cy,3,,1:33":                         `time_ms "1:33" is ambiguous`,
 		"r1,2024-03-02,Cy,3,,+5.2s":                        `time_ms "+5.2s" looks like a gap`,
@@ -116,7 +113,7 @@ func TestTheOptionSettlesTheOrderOfDayAndMonth(t *testing.T) {
 }
 
 func TestARaceHasTwoTo200Entries(t *testing.T) {
-	for size, want := range map[int]string{1: "has one entry", 2: "r 2024", 200: "r 2024", 201: "has 201 entries, and the limit is 200"} {
+	for size, want := range map[int]string{1: "has 1 starter", 2: "r 2024", 200: "r 2024", 201: "has 201 entries, and the limit is 200"} {
 		var file strings.Builder
 		file.WriteString(raceHeader)
 		for i := range size {
@@ -133,8 +130,8 @@ func TestIDsBecomePseudonymsOnlyOnRequest(t *testing.T) {
 	wantWithin(t, describeRaces(file, Options{IDsAsPseudonyms: true}), "id-1/id-1/{", "2/Otter/{")
 
 	for row, want := range map[string]string{
-		"r,2024-01-01,3,3,":      `line 4: pilot "3" cannot be shown as a name: a pseudonym has 3 to 32 characters`,
-		"r,2024-01-01,3,3,OTTER": `line 4: pilot "3" would share the pseudonym "OTTER" with "2" on line 3`,
+		"r,2024-01-01,3,3,":      " 3//{",
+		"r,2024-01-01,3,3,OTTER": " 3//{",
 		"s,2024-01-01,2,3,Stoat": `line 4: pilot "2" has the pseudonym "Stoat" here and "Otter" on line 3`,
 	} {
 		wantWithin(t, describeRaces(file+row, Options{IDsAsPseudonyms: true}), want)

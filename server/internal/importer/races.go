@@ -2,39 +2,35 @@ package importer
 
 import (
 	"context"
-	"io"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
-// Races imports a CSV file with a row for each entry of each race. A file with
+// Races imports CSV files with a row for each entry of each race. A file with
 // faults gives a [*RefusedError].
-func Races(ctx context.Context, api *client.Client, file io.Reader, o Options) (Summary, error) {
+func Races(ctx context.Context, api *client.Client, files []File, o Options) (Summary, error) {
 	j := newJob(api, "race", o)
-	err := j.importRaces(ctx, file)
+	err := j.importRaces(ctx, files)
 	return j.summary, err
 }
 
-func (j *job) importRaces(ctx context.Context, file io.Reader) error {
-	text, err := readText(file)
+func (j *job) importRaces(ctx context.Context, files []File) error {
+	races, err := j.readRaces(files)
 	if err != nil {
 		return err
 	}
-	races, err := j.readRaces(text)
-	if err != nil {
-		return err
-	}
-	recorded, err := j.compareRecorded(ctx, sound(races))
+	err = j.compareRecorded(ctx, sound(races))
 	if err == nil {
 		err = j.checkTournaments(ctx, sound(races))
 	}
 	if races, err = sift(j, races, err); err != nil {
 		return err
 	}
-	races = slices.DeleteFunc(races, func(r *race) bool { return recorded[r] })
-	j.summary.Unchanged = len(recorded)
+	races = changing(j, races)
 
 	if err := j.registerPilots(ctx, races); err != nil {
 		return j.interrupted(err)
@@ -59,7 +55,7 @@ func (j *job) registerPilots(ctx context.Context, races []*race) error {
 	if err := j.register(ctx, pilots); err != nil {
 		return err
 	}
-	if deleted := externalIDs(pilots, (*player).deleted); len(deleted) > 0 {
+	if deleted := externalIDs(pilots, isDeleted); len(deleted) > 0 {
 		j.warn("%s deleted their account, and will race as a bot: %s", count(len(deleted), "pilot"), some(deleted))
 	}
 	late := externalIDs(pilots, func(p *player) bool { return firstRace[p].Before(p.account.Pilot.LastRaceAt) })
@@ -91,13 +87,11 @@ func (j *job) registerCreatures(ctx context.Context, races []*race) error {
 			unknown = append(unknown, client.RegisterCreatureInput{Id: id})
 		}
 	}
-	for batch := range slices.Chunk(unknown, client.MaxBatch) {
-		if _, err := client.RegisterCreatures(ctx, j.api, batch); err != nil {
-			return err
-		}
+	if err := writeAll(ctx, j, unknown, client.RegisterCreatures); err != nil {
+		return err
 	}
 	if len(unknown) > 0 {
-		j.say("registered %s, with no owner or genome", count(len(unknown), "new creature"))
+		j.say("%s %s, with no owner or genome", j.did("registered", "register"), count(len(unknown), "new creature"))
 	}
 	return nil
 }
@@ -114,4 +108,20 @@ func (r *race) input() client.RecordRaceInput {
 		})
 	}
 	return in
+}
+
+func (r *race) understood() []string {
+	return mapped(r.entries, func(e entry) string {
+		result, timed := string(e.result.Status), ""
+		if e.result.Position > 0 {
+			result = fmt.Sprint("P", e.result.Position)
+		}
+		if e.result.TimeMs > 0 {
+			timed = (time.Duration(e.result.TimeMs) * time.Millisecond).String()
+		}
+		return strings.Join([]string{
+			r.name, r.finishedAt.value.Format(time.RFC3339), labelled("pilot", e.pilot.externalID), result, timed, labelled("named", e.pilot.pseudonym),
+			labelled("on", e.creature), labelled("at", r.track.value), labelled("in", r.tournament.value),
+		}, "\t")
+	})
 }

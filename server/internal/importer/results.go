@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"errors"
 	"regexp"
 	"strings"
@@ -9,51 +8,55 @@ import (
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
-// result reads how an entry did. People also type DNF where the position or the time would go.
-func (rr raceReader) result(u *unit, r row) (result client.ResultInput) {
-	var status agreed[client.FinishStatus]
-	positionOK := true
-	if r.given("status") != "" {
-		if s, ok := read(u, r, "status", parseStatus); ok {
-			status.offer(u, r, "status", s)
-		} else {
-			positionOK = false
+// result reads how an entry did. People also type a code where the position or the time would go.
+func (rr raceReader) result(u *unit, r row) (result client.ResultInput, started bool) {
+	gravest, faults := noOutcome, len(u.faults)
+	var figures []column
+	for _, c := range resultColumns {
+		if r.given(c) == "" {
+			continue
 		}
-	}
-	for _, c := range []column{"position", "time_ms"} {
-		switch s, err := parseStatus(r.text(c)); {
-		case r.given(c) == "":
-		case err == nil && status.line > 0 && s != status.value:
-			u.fault(r.line, "%s %s and %s contradict each other; keep one", c, quote(r.text(c)), status.cell)
-			positionOK = false
-		case err == nil:
-			status.offer(u, r, c, s)
-		case c == "position":
-			result.Position, positionOK = read(u, r, c, rr.position)
+		switch meaning, isCode := rr.codes.lookUp(c, r.text(c)); {
+		case !isCode:
+			figures = append(figures, c)
+		case meaning == noOutcome:
+			u.fault(r.at, "%s %s is not a code that we know", c, quote(r.text(c)))
 		default:
-			result.TimeMs, _ = read(u, r, c, rr.times.milliseconds)
+			gravest = max(gravest, meaning)
 		}
 	}
-	result.Status = cmp.Or(status.value, client.FinishStatusFinished)
-	switch finished := result.Status == client.FinishStatusFinished; {
-	case finished && result.Position == 0 && positionOK:
-		u.fault(r.line, "position is missing; give a finisher's position, or write DNF or DSQ")
-	case !finished && result.Position > 0:
-		u.fault(r.line, "position %s with %s is ambiguous: only a finisher has a position; clear one of them", quote(r.text("position")), status.cell)
+	for _, c := range figures {
+		switch {
+		case c == "status":
+			read(u, r, c, parseText)
+		case gravest == didNotStart:
+		case c == "time_ms":
+			result.TimeMs, _ = read(u, r, c, rr.times.milliseconds)
+		case gravest <= finished:
+			result.Position, _ = read(u, r, c, rr.position)
+		default:
+			rr.job.remark(r.at, "a non-finisher has a position, and the status wins")
+		}
 	}
-	return result
+	switch gravest {
+	case noOutcome, finished:
+		if result.Status = client.FinishStatusFinished; result.Position == 0 && len(u.faults) == faults {
+			u.fault(r.at, "position is missing; give a finisher's position, or write DNF or DSQ")
+		}
+	case didNotFinish:
+		result.Status = client.FinishStatusDnf
+	case disqualified:
+		result.Status = client.FinishStatusDsq
+	case didNotStart:
+		rr.job.remark(r.at, "a pilot who did not start is left out of the race")
+	}
+	return result, gravest != didNotStart
 }
 
-var (
-	// decoratedPosition matches 2nd, P2, #2, and the dead heats =2, 2= and T2.
-	decoratedPosition = regexp.MustCompile(`^[p#=t]?(\d+)(?:st|nd|rd|th|=)?$`)
-	errDidNotStart    = errors.New("is a pilot who did not start; remove the row, or write DNF to count it as a loss")
-)
+// decoratedPosition matches 2nd, P2, #2, and the dead heats =2, 2= and T2.
+var decoratedPosition = regexp.MustCompile(`^[p#=t]?(\d+)(?:st|nd|rd|th|=)?$`)
 
 func (rr raceReader) position(cell string) (int, error) {
-	if _, err := parseStatus(cell); errors.Is(err, errDidNotStart) {
-		return 0, err
-	}
 	if m := decoratedPosition.FindStringSubmatch(strings.ToLower(cell)); m != nil {
 		cell = m[1]
 	}
@@ -62,18 +65,4 @@ func (rr raceReader) position(cell string) (int, error) {
 		return 0, errors.New("is no position: they count from 1, and a non-finisher is DNF or DSQ")
 	}
 	return n, err
-}
-
-func parseStatus(cell string) (client.FinishStatus, error) {
-	switch keyword(cell) {
-	case "finished", "finish", "fin", "classified", "ok":
-		return client.FinishStatusFinished, nil
-	case "dnf", "didnotfinish", "ret", "retired":
-		return client.FinishStatusDnf, nil
-	case "dsq", "dq", "disqualified":
-		return client.FinishStatusDsq, nil
-	case "dns", "didnotstart", "dnq":
-		return "", errDidNotStart
-	}
-	return "", errors.New("is not FINISHED, DNF or DSQ")
 }

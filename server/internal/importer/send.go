@@ -25,8 +25,35 @@ type parcel[In any] interface {
 	rows() int
 }
 
-// send writes items in order, a batch at a time, with a mutation of the client.
-func send[In, Reply any, T parcel[In]](ctx context.Context, j *job, items []T, write func(context.Context, graphql.Client, []In) (Reply, error)) error {
+// A mutation of the client writes a batch.
+type mutation[In, Reply any] = func(context.Context, graphql.Client, []In) (Reply, error)
+
+// changing counts the items that the server holds already, and returns the others.
+func changing[T item](j *job, items []T) []T {
+	changed := slices.DeleteFunc(slices.Clone(items), func(i T) bool { return i.head().effect == changesNothing })
+	j.summary.Unchanged += len(items) - len(changed)
+	return changed
+}
+
+// writeAll writes what the items need on the server, except in a dry run.
+func writeAll[In, Reply any](ctx context.Context, j *job, inputs []In, write mutation[In, Reply]) error {
+	if j.DryRun {
+		return nil
+	}
+	for batch := range slices.Chunk(inputs, client.MaxBatch) {
+		if _, err := write(ctx, j.api, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// send writes items in order, a batch at a time. A dry run only counts them.
+func send[In, Reply any, T parcel[In]](ctx context.Context, j *job, items []T, write mutation[In, Reply]) error {
+	if j.DryRun {
+		tally(j, items)
+		return nil
+	}
 	all := count(len(items), j.summary.noun)
 	meter := progress.Start(j.Output, j.summary.noun+"s", len(items), func(done int) string { return fmt.Sprintf("sent %d of %s", done, all) })
 	defer meter.End()
@@ -34,7 +61,7 @@ func send[In, Reply any, T parcel[In]](ctx context.Context, j *job, items []T, w
 		batch := nextBatch(items)
 		_, err := write(ctx, j.api, batch)
 		if err == nil {
-			j.summary.Imported += len(batch)
+			tally(j, items[:len(batch)])
 			meter.Add(len(batch))
 			items = items[len(batch):]
 			continue
@@ -45,9 +72,9 @@ func send[In, Reply any, T parcel[In]](ctx context.Context, j *job, items []T, w
 			return j.interrupted(err)
 		}
 		u := items[i].head()
-		fault := Fault{u.line, fmt.Sprintf("the server refused %s: %s", u.name, reason)}
+		fault := Fault{u.at, fmt.Sprintf("the server refused %s: %s", u.name, reason)}
 		if !j.SkipInvalid {
-			return fmt.Errorf("stopped after %s: %s", count(j.summary.Imported, j.summary.noun), fault)
+			return fmt.Errorf("stopped after %s: %s", j.summary.imported(), fault)
 		}
 		j.say("%s", fault)
 		j.leaveOut(u)
@@ -83,5 +110,5 @@ func blamed(err error, list string) (index int, reason string) {
 }
 
 func (j *job) interrupted(err error) error {
-	return fmt.Errorf("stopped after %s; run the same import again to finish it: %w", count(j.summary.Imported, j.summary.noun), err)
+	return fmt.Errorf("stopped after %s; run the same import again to finish it: %w", j.summary.imported(), err)
 }

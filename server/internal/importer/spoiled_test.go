@@ -39,7 +39,7 @@ func TestACellThatASpreadsheetHasSpoiledIsAFault(t *testing.T) {
 
 func TestPercentEncodedTriviaIsAFault(t *testing.T) {
 	const file = `[{"difficulty": "easy", "question": "Who%20built%20it%3F", "correct_answer": "Fiat", "incorrect_answers": ["Saab"]}]`
-	wantWithin(t, describeQuestions(file, Options{}), `line 1: "question" is percent-encoded`)
+	wantWithin(t, describeQuestions(file, Options{}), `line 1, item 1 "Who%20built%20it%3F": prompt "Who%20built%20it%3F" is percent-encoded`)
 }
 
 func TestAnswerTimesOfZeroAreNoneAndSecondsNeedTheirUnit(t *testing.T) {

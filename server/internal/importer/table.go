@@ -16,39 +16,47 @@ type table struct {
 
 // A row is one row of a table, with its cells tidied.
 type row struct {
-	line  int
-	cells []string
-	table *table
+	at     Spot
+	cells  []string
+	header *header
 	// unreadable says why a row that was made from JSON has no cells.
 	unreadable string
 }
 
-func (j *job) readTable(text string, l layout) (*table, error) {
-	h, err := findHeader(text, l)
-	if err != nil {
-		return nil, err
+// csvOf returns the parser of CSV files that have a layout.
+func (j *job) csvOf(l layout) func(source) (*table, error) {
+	return func(s source) (*table, error) {
+		l, err := j.adjust(l, s)
+		if err != nil {
+			return nil, err
+		}
+		t := &table{}
+		if t.header, err = findHeader(s, l); err != nil {
+			return nil, err
+		}
+		if err := t.readRows(s); err != nil {
+			return nil, err
+		}
+		if n := len(t.rows); n > 0 && t.rows[n-1].isTotal() {
+			j.warn("ignoring the totals on %s", t.rows[n-1].at)
+			t.rows = t.rows[:n-1]
+		}
+		if len(t.rows) == 0 {
+			return nil, refuse(s.line(t.line), "there are no rows below the header")
+		}
+		if names := t.ignored(); len(names) > 0 && !slices.Equal(names, j.ignored) {
+			j.ignored = names
+			j.warn("ignoring %s: %s", count(len(names), "unknown column"), some(names))
+		}
+		return t, nil
 	}
-	t := &table{header: h}
-	if err := t.readRows(text[h.offset:]); err != nil {
-		return nil, err
-	}
-	if n := len(t.rows); n > 0 && t.rows[n-1].isTotal(l) {
-		j.warn("ignoring the totals on line %d", t.rows[n-1].line)
-		t.rows = t.rows[:n-1]
-	}
-	if len(t.rows) == 0 {
-		return nil, refuse(h.line, "there are no rows below the header")
-	}
-	if names := h.ignored(); len(names) > 0 {
-		j.warn("ignoring %s: %s", count(len(names), "unknown column"), some(names))
-	}
-	return t, nil
 }
 
 // readRows reads text from the header on. Broken quoting refuses the whole file:
 // it hides where rows begin, so we could not tell which races would lose an entry.
-func (t *table) readRows(text string) error {
+func (t *table) readRows(s source) error {
 	var faults []Fault
+	text := s.text[t.offset:]
 	reader := newCSVReader(text, t.separator)
 	for {
 		from := reader.InputOffset()
@@ -60,11 +68,11 @@ func (t *table) readRows(text string) error {
 		switch {
 		case !isBroken:
 			line, _ := reader.FieldPos(0)
-			t.add(t.line+line-1, tidyAll(cells))
+			t.add(s.line(t.line+line-1), tidyAll(cells))
 		case errors.Is(err, csv.ErrBareQuote) && broken.StartLine == broken.Line: // as in: 17" wheels
-			t.add(t.line+broken.Line-1, splitLeniently(text[from:reader.InputOffset()], t.separator))
+			t.add(s.line(t.line+broken.Line-1), splitLeniently(text[from:reader.InputOffset()], t.separator))
 		default:
-			faults = append(faults, Fault{t.line + broken.StartLine - 1,
+			faults = append(faults, Fault{s.line(t.line + broken.StartLine - 1),
 				`a quotation mark (") opens a cell and does not close it; put the whole cell in quotation marks, and double those inside it`})
 		}
 	}
@@ -75,46 +83,65 @@ func (t *table) readRows(text string) error {
 }
 
 // add keeps a row, unless it is empty, a code fence, or the header again.
-func (t *table) add(line int, cells []string) {
+func (t *table) add(at Spot, cells []string) {
 	fence := len(cells) == 1 && strings.HasPrefix(cells[0], "```")
 	if !fence && slices.ContainsFunc(cells, filled) && !slices.Equal(cells, t.names) {
-		t.rows = append(t.rows, row{line: line, cells: cells, table: t})
+		t.rows = append(t.rows, t.newRow(at, cells))
 	}
+}
+
+func (h *header) newRow(at Spot, cells []string) row {
+	for c, i := range h.index {
+		if i < len(cells) && !slices.Contains(h.prose, c) {
+			cells[i] = visible(cells[i])
+		}
+	}
+	return row{at: at, cells: cells, header: h}
 }
 
 func filled(cell string) bool { return cell != "" }
 
 // isTotal reports whether a row is labelled as a total, and could not be data.
-func (r row) isTotal(l layout) bool {
+func (r row) isTotal() bool {
 	label := keyword(r.cells[0])
-	return (label == "total" || label == "totals") && slices.ContainsFunc(l.required, func(c column) bool { return r.text(c) == "" })
+	return (label == "total" || label == "totals") && slices.ContainsFunc(r.header.required, func(c column) bool { return r.header.has(c) && r.text(c) == "" })
 }
 
-// text returns a cell, which is empty if the file has no such column.
+// text returns a cell. Where the file has no value, it returns the user's, if there is one.
 func (r row) text(c column) string {
-	if i, ok := r.table.index[c]; ok && i < len(r.cells) {
-		return r.cells[i]
+	cell := r.header.details[c]
+	if i, ok := r.header.index[c]; ok && i < len(r.cells) {
+		cell = r.cells[i]
 	}
-	return ""
+	if value := r.header.values[c]; value != "" && isNone(cell) {
+		return value
+	}
+	return cell
 }
 
 // given returns a cell of an optional column, or "" if the cell holds a sign for "none".
 func (r row) given(c column) string {
-	switch cell := r.text(c); cell {
-	case "-", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "None", "NaN", `\N`:
-		return ""
-	default:
+	if cell := r.text(c); !isNone(cell) {
 		return cell
 	}
+	return ""
+}
+
+func isNone(cell string) bool {
+	switch cell {
+	case "", "-", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "None", "NaN":
+		return true
+	}
+	return false
 }
 
 // checkWidth catches a separator inside a cell, which shifts all that follow.
 func (r row) checkWidth(u *unit) bool {
-	width := len(r.table.names)
+	width := len(r.header.names)
 	if len(r.cells) <= width || !slices.ContainsFunc(r.cells[width:], filled) {
 		return true
 	}
-	u.fault(r.line, "the row has %d cells and the header %d; put a cell that holds %q in quotation marks", len(r.cells), width, r.table.separator)
+	u.fault(r.at, "the row has %d cells and the header %d; put a cell that holds %q in quotation marks", len(r.cells), width, r.header.separator)
 	return false
 }
 
@@ -127,9 +154,9 @@ func read[T any](u *unit, r row, c column, parse func(string) (T, error)) (value
 	case err == nil:
 		return value, true
 	case cell == "":
-		u.fault(r.line, "%s is empty", c)
+		u.fault(r.at, "%s is empty", c)
 	default:
-		u.fault(r.line, "%s %s %v", c, quote(cell), err)
+		u.fault(r.at, "%s %s %v", c, quote(cell), err)
 	}
 	return value, false
 }
@@ -145,16 +172,16 @@ func readOptional[T any](u *unit, r row, c column, parse func(string) (T, error)
 // agreed is a value that several rows give and must agree on, such as a race's date.
 type agreed[T comparable] struct {
 	value T
-	// line and cell are where it was first given.
-	line int
+	// at and cell are where it was first given.
+	at   Spot
 	cell string
 }
 
 func (a *agreed[T]) offer(u *unit, r row, c column, value T) {
 	switch {
-	case a.line == 0:
-		*a = agreed[T]{value, r.line, string(c) + " " + quote(r.text(c))}
+	case a.at.Line == 0:
+		*a = agreed[T]{value, r.at, string(c) + " " + quote(r.text(c))}
 	case value != a.value:
-		u.fault(r.line, "%s %s differs from %s on line %d, in the same %s", c, quote(r.text(c)), a.cell, a.line, u.name)
+		u.fault(r.at, "%s %s differs from %s on %s, in the same %s", c, quote(r.text(c)), a.cell, a.at, u.name)
 	}
 }

@@ -1,9 +1,10 @@
 package importer
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,23 +16,56 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// readText returns a file's text, with one kind of line end.
-func readText(file io.Reader) (string, error) {
-	decoded, err := io.ReadAll(transform.NewReader(file, xunicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return "", fmt.Errorf("read the file: %w", err)
+const maxFiles = 1000
+
+// A source is a file's text, with one kind of line end.
+type source struct {
+	text string
+	// label names the file in messages, if there are several, and stem is what {file} stands for.
+	label, stem string
+}
+
+func (s source) line(number int) Spot { return Spot{File: s.label, Line: number} }
+
+// readTables makes a table of each file.
+func readTables(files []File, parse func(source) (*table, error)) ([]*table, error) {
+	if len(files) > maxFiles {
+		return nil, fmt.Errorf("an import takes up to %d files, and this one has %d", maxFiles, len(files))
 	}
-	text := lineEnds.Replace(string(decoded))
-	if strings.TrimSpace(text) == "" {
-		return "", errors.New("the file is empty")
-	}
-	number := 0
-	for line := range strings.Lines(text) {
-		if number++; !utf8.ValidString(line) {
-			return "", refuse(number, `this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, as "CSV UTF-8")`)
+	tables := make([]*table, len(files))
+	for i, file := range files {
+		s, err := readSource(file, len(files) > 1)
+		if err == nil {
+			tables[i], err = parse(s)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	return text, nil
+	return tables, nil
+}
+
+func readSource(file File, labelled bool) (s source, err error) {
+	if _, name := filepath.Split(file.Name); name != "" {
+		s.stem = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	if labelled {
+		s.label = cmp.Or(file.Name, "-")
+	}
+	decoded, err := io.ReadAll(transform.NewReader(file, xunicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return s, fmt.Errorf("read the file: %w", err)
+	}
+	if s.text = lineEnds.Replace(string(decoded)); strings.TrimSpace(s.text) == "" {
+		return s, refuse(s.line(1), "the file is empty")
+	}
+	number := 0
+	for line := range strings.Lines(s.text) {
+		if number++; !utf8.ValidString(line) {
+			return s, refuse(s.line(number), `this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, as "CSV UTF-8")`)
+		}
+	}
+	return s, nil
 }
 
 // tidy gives one spelling to texts that look the same, so that a no-break
@@ -46,6 +80,21 @@ func tidy(text string) string {
 		}
 		return r
 	}, text)))
+}
+
+// visible drops the characters that show nothing, such as the direction marks that come
+// along with a pasted id. Joiners and selectors stay in the scripts and emoji that are spelled with them.
+func visible(text string) string {
+	const lastEuropean, firstTag = '\u058f', '\U000e0020'
+	var previous rune
+	return tidy(strings.Map(func(r rune) rune {
+		spells := previous > lastEuropean && (unicode.In(r, unicode.Join_Control, unicode.Variation_Selector) || r >= firstTag)
+		if !spells && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+			return -1
+		}
+		previous = r
+		return r
+	}, text))
 }
 
 // keyword reduces a column's name or a keyword to its letters and digits, in lower case.

@@ -21,10 +21,10 @@ func (j *job) checkTournaments(ctx context.Context, races []*race) error {
 		i, _ := slices.BinarySearch(ids, r.tournament.value)
 		switch window, at := windows[i], r.finishedAt.value; {
 		case window == nil:
-			r.fault(r.tournament.line, "%s is not the id of a tournament on the server; create it first, or rename the column if it means something else",
+			r.fault(r.tournament.at, "%s is not the id of a tournament on the server; create it first, or rename the column if it means something else",
 				r.tournament.cell)
 		case at.Before(window.StartsAt) || !at.Before(window.EndsAt):
-			r.fault(r.finishedAt.line, "%s is outside %s, which runs from %s until %s",
+			r.fault(r.finishedAt.at, "%s is outside %s, which runs from %s until %s",
 				r.finishedAt.cell, r.tournament.cell, window.StartsAt.Format(time.RFC3339), window.EndsAt.Format(time.RFC3339))
 		}
 	}

@@ -1,10 +1,13 @@
 package importer
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,40 +19,41 @@ var jsonStart = regexp.MustCompile("^(?:\\s*(?://|```).*\\n)*\\s*(\\{\\s*[\"}]|\
 
 func looksLikeJSON(text string) bool { return jsonStart.MatchString(text) }
 
-// A triviaQuestion is a question as Open Trivia DB gives it.
-type triviaQuestion struct {
-	Question         string   `json:"question"`
-	Difficulty       string   `json:"difficulty"`
-	CorrectAnswer    string   `json:"correct_answer"`
-	IncorrectAnswers []string `json:"incorrect_answers"`
-}
-
-// readTrivia reads Open Trivia DB's JSON into the table that the same questions make in CSV.
-func readTrivia(text string) (*table, error) {
-	from := jsonStart.FindStringSubmatchIndex(text)[2]
-	body := strings.TrimRight(text[from:], "` \t\n")
-	lines := lineCounter{text: text}
+// readTrivia reads a JSON list of questions into a table, in which each row has its own keys for a header.
+func (j *job) readTrivia(s source) (*table, error) {
+	l, err := j.adjust(questionLayout, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range questionExtras { // A bank's own "id" is rarely one that a studio means to keep.
+		if _, chosen := l.named[c]; !chosen {
+			l.named[c] = ""
+		}
+	}
+	from := jsonStart.FindStringSubmatchIndex(s.text)[2]
+	body := strings.TrimRight(s.text[from:], "` \t\n")
+	lines := lineCounter{text: s.text}
 
 	var whole json.RawMessage
 	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), &whole)); ok {
-		return nil, refuse(lines.at(from+int(broken.Offset)-1), "this is not valid JSON: %v; look for a comma too many or too few, or a file cut short", broken)
+		return nil, refuse(s.line(lines.at(from+int(broken.Offset)-1)), "this is not valid JSON: %v; look for a comma too many or too few, or a file cut short", broken)
 	}
 
 	t := &table{}
-	t.names = namesOf(slices.Concat([]column{"prompt", "difficulty", "correct"}, wrongColumns))
-	t.index = questionLayout.locate(t.names)
 	decoder := json.NewDecoder(strings.NewReader(body))
 	for found := seekResults(decoder); found && decoder.More(); {
 		var raw json.RawMessage
 		if err := decoder.Decode(&raw); err != nil {
 			return nil, fmt.Errorf("read the questions: %w", err)
 		}
-		r := row{line: lines.at(from + int(decoder.InputOffset()) - len(raw)), table: t}
-		r.cells, r.unreadable = triviaCells(raw)
+		r := triviaRow(l, raw)
+		r.at = s.line(lines.at(from + int(decoder.InputOffset()) - len(raw)))
+		number := fmt.Sprint("item ", len(t.rows)+1)
+		r.at.item = cmp.Or(labelled(number, r.text("prompt")), number)
 		t.rows = append(t.rows, r)
 	}
 	if len(t.rows) == 0 {
-		return nil, refuse(lines.at(from), `the JSON holds no questions; they go in a list, bare or under "results"`)
+		return nil, refuse(s.line(lines.at(from)), `the JSON holds no questions; they go in a list, bare or under "results" or "questions"`)
 	}
 	return t, nil
 }
@@ -58,7 +62,7 @@ func readTrivia(text string) (*table, error) {
 func seekResults(decoder *json.Decoder) bool {
 	token, _ := decoder.Token()
 	for token == json.Delim('{') && decoder.More() {
-		if key, _ := decoder.Token(); key == "results" {
+		if key, _ := decoder.Token(); key == "results" || key == "questions" {
 			token, _ = decoder.Token()
 			break
 		}
@@ -69,31 +73,56 @@ func seekResults(decoder *json.Decoder) bool {
 	return token == json.Delim('[')
 }
 
-func triviaCells(raw json.RawMessage) (cells []string, fault string) {
-	var q triviaQuestion
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(raw, &q)); ok {
-		switch wrong.Field {
-		case "":
-			return nil, fmt.Sprintf("a question must be a JSON object, and this is a %s", wrong.Value)
-		case "incorrect_answers":
-			return nil, `"incorrect_answers" must be a list of texts in quotation marks`
-		}
-		return nil, fmt.Sprintf("%q must be a text in quotation marks", wrong.Field)
-	}
-	cells = slices.Concat([]string{q.Question, q.Difficulty, q.CorrectAnswer}, q.IncorrectAnswers)
-	cells = tidyAll(mapped(cells, html.UnescapeString))
-	for i, key := range []string{"question", "difficulty", "correct_answer", "incorrect_answers"} {
-		if i >= len(cells) || cells[i] == "" {
-			return cells, fmt.Sprintf("%q is missing or empty", key)
+// triviaRow makes a cell of each of an item's values, with its HTML entities decoded. A list stays JSON.
+func triviaRow(l layout, raw json.RawMessage) row {
+	var values map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	notObject := decoder.Decode(&values) != nil
+	h := &header{layout: l, names: slices.Sorted(maps.Keys(values))}
+	h.index = l.locate(h.names)
+	r := h.newRow(Spot{}, tidyAll(mapped(h.names, func(key string) string { return triviaCell(values[key]) })))
+
+	for _, c := range l.columns() {
+		if i, ok := h.index[c]; ok && r.unreadable == "" {
+			r.unreadable = wrongType(l, c, h.names[i], values[h.names[i]])
 		}
 	}
-	if strings.Contains(cells[0], "%20") && !strings.Contains(cells[0], " ") {
-		return cells, `"question" is percent-encoded; download the questions again without the parameter encode`
+	switch missing := h.missing(); {
+	case notObject:
+		r.unreadable = "a question must be a JSON object"
+	case r.unreadable == "" && len(missing) > 0:
+		r.unreadable = fmt.Sprintf("the item lacks %s; its keys are %s, and --column %s=KEY names one", list(missing), upTo(namesShown, h.names), missing[0])
 	}
-	if n := len(q.IncorrectAnswers); n > len(wrongColumns) {
-		return cells, fmt.Sprintf(`"incorrect_answers" has %d items, and the limit is %d`, n, len(wrongColumns))
+	return r
+}
+
+func triviaCell(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case []any:
+		text, _ := json.Marshal(mapped(value, triviaCell)) // Any list of texts can be encoded.
+		return string(text)
 	}
-	return cells, ""
+	return html.UnescapeString(fmt.Sprint(value))
+}
+
+// wrongType says what is wrong with a value's type, if anything. A number for an option could as well be its index.
+func wrongType(l layout, c column, key string, value any) string {
+	isText := func(v any) bool { _, ok := v.(string); return ok }
+	items, isList := value.([]any)
+	_, isObject := value.(map[string]any)
+	switch {
+	case value == nil:
+	case c == "wrong" || c == "options":
+		if !isList || slices.ContainsFunc(items, func(item any) bool { return !isText(item) }) {
+			return quote(key) + " must be a list of texts in quotation marks"
+		}
+	case isList || isObject || slices.Contains(l.prose, c) && !isText(value):
+		return quote(key) + " must be a text in quotation marks"
+	}
+	return ""
 }
 
 // A lineCounter finds the lines of offsets that are asked for in rising order.

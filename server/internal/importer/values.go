@@ -18,7 +18,7 @@ import (
 var (
 	formulaError = regexp.MustCompile(`^#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|NAME\?)$`)
 	// roundedID is how a spreadsheet saves a long run of digits, such as a Steam id.
-	roundedID = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d\d$`)
+	roundedID = regexp.MustCompile(`^\d(?:(?:[.,]\d+)?[eE]\+|[.,]\d+[eE])\d{2,3}$`)
 )
 
 func parseText(cell string) (string, error) {
@@ -32,7 +32,7 @@ func parseText(cell string) (string, error) {
 }
 
 // parseID also refuses two kinds of id that the server would accept but that are
-// surely mistakes: one with an invisible character, and a long number that a
+// surely mistakes: one with a control character, and a long number that a
 // spreadsheet has rounded.
 func parseID(cell string) (string, error) {
 	switch _, err := parseText(cell); {
@@ -47,17 +47,6 @@ func parseID(cell string) (string, error) {
 		return "", fmt.Errorf("is too long: %w", err)
 	}
 	return cell, nil
-}
-
-func parsePseudonym(cell string) (string, error) {
-	if _, err := parseText(cell); err != nil {
-		return "", err
-	}
-	name, err := domain.CleanPseudonym(cell)
-	if e, ok := errors.AsType[*domain.Error](err); ok {
-		return "", fmt.Errorf("cannot be shown as a name: %s", e.Message)
-	}
-	return name, err
 }
 
 // timeParser returns the parser for a column of results' dates.

@@ -1,0 +1,141 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// An outcome is what a result's code means. Where a row has several, the greatest holds.
+type outcome int
+
+const (
+	noOutcome outcome = iota
+	finished
+	didNotFinish
+	disqualified
+	didNotStart
+)
+
+var outcomeNames = map[string]outcome{"finished": finished, "dnf": didNotFinish, "dsq": disqualified, "dns": didNotStart}
+
+const (
+	// jumpCodes are a horse's ways not to finish. In their company F is a fall, where in Formula 1 it is a failure to qualify.
+	jumpCodes = "pu pulledup ur unseated unseatedrider bd broughtdown fell ro ranout su slippedup co carriedout ref refused rr"
+	fall      = "f"
+
+	// codesShown is how many unknown codes a refusal gives flags for.
+	codesShown = 10
+)
+
+// usualCodes are those of motor racing, sailing and horse racing, as keywords.
+var usualCodes = map[outcome]string{
+	finished:     "finished finish fin classified ok running lapped",
+	didNotFinish: "dnf didnotfinish r ret retired n nc notclassified out disconnected raf tle nsc " + jumpCodes,
+	disqualified: "dsq d dq disq disqualified e ex exc excluded ocs bfd ufd dne dgm",
+	didNotStart: "dns didnotstart dnq didnotqualify dnpq didnotprequalify dnp dna dnc w wd withdrew withdrawn " +
+		"nr nonrunner scr scratched",
+}
+
+var (
+	lapsDown = regexp.MustCompile(`(?i)^[+-]? ?\d+ ?laps?$`)
+	// scoredCode is how sailing writes a code beside the points that it costs: 8.0 DNF, or (DNF 8) once discarded.
+	scoredCode = regexp.MustCompile(`^[(\[]?(?:\d+(?:[.,]\d+)?[ /]+([A-Za-z]{2,4})|([A-Za-z]{3})[ /]+\(?\d+(?:[.,]\d+)?)[)\]]*$`)
+	// resultColumns are where people write a code.
+	resultColumns = []column{"status", "position", "time_ms"}
+)
+
+// A codebook gives the meanings of results' codes, and notes the codes that it lacks.
+type codebook struct {
+	meanings map[string]outcome
+	// rest is the user's meaning for every other code.
+	rest    outcome
+	unknown map[string]int
+}
+
+func (j *job) newCodebook(tables []*table) (*codebook, error) {
+	b := &codebook{meanings: map[string]outcome{}, unknown: map[string]int{}}
+	for meaning, codes := range usualCodes {
+		for code := range strings.FieldsSeq(codes) {
+			b.meanings[code] = meaning
+		}
+	}
+	if slices.ContainsFunc(tables, hasJumpCodes) {
+		b.meanings[fall] = didNotFinish
+	}
+	for _, code := range slices.Sorted(maps.Keys(j.Statuses)) {
+		switch meaning := outcomeNames[keyword(j.Statuses[code])]; {
+		case meaning == noOutcome:
+			return nil, fmt.Errorf("--status gives %s the meaning %s; it must be FINISHED, DNF, DSQ or DNS", quote(code), quote(j.Statuses[code]))
+		case code == "*":
+			b.rest = meaning
+		default:
+			b.meanings[codeKey(code)] = meaning
+		}
+	}
+	return b, nil
+}
+
+func hasJumpCodes(t *table) bool {
+	jumps := strings.Fields(jumpCodes)
+	return slices.ContainsFunc(t.rows, func(r row) bool {
+		return slices.Contains(jumps, keyword(r.text("status"))) || slices.Contains(jumps, keyword(r.text("position")))
+	})
+}
+
+// codeKey keeps a code that is only a sign, such as ?, as it is.
+func codeKey(code string) string {
+	if m := scoredCode.FindStringSubmatch(code); m != nil {
+		code = m[1] + m[2]
+	}
+	return cmp.Or(keyword(code), code)
+}
+
+// lookUp returns what a cell of one of [resultColumns] means, and whether it is a code at all, and not a position or a time.
+func (b *codebook) lookUp(c column, cell string) (meaning outcome, isCode bool) {
+	key := codeKey(cell)
+	inWords := !strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) })
+	switch {
+	case formulaError.MatchString(cell):
+		return noOutcome, false
+	case b.meanings[key] != noOutcome && (c == "status" || strings.ContainsFunc(key, unicode.IsLetter)):
+		return b.meanings[key], true
+	case lapsDown.MatchString(cell):
+		return finished, true
+	case c != "status" && !inWords:
+		return noOutcome, false
+	case b.rest == noOutcome || key == fall:
+		b.unknown[cell]++
+		return noOutcome, true
+	}
+	return b.rest, true
+}
+
+// advice returns the flags that would give a meaning to the commonest unknown codes.
+func (b *codebook) advice() []string {
+	if len(b.unknown) == 0 {
+		return nil
+	}
+	codes := slices.SortedFunc(maps.Keys(b.unknown), func(x, y string) int { return cmp.Or(b.unknown[y]-b.unknown[x], strings.Compare(x, y)) })
+	flags := mapped(codes[:min(len(codes), codesShown)], func(code string) string { return "--status " + shellWord(code+"=DNF") })
+	return []string{
+		"say what each code means, which is FINISHED, DNF, DSQ or DNS (did not start):",
+		"  " + strings.Join(flags, " "),
+		"or give one meaning to all the unknown codes but F, with --status '*=DNF'",
+	}
+}
+
+// shellWord quotes a file's text so that it can be pasted into a shell, and cannot move a terminal's cursor.
+func shellWord(text string) string {
+	printable := strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, text)
+	return "'" + strings.ReplaceAll(printable, "'", `'\''`) + "'"
+}
