@@ -83,7 +83,7 @@ func (importAnswersCommand) Help() string {
 	return `The file has a row for each answer, under these headers:
 
 	player, question, correct
-	optional: round_id, closed_at, elapsed_ms or elapsed_s, options
+	optional: round_id, closed_at, elapsed_ms, options
 
 The whole file is checked first. Importing it again changes nothing.`
 }

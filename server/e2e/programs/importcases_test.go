@@ -80,11 +80,21 @@ func TestADryRunShowsWhatWouldChangeAndWritesNothing(t *testing.T) {
 	mentions(t, imported(t, node, importer.Races, twoRaces, dry, "would import 2 races"),
 		`race "late"   2026-01-06T00:00:00Z  pilot "ada"  P2   1m1s  named "Otter"  on "moth"  at "Salt Flats"`, "would register 3 new players", "would register 2 new creatures")
 	mentions(t, imported(t, node, importer.Questions, twoQuestions, dry, "would import 2 questions"), `right "Citroën"  wrong "Fiat", "Saab"  easy  unverified`)
-	mentions(t, imported(t, node, importer.Answers, "player,question,correct,elapsed_s\nada,ds,1,4.5\n", dry, "would import 1 round"),
+	mentions(t, imported(t, node, importer.Answers, "player,question,correct,elapsed_ms\nada,ds,1,4500\n", dry, "would import 1 round"),
 		`now  player "ada"  question "ds"  right  in 4.5s`, "would create 1 placeholder question")
 	shows(t, node.Must(`{ accounts { nodes { id } } questions { nodes { id } } races { nodes { id } } creature(id: "moth") { id } }`, nil),
 		`{"accounts":{"nodes":[]},"creature":null,"questions":{"nodes":[]},"races":{"nodes":[]}}`)
 
 	imported(t, node, importer.Races, twoRaces, importer.Options{}, "imported 2 races")
 	imported(t, node, importer.Races, twoRaces, dry, "would import 0 races; 2 already on the server")
+	mentions(t, imported(t, node, importer.Races, raceColumns+"old,2026-01-01,ada,1\nold,2026-01-01,ben,2\n", dry, "would import 1 race"), "older than their last result")
+}
+
+func TestOneUnrelatedQuestionShowsThatTheOthersAreNoEdits(t *testing.T) {
+	t.Parallel()
+	node := apitest.Start(t)
+	const columns = "id,prompt,correct,wrong_1,difficulty\n"
+	imported(t, node, importer.Questions, columns+"1,Who makes the Mustang?,Ford,Fiat,easy\n2,What is 2+2?,4,0,easy\n3,Why?,Yes,No,easy", importer.Options{}, "imported 3 questions")
+	lines, _ := refusedFile(t, node, importer.Questions, columns+"1,Who makes the Fiesta?,Ford,Fiat,easy\n2,What is 2-2?,0,4,easy\n3,Why?,Yes,No,hard", importer.Options{})
+	wantLines(t, lines, 2, 3)
 }

@@ -2372,26 +2372,14 @@ type lookUpCreatureResponse struct {
 // GetCreature returns lookUpCreatureResponse.Creature, and is useful for accessing the field via an interface.
 func (v *lookUpCreatureResponse) GetCreature() StoredCreature { return v.Creature }
 
-// lookUpExternalIDAccount includes the requested fields of the GraphQL type Account.
-// The GraphQL type's documentation follows.
-//
-// What a player, and the studio, may know about that player.
-type lookUpExternalIDAccount struct {
-	// The same id as the public `Player`.
-	Id string `json:"id"`
-}
-
-// GetId returns lookUpExternalIDAccount.Id, and is useful for accessing the field via an interface.
-func (v *lookUpExternalIDAccount) GetId() string { return v.Id }
-
 // lookUpExternalIDResponse is returned by lookUpExternalID on success.
 type lookUpExternalIDResponse struct {
 	// Give exactly one argument. Finds hidden and excluded players too.
-	Account lookUpExternalIDAccount `json:"account"`
+	Account Account `json:"account"`
 }
 
 // GetAccount returns lookUpExternalIDResponse.Account, and is useful for accessing the field via an interface.
-func (v *lookUpExternalIDResponse) GetAccount() lookUpExternalIDAccount { return v.Account }
+func (v *lookUpExternalIDResponse) GetAccount() Account { return v.Account }
 
 // lookUpQuestionResponse is returned by lookUpQuestion on success.
 type lookUpQuestionResponse struct {
@@ -4001,6 +3989,9 @@ const lookUpExternalID_Operation = `
 query lookUpExternalID ($id: String!) {
 	account(externalId: $id) {
 		id
+		pilot {
+			lastRaceAt
+		}
 	}
 }
 `

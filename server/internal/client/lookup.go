@@ -52,14 +52,9 @@ func Questions(ctx context.Context, c *Client, ids []string) ([]*QuestionInput, 
 	return questions, err
 }
 
-// Registered reports for each of the studio's ids whether it has an account.
-func Registered(ctx context.Context, c *Client, externalIDs []string) ([]bool, error) {
-	accounts, err := lookUp[*lookUpExternalIDAccount](ctx, c, lookUpExternalID_Operation, externalIDs)
-	registered := make([]bool, len(accounts))
-	for i, a := range accounts {
-		registered[i] = a != nil
-	}
-	return registered, err
+// Accounts returns the account of each of the studio's ids. Its id is empty where there is none.
+func Accounts(ctx context.Context, c *Client, externalIDs []string) ([]Account, error) {
+	return lookUp[Account](ctx, c, lookUpExternalID_Operation, externalIDs)
 }
 
 // LastRounds returns when each player's quiz rating last changed, or the zero

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
@@ -20,7 +21,8 @@ var answerLayout = layout{
 		"round_id":  {"round"},
 		"closed_at": {"date"},
 	},
-	shared: []column{"player", "round_id", "closed_at", "options"},
+	onRequest: []column{"elapsed_s"}, // Times are part of a derived id, and the first release left this column unread.
+	shared:    []column{"player", "round_id", "closed_at", "options"},
 }
 
 // practiceLength is the number of answers that the importer groups into a round when
@@ -91,21 +93,22 @@ func checkNotSeconds(t *table) error {
 	var timed, fast int
 	readable := quiz.DefaultRules().FairPlay.ReactionTime
 	for _, r := range t.rows {
-		ms, err := numberStyle{}.whole(r.text("elapsed_ms"))
-		if r.given("elapsed_ms") == "" || err == nil && ms == 0 {
+		cell := r.given("elapsed_ms")
+		ms, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+		if cell == "" || err == nil && ms == 0 {
 			continue
 		}
-		if timed++; err == nil && time.Duration(ms)*time.Millisecond < readable {
+		if timed++; err == nil && ms < float64(readable.Milliseconds()) && !groupedNumber.MatchString(cell) {
 			fast++
 			first.keepFirst(r)
 		}
 	}
-	if 2*fast <= timed {
+	i, inFile := t.index["elapsed_ms"]
+	if 2*fast <= timed || !inFile {
 		return nil
 	}
-	name := t.names[t.index["elapsed_ms"]]
 	return refuse(first.at, "elapsed_ms %s is ambiguous: %d of the %d times are under %v, too fast to count, so they look like seconds; if they are, pass --column %s",
-		quote(first.text("elapsed_ms")), fast, timed, readable, shellWord("elapsed_s="+name))
+		quote(first.text("elapsed_ms")), fast, timed, readable, shellWord("elapsed_s="+t.names[i]))
 }
 
 // byClosingTime puts a round without a date last, since it closes now.
@@ -154,7 +157,7 @@ func (ar *answerReader) addAnswer(round *round, r row) {
 	a.Correct, _ = read(u, r, "correct", parseYesNo)
 	ms, _ := readOptional(u, r, "elapsed_ms", ar.elapsed.milliseconds)
 	if ms == 0 {
-		ms, _ = readOptional(u, r, "elapsed_s", parseSeconds)
+		ms, _ = readOptional(u, r, "elapsed_s", ar.elapsed.seconds)
 	}
 	if ms > 0 {
 		a.ElapsedMs = &ms

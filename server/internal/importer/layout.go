@@ -19,6 +19,8 @@ type layout struct {
 	standIns map[column][]column
 	// shared columns may well have one value for a whole file.
 	shared []column
+	// onRequest columns are read only if the user names them.
+	onRequest []column
 	// prose columns are shown to players, and keep their invisible characters.
 	prose []column
 
@@ -67,7 +69,7 @@ func (l layout) locate(names []string) map[column]int {
 		}
 	}
 	for _, c := range l.columns() {
-		if _, chosen := l.named[c]; chosen {
+		if _, chosen := l.named[c]; chosen || slices.Contains(l.onRequest, c) {
 			continue
 		}
 		for _, name := range append([]string{string(c)}, l.aliases[c]...) {
@@ -78,6 +80,11 @@ func (l layout) locate(names []string) map[column]int {
 		}
 	}
 	return index
+}
+
+// couldBe reports whether a name is a column's own, or one of its aliases.
+func (l layout) couldBe(c column, name string) bool {
+	return slices.Contains(mapped(append([]string{string(c)}, l.aliases[c]...), keyword), keyword(name))
 }
 
 // indexOfName prefers the exact name, since "Car" and "Car #" have one keyword.

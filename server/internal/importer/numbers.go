@@ -93,10 +93,16 @@ func (s numberStyle) milliseconds(cell string) (int, error) {
 	return s.whole(cell)
 }
 
-// parseSeconds reads 93.6 or 93,6 as milliseconds.
-func parseSeconds(cell string) (int, error) {
+// seconds reads 93.6 or 93,6 as milliseconds, and whatever names its own unit.
+func (s numberStyle) seconds(cell string) (int, error) {
+	if strings.HasSuffix(cell, "s") || strings.Contains(cell, ":") {
+		return s.milliseconds(cell)
+	}
 	if !plainNumber.MatchString(cell) {
 		return 0, errors.New("is not a number of seconds")
+	}
+	if groupedNumber.MatchString(cell) && strings.ContainsAny(cell, s.thousands) {
+		cell = notDigit.ReplaceAllString(cell, "")
 	}
 	seconds, _ := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64) // Out of range gives an infinity.
 	return toInt(math.Round(seconds * 1000))

@@ -14,12 +14,6 @@ func readOptions(u *unit, r row) []string {
 	var wrong []string
 	switch h := r.header; {
 	case h.gives("wrong_1"):
-		for _, c := range wrongColumns {
-			if r.text(c) != "" { // "None" and "-" are real options here, and do not mean an empty cell.
-				option, _ := read(u, r, c, parseText)
-				wrong = append(wrong, option)
-			}
-		}
 	case h.gives("wrong"):
 		wrong, _ = read(u, r, "wrong", parseList)
 	default:
@@ -28,6 +22,12 @@ func readOptions(u *unit, r row) []string {
 			wrong = slices.Delete(all, i, i+1)
 		} else if ok && listed {
 			u.fault(r.at, "correct %s is not among the options %s; write the right option's text, and part the options with |", quote(correct), some(all))
+		}
+	}
+	for _, c := range wrongColumns {
+		if r.text(c) != "" { // "None" and "-" are real options here, and do not mean an empty cell.
+			option, _ := read(u, r, c, parseText)
+			wrong = append(wrong, option)
 		}
 	}
 	return append([]string{correct}, wrong...)
@@ -43,6 +43,8 @@ func parseList(cell string) (items []string, err error) {
 		items = strings.Split(cell, "|")
 	case strings.Contains(cell, "\n"):
 		items = strings.Split(cell, "\n")
+	case !strings.Contains(cell, ";") && strings.Contains(cell, ", "):
+		return nil, errors.New("is ambiguous: it could be one option or several; part several with |, and end a single one with |")
 	default:
 		items = strings.Split(cell, ";")
 	}

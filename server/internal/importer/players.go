@@ -16,7 +16,7 @@ type player struct {
 	// named is the name that the file asks for, on namedOn.
 	named   string
 	namedOn Spot
-	// account and deleted are known once the player is registered.
+	// account is empty for a deleted player, and in a dry run for a new one.
 	account client.Account
 	deleted bool
 }
@@ -57,8 +57,8 @@ func (ro *roster) enter(u *unit, r row) *player {
 // name gives a player the pseudonym in a cell. A result matters more than a name,
 // so one that cannot be used is left to the server to generate.
 func (ro *roster) name(u *unit, r row, p *player, c column) {
-	named, ok := read(u, r, c, parseText)
-	if !ok || named == p.named {
+	named := r.text(c)
+	if named == p.named {
 		return
 	}
 	name, err := domain.CleanPseudonym(named)
@@ -71,16 +71,19 @@ func (ro *roster) name(u *unit, r row, p *player, c column) {
 		return
 	}
 	p.named, p.namedOn, p.pseudonym = named, r.at, ""
-	if err == nil && (other == nil || other == p) {
+	if err == nil && !formulaError.MatchString(named) && (other == nil || other == p) {
 		p.pseudonym, ro.byName[domain.FoldName(name)] = name, p
 	}
 }
 
 // register finds or creates each player's account. A dry run only counts the new ones.
 func (j *job) register(ctx context.Context, players []*player) error {
-	known, err := client.Registered(ctx, j.api, externalIDs(players, func(*player) bool { return true }))
+	known, err := client.Accounts(ctx, j.api, externalIDs(players, func(*player) bool { return true }))
 	if err != nil {
 		return err
+	}
+	for i, p := range players {
+		p.account = known[i]
 	}
 	for batch := range slices.Chunk(players, client.MaxBatch) {
 		if err := j.registerBatch(ctx, batch); err != nil {
@@ -90,7 +93,7 @@ func (j *job) register(ctx context.Context, players []*player) error {
 	var newcomers int
 	var renamed []string
 	for i, p := range players {
-		if known[i] || p.deleted {
+		if known[i].Id != "" || p.deleted {
 			continue
 		}
 		if newcomers++; p.named != "" && p.pseudonym == "" {

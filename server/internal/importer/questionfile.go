@@ -17,7 +17,7 @@ var wrongColumns = []column{"wrong_1", "wrong_2", "wrong_3", "wrong_4", "wrong_5
 
 var questionLayout = layout{
 	required: []column{"prompt", "correct", "wrong_1", "difficulty"},
-	optional: slices.Concat(wrongColumns[1:], []column{"wrong", "options"}, questionExtras),
+	optional: slices.Concat(wrongColumns[1:], []column{"wrong", "options", "id", "marque", "fact", "chapter", "verified"}),
 	aliases: map[column][]string{
 		"prompt":  {"question"},
 		"correct": {"correct_answer", "answer"},
@@ -29,8 +29,6 @@ var questionLayout = layout{
 	shared:   []column{"difficulty", "marque", "chapter", "verified"},
 	prose:    slices.Concat(wrongColumns, []column{"prompt", "correct", "wrong", "options"}),
 }
-
-var questionExtras = []column{"id", "marque", "fact", "chapter", "verified"}
 
 type question struct {
 	unit

@@ -40,10 +40,15 @@ func (j *job) compareStored(ctx context.Context, questions []*question) error {
 	if err != nil {
 		return err
 	}
+	// One unrelated question shows that the ids are those of another bank, so the others' likeness is chance.
+	otherBank := false
+	for i, q := range questions {
+		otherBank = otherBank || all[i] != nil && !isPlaceholder(all[i]) && !q.isEditOf(all[i])
+	}
 	for i, q := range questions {
 		switch stored := all[i]; {
 		case stored == nil || isPlaceholder(stored):
-		case q.isEditOf(stored):
+		case !otherBank || q.Prompt == stored.Prompt && slices.Equal(q.Options, stored.Options):
 			q.inherit(stored)
 			if q.effect = edits; q.sameAs(*stored) {
 				q.effect = changesNothing
@@ -57,14 +62,16 @@ func (j *job) compareStored(ctx context.Context, questions []*question) error {
 	return nil
 }
 
-// isEditOf reports whether q is a stored question with its options mended, or with its
-// prompt reworded. One that has both another prompt and another right answer is not.
+// isEditOf reports whether q is a stored question that is mended or reworded. It
+// keeps half of the options, and either the prompt, or the right answer and a similar prompt.
 func (q *question) isEditOf(stored *client.QuestionInput) bool {
-	was, is := keyword(stored.Prompt), keyword(q.Prompt)
-	if was == is {
-		return slices.ContainsFunc(q.Options, func(option string) bool { return slices.Contains(stored.Options, option) })
+	plain := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), "")) }
+	was, is := mapped(stored.Options, plain), mapped(q.Options, plain)
+	kept := slices.DeleteFunc(slices.Clone(is), func(option string) bool { return !slices.Contains(was, option) })
+	if 2*len(kept) < min(len(was), len(is)) {
+		return false
 	}
-	return keyword(q.Options[0]) == keyword(stored.Options[stored.CorrectOption]) && resembles(was, is)
+	return plain(q.Prompt) == plain(stored.Prompt) || is[0] == was[stored.CorrectOption] && resembles(plain(q.Prompt), plain(stored.Prompt))
 }
 
 // resembles reports whether the longer text holds half of the shorter one's runs of three characters.

@@ -29,6 +29,8 @@ func (rr raceReader) result(u *unit, r row) (result client.ResultInput, started 
 		switch {
 		case c == "status":
 			read(u, r, c, parseText)
+		case gravest == didNotStart && c == "position" && r.text(c) == "1":
+			u.fault(r.at, "the winner's code says that they did not start; say what it means, with --status CODE=FINISHED")
 		case gravest == didNotStart:
 		case c == "time_ms":
 			result.TimeMs, _ = read(u, r, c, rr.times.milliseconds)

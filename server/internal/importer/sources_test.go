@@ -81,11 +81,17 @@ func TestTheUsualCodesAreReadAndTheGravestHolds(t *testing.T) {
 		"Crash,":     "ulla//{DNF 0 0}",
 		",107% rule": "0} wim//",
 		"F,":         `position "F" is not a code`,
+		"2,-1":       "ulla//{DNF 0 0}",
+		"2 DH,":      "is not a number",
+		"1,W":        "the winner's code says that they did not start",
 		"2.5,":       "is not a whole number",
 		"2,#N/A":     "is a spreadsheet's error",
 		"#REF!,":     "is not a number",
 	} {
 		wantWithin(t, describeRaces(resultCodes+fmt.Sprintf(second, cell), rest), want)
+	}
+	for _, untimed := range []string{"N/R", "no time"} {
+		wantWithin(t, describeRaces(cleanRaces+"r1,2024-03-02,Cy,3,,"+untimed, rest), "is not a number")
 	}
 	wantWithin(t, describeRaces("race_id,date,pilot,position,status\nr,2025-05-04,al,1,Klar\nr,2025-05-04,bo,2,Klar\n", rest), "line 2: by their status nobody finished")
 }
@@ -131,11 +137,14 @@ func TestOptionsAreReadFromOneColumnOrKey(t *testing.T) {
 		"question,choices,answer,difficulty\nWho?,b; a; c,a,easy",
 		"question,options,answer,difficulty\nWho?,\"[\"\"b\"\",\"\"c\"\",\"\"a\"\"]\",a,easy",
 		"question,incorrect_answers,answer,difficulty\nWho?,\"b\nc\",a,easy",
+		"question,wrong,wrong_2,answer,difficulty\nWho?,b,c,a,easy",
+		`[{"question": "Who?", "prompt": "x", "answers": {}, "correct": true, "correct_answer": "a", "incorrect_answers": ["b", "c"], "difficulty": "easy"}]`,
 		`{"questions": [{"id": 1, "Question": "Who?", "options": ["a", "b", "c"], "correctAnswer": "a", "difficulty": "easy"}]}`,
 	} {
 		wantText(t, describeQuestions(file, Options{}), `"Who?" ["a" "b" "c"] EASY "" false`)
 	}
 	wantWithin(t, describeQuestions("question,options,answer,difficulty\nWho?,a | b,2,easy", Options{}), `correct "2" is not among the options "a", "b"`)
+	wantWithin(t, describeQuestions("question;wrong;answer;difficulty\nWho?;b, c;a;easy", Options{}), "could be one option or several")
 	wantWithin(t, describeQuestions("question,wrong,answer,difficulty\nV2hvPw==,Yg==,YQ==,ZWFzeQ==", Options{}), "the encoding base64")
 	wantWithin(t, describeQuestions("question,wrong,answer,difficulty\n1+1+1=?,2,3,easy", Options{}), `"1+1+1=?" ["3" "2"]`)
 

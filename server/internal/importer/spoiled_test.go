@@ -33,8 +33,7 @@ func TestACellThatASpreadsheetHasSpoiledIsAFault(t *testing.T) {
 	wantWithin(t, describeAnswers(cleanAnswers+"1e10,#1,1", Options{}), "1e10 0001-01-01 [#1:true]")
 	wantWithin(t, describeQuestions(header+"Why?,Yes,#REF!,easy,1E+12,#NAME?", Options{}),
 		`line 2: wrong_1 "#REF!" `+formula, `line 2: fact "1E+12" `+rounded, `line 2: marque "#NAME?" `+formula)
-	wantWithin(t, describeRaces("race_id,finished_at,pilot,position,pseudonym\nr,2024-01-01,al,1,#VALUE!", Options{}),
-		`line 2: pseudonym "#VALUE!" `+formula)
+	wantWithin(t, describeRaces("race_id,finished_at,pilot,position,pseudonym\nr,2024-01-01,al,1,#VALUE!\nr,2024-01-01,bo,2", Options{}), "[al//{")
 }
 
 func TestPercentEncodedTriviaIsAFault(t *testing.T) {
@@ -58,5 +57,7 @@ func TestAnswerTimesOfZeroAreNoneAndSecondsNeedTheirUnit(t *testing.T) {
 	wantText(t, times("4", "300"), "[4 300]")
 	wantText(t, times("4 s", "12 s"), "[4000 12000]")
 	wantText(t, times("4 ms", "12 ms"), "[4 12]")
+	wantText(t, times(`"4,200"`, `"12,000"`), "[4200 12000]")
+	wantWithin(t, times("4.2", "5"), "2 of the 2 times")
 	wantWithin(t, times("0", "299"), `line 3: elapsed_ms "299" is ambiguous`, "seconds")
 }

@@ -87,26 +87,29 @@ func hasJumpCodes(t *table) bool {
 	})
 }
 
-// codeKey keeps a code that is only a sign, such as ?, as it is.
+// codeKey keeps a code without letters, such as -1 or ?, as it is.
 func codeKey(code string) string {
-	if m := scoredCode.FindStringSubmatch(code); m != nil {
-		code = m[1] + m[2]
+	if strings.ContainsFunc(code, unicode.IsLetter) {
+		return keyword(code)
 	}
-	return cmp.Or(keyword(code), code)
+	return code
 }
 
 // lookUp returns what a cell of one of [resultColumns] means, and whether it is a code at all, and not a position or a time.
 func (b *codebook) lookUp(c column, cell string) (meaning outcome, isCode bool) {
 	key := codeKey(cell)
-	inWords := !strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) })
-	switch {
-	case formulaError.MatchString(cell):
+	if m := scoredCode.FindStringSubmatch(cell); m != nil && b.meanings[codeKey(m[1]+m[2])] > finished {
+		key = codeKey(m[1] + m[2])
+	}
+	const shortestForATime = 3 // N/R in place of a time is no non-runner.
+	switch meaning := b.meanings[key]; {
+	case formulaError.MatchString(cell), c != "status" && !strings.ContainsFunc(key, unicode.IsLetter):
 		return noOutcome, false
-	case b.meanings[key] != noOutcome && (c == "status" || strings.ContainsFunc(key, unicode.IsLetter)):
-		return b.meanings[key], true
+	case meaning != noOutcome && (c != "time_ms" || len(key) >= shortestForATime):
+		return meaning, true
 	case lapsDown.MatchString(cell):
 		return finished, true
-	case c != "status" && !inWords:
+	case c == "time_ms", c == "position" && strings.ContainsFunc(key, unicode.IsDigit):
 		return noOutcome, false
 	case b.rest == noOutcome || key == fall:
 		b.unknown[cell]++

@@ -113,7 +113,7 @@ func (r row) text(c column) string {
 	if i, ok := r.header.index[c]; ok && i < len(r.cells) {
 		cell = r.cells[i]
 	}
-	if value := r.header.values[c]; value != "" && isNone(cell) {
+	if value := r.header.values[c]; value != "" && (cell == "" || isNone(cell) && !slices.Contains(r.header.prose, c)) {
 		return value
 	}
 	return cell

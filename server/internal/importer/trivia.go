@@ -25,11 +25,7 @@ func (j *job) readTrivia(s source) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range questionExtras { // A bank's own "id" is rarely one that a studio means to keep.
-		if _, chosen := l.named[c]; !chosen {
-			l.named[c] = ""
-		}
-	}
+	l.onRequest = []column{"id", "marque", "fact", "chapter"} // A public bank's ids are not the studio's.
 	from := jsonStart.FindStringSubmatchIndex(s.text)[2]
 	body := strings.TrimRight(s.text[from:], "` \t\n")
 	lines := lineCounter{text: s.text}
@@ -79,6 +75,12 @@ func triviaRow(l layout, raw json.RawMessage) row {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
 	notObject := decoder.Decode(&values) != nil
+	// Where Open Trivia DB's own key is there, no other takes its place.
+	for ours, trivias := range map[string]string{"prompt": "question", "correct": "correct_answer", "options": "incorrect_answers"} {
+		if values[trivias] != nil && l.named[column(ours)] == "" {
+			maps.DeleteFunc(values, func(key string, _ any) bool { return key != trivias && l.couldBe(column(ours), key) })
+		}
+	}
 	h := &header{layout: l, names: slices.Sorted(maps.Keys(values))}
 	h.index = l.locate(h.names)
 	r := h.newRow(Spot{}, tidyAll(mapped(h.names, func(key string) string { return triviaCell(values[key]) })))
