@@ -10,10 +10,7 @@ import (
 	"github.com/pitboard/pitboard/leaderboard"
 )
 
-const (
-	defaultRadius    = 5
-	defaultBandWidth = 50
-)
+const defaultBandWidth = 50
 
 type (
 	boardResolver      struct{ *resolver }
@@ -77,28 +74,6 @@ func (r boardResolver) Entries(ctx context.Context, b *model.Board, first *int32
 		Cursor:      func(i int) string { return page.Cursor(page.Entries[i]) },
 		HasPrevious: page.HasPrevious, HasNext: page.HasNext,
 	}, err
-}
-
-// In the next three resolvers, a malformed player id becomes 0. No board lists
-// that id, so the result is the same as for any player who is not on the board.
-
-func (r boardResolver) Entry(ctx context.Context, b *model.Board, player string) (*model.BoardEntry, error) {
-	if !b.Open {
-		return nil, nil
-	}
-	entry, err := r.boards.Entry(ctx, b.Ranking, playerOrNobody(player))
-	if entry == nil {
-		return nil, err
-	}
-	return boardEntryModel(*entry), err
-}
-
-func (r boardResolver) Around(ctx context.Context, b *model.Board, player string, radius *int32) ([]*model.BoardEntry, error) {
-	if !b.Open {
-		return nil, nil
-	}
-	entries, err := r.boards.Around(ctx, b.Ranking, playerOrNobody(player), int(valueOr(radius, defaultRadius)))
-	return each(entries, boardEntryModel), err
 }
 
 func (r boardResolver) Among(ctx context.Context, b *model.Board, players []string) ([]*model.BoardEntry, error) {

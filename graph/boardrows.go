@@ -44,37 +44,57 @@ var creatureCells = map[string]cell[model.CreatureBoardEntry]{
 func flatRows(ctx context.Context, value any) (graphql.Marshaler, int) {
 	switch rows := value.(type) {
 	case []*model.BoardEntry:
-		return writeRows(graphql.CollectFieldsCtx(ctx, []string{"BoardEntry"}), playerCells, rows)
+		return playerLayout(ctx).list(rows)
 	case []*model.CreatureBoardEntry:
-		return writeRows(graphql.CollectFieldsCtx(ctx, []string{"CreatureBoardEntry"}), creatureCells, rows)
+		return newLayout(ctx, "CreatureBoardEntry", creatureCells).list(rows)
 	}
 	return nil, 0
 }
 
-func writeRows[Row any](fields []graphql.CollectedField, flatCells map[string]cell[Row], rows []*Row) (graphql.Marshaler, int) {
-	keys, cells := make([]string, len(fields)), make([]cell[Row], len(fields))
+// A layout is the fields that are selected of each row.
+type layout[Row any] struct {
+	keys  []string
+	cells []cell[Row]
+}
+
+func playerLayout(ctx context.Context) *layout[model.BoardEntry] {
+	return newLayout(ctx, "BoardEntry", playerCells)
+}
+
+// newLayout returns nil unless the current field selects only flat fields.
+func newLayout[Row any](ctx context.Context, typeName string, flatCells map[string]cell[Row]) *layout[Row] {
+	fields := graphql.CollectFieldsCtx(ctx, []string{typeName})
+	l := &layout[Row]{make([]string, len(fields)), make([]cell[Row], len(fields))}
 	for i, field := range fields {
-		if cells[i] = flatCells[field.Name]; cells[i] == nil {
-			return nil, 0
+		if l.cells[i] = flatCells[field.Name]; l.cells[i] == nil {
+			return nil
 		}
-		keys[i] = `"` + field.Alias + `":` // A GraphQL name needs no escaping.
+		l.keys[i] = `"` + field.Alias + `":` // A GraphQL name needs no escaping.
 		if i > 0 {
-			keys[i] = "," + keys[i]
+			l.keys[i] = "," + l.keys[i]
 		}
 	}
+	return l
+}
 
-	list := make(graphql.Array, len(rows))
-	for n, row := range rows {
-		list[n] = graphql.WriterFunc(func(w io.Writer) {
+func (l *layout[Row]) list(rows []*Row) (_ graphql.Marshaler, fields int) {
+	if l == nil {
+		return nil, 0
+	}
+	return l.rows(rows), len(rows) * len(l.cells)
+}
+
+func (l *layout[Row]) rows(rows []*Row) graphql.Array {
+	return each(rows, func(row *Row) graphql.Marshaler {
+		return graphql.WriterFunc(func(w io.Writer) {
 			writeRaw(w, "{")
-			for i, write := range cells {
-				writeRaw(w, keys[i])
+			for i, write := range l.cells {
+				writeRaw(w, l.keys[i])
 				write(w, row)
 			}
 			writeRaw(w, "}")
 		})
-	}
-	return list, len(rows) * len(cells)
+	})
 }
 
 func writeText[T ~string](w io.Writer, text *T) {

@@ -99,7 +99,8 @@ func New(cfg Config) (*API, error) {
 	r := &resolver{
 		league: cfg.Record, boards: cfg.Boards, rules: cfg.Rules, now: cfg.Now, providers: cmp.Or[Providers](cfg.Providers, noProviders{}),
 		tokenLifetime: cfg.TokenLifetime, closedSignUp: cfg.ClosedSignUp, racesToRank: cfg.Rules.Racing.RacesToSettle(),
-		load: newLoaders(cfg), streamTurns: make(chan struct{}, streamReaders), exportTurns: make(chan struct{}, exportReaders),
+		load: newLoaders(cfg), windows: gatherWindows(cfg.Boards),
+		streamTurns: make(chan struct{}, streamReaders), exportTurns: make(chan struct{}, exportReaders),
 	}
 	t, err := transport.New(transport.Config{
 		Schema:        generated.NewExecutableSchema(generated.Config{Resolvers: r, Directives: generated.DirectiveRoot{Auth: authorize}}),
@@ -107,6 +108,7 @@ func New(cfg Config) (*API, error) {
 		Scope:         withLoaders,
 		Shortcut:      flatRows,
 		Changed:       cfg.Boards.Changed,
+		Touched:       r.touched,
 		RaceVersions:  r.raceVersions,
 		Limits: admission.Limits{
 			Rate: cfg.RateLimit, PlayerRate: cfg.PlayerRateLimit, CrowdRate: cfg.CrowdRateLimit, SignUps: cfg.SignUpLimit, Open: cfg.OpenLimit,
@@ -133,6 +135,8 @@ type resolver struct {
 	load   loaders
 	rules  domain.Rules
 	now    func() time.Time
+
+	windows *gatherer[window, domain.PlayerID, []leaderboard.Entry]
 
 	providers     Providers
 	tokenLifetime time.Duration

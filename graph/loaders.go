@@ -57,7 +57,7 @@ type loaders struct {
 func newLoaders(cfg Config) loaders {
 	league := cfg.Record
 	return loaders{
-		player:       byKey(league.Players),
+		player:       gathered(byKey(league.Players)),
 		byPseudonym:  byKey(league.PlayersByPseudonym),
 		byExternalID: byKey(league.PlayersByExternalID),
 		change:       byKey(league.RatingChanges),
@@ -95,7 +95,7 @@ func newLoaders(cfg Config) loaders {
 		lastCorrection:    byKey(league.LastRecordCorrections),
 
 		rings:       single(ringSearch(league)),
-		rank:        inOrder(cfg.Boards.Ranks),
+		rank:        gathered(inOrder(cfg.Boards.Ranks)),
 		gradeShares: single(cfg.Boards.GradeShares),
 		caughtUp:    single(awaitBoards(cfg.Boards)),
 	}

@@ -94,7 +94,7 @@ func (b *Boards) CreatureEntry(ctx context.Context, board domain.CreatureBoard, 
 
 // AroundCreature is [Boards.Around] for a creature.
 func (b *Boards) AroundCreature(ctx context.Context, board domain.CreatureBoard, creature string, radius int) ([]CreatureEntry, error) {
-	rows, err := b.engine.Around(ctx, engine.View{Board: board.Key()}, creature, radius)
+	rows, err := only(b.engine.Around(ctx, engine.View{Board: board.Key()}, []string{creature}, radius))
 	return each(rows, creatureEntry), err
 }
 

@@ -37,8 +37,13 @@ func (b *Boards) Entry(ctx context.Context, board domain.Board, player domain.Pl
 // Around returns a player's row and up to radius rows on each side of it, or
 // nothing if the player is not on the board.
 func (b *Boards) Around(ctx context.Context, board domain.Board, player domain.PlayerID, radius int) ([]Entry, error) {
-	rows, err := b.engine.Around(ctx, b.view(board), member(player), radius)
-	return b.entries(board, rows), err
+	return only(b.AroundEach(ctx, board, []domain.PlayerID{player}, radius))
+}
+
+// AroundEach is [Boards.Around] for many players, in few calls to Redis.
+func (b *Boards) AroundEach(ctx context.Context, board domain.Board, players []domain.PlayerID, radius int) ([][]Entry, error) {
+	windows, err := b.engine.Around(ctx, b.view(board), each(players, member), radius)
+	return each(windows, func(rows []engine.Entry) []Entry { return b.entries(board, rows) }), err
 }
 
 // Among returns the rows of those players who are on the board, in its order.

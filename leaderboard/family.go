@@ -83,3 +83,11 @@ func first[T any](items []T, err error) (*T, error) {
 	}
 	return &items[0], err
 }
+
+// only returns the answer to a list of one question.
+func only[T any](answers []T, err error) (answer T, _ error) {
+	if err != nil {
+		return answer, err
+	}
+	return answers[0], nil
+}

@@ -18,6 +18,8 @@ type PageQuery struct {
 type Page struct {
 	Entries              []Entry
 	HasPrevious, HasNext bool
+	// Size is the number of rows on the whole board.
+	Size int
 
 	board domain.Board
 }
@@ -31,5 +33,5 @@ func (p Page) Cursor(e Entry) string {
 // Page returns a page of a board.
 func (b *Boards) Page(ctx context.Context, board domain.Board, q PageQuery) (Page, error) {
 	page, err := b.engine.Page(ctx, b.view(board), engine.PageQuery(q))
-	return Page{Entries: b.entries(board, page.Entries), HasPrevious: page.HasPrevious, HasNext: page.HasNext, board: board}, err
+	return Page{Entries: b.entries(board, page.Entries), HasPrevious: page.HasPrevious, HasNext: page.HasNext, Size: page.Size, board: board}, err
 }

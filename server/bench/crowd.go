@@ -11,8 +11,8 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-// A crowd is many subscribers. Each watches the first score in its messages,
-// and tells the crowd when that moves.
+// A crowd is many subscribers. Each watches the first score in its messages, and the
+// board's size if it is there, and tells the crowd when either moves.
 type crowd struct {
 	// rows is how many rows every message must hold.
 	rows    int
@@ -32,12 +32,16 @@ type move struct {
 type handshake struct{ hello, subscribe []string }
 
 // subscription returns the handshake of graphql-transport-ws for selections on the pilots' board.
-func subscription(variables string, selections ...string) handshake {
+func subscription(selections ...string) handshake {
 	h := handshake{hello: []string{`{"type":"connection_init"}`}}
-	for id, selection := range selections {
-		h.subscribe = append(h.subscribe, fmt.Sprintf(`{"type":"subscribe","id":"%d","payload":{"query":"%s","variables":{%s}}}`, id, selection, variables))
+	for _, selection := range selections {
+		h.add(selection, "")
 	}
 	return h
+}
+
+func (h *handshake) add(selection, variables string) {
+	h.subscribe = append(h.subscribe, fmt.Sprintf(`{"type":"subscribe","id":"%d","payload":{"query":"%s","variables":{%s}}}`, len(h.subscribe), selection, variables))
 }
 
 var dialer = websocket.Dialer{
@@ -66,7 +70,7 @@ func (h handshake) open(ctx context.Context, url string) (*websocket.Conn, error
 
 // gather connects n subscribers, each with the address and handshake that join gives.
 func gather(ctx context.Context, n, rows int, join func(i int) (url string, h handshake)) (*crowd, error) {
-	c := &crowd{rows: rows, sockets: make([]*websocket.Conn, n), moves: make(chan move, 2*n)}
+	c := &crowd{rows: rows, sockets: make([]*websocket.Conn, n), moves: make(chan move, 2*followersPerSocket*n)}
 	err := each(ctx, connections, n, func(_, i int) (err error) {
 		url, h := join(i)
 		if c.sockets[i], err = h.open(ctx, url); err == nil {
@@ -83,7 +87,8 @@ func gather(ctx context.Context, n, rows int, join func(i int) (url string, h ha
 
 func (c *crowd) listen(i int) error {
 	var message bytes.Buffer
-	var last []byte
+	var mark []byte
+	marks := map[string]string{} // by subscription
 	for {
 		_, reader, err := c.sockets[i].NextReader()
 		if err != nil {
@@ -96,9 +101,10 @@ func (c *crowd) listen(i int) error {
 		if bytes.Count(message.Bytes(), []byte(`"rank":`)) != c.rows {
 			return fmt.Errorf("expected %d rows in %.300s", c.rows, message.Bytes())
 		}
-		_, score, _ := bytes.Cut(message.Bytes(), []byte(`"score":`))
-		if score, _, _ = bytes.Cut(score, []byte(",")); !bytes.Equal(score, last) {
-			last = append(last[:0], score...)
+		id := valueOf(message.Bytes(), `"id":`)
+		mark = append(append(mark[:0], valueOf(message.Bytes(), `"score":`)...), valueOf(message.Bytes(), `"size":`)...)
+		if marks[string(id)] != string(mark) {
+			marks[string(id)] = string(mark)
 			m := move{at: time.Now()}
 			if i == 0 {
 				m.message = bytes.Clone(message.Bytes())
@@ -108,7 +114,14 @@ func (c *crowd) listen(i int) error {
 	}
 }
 
-// await calls cause, and waits until n subscribers have seen their score move.
+// valueOf returns what follows a key's first use in some JSON, up to the next comma.
+func valueOf(json []byte, key string) []byte {
+	_, value, _ := bytes.Cut(json, []byte(key))
+	value, _, _ = bytes.Cut(value, []byte(","))
+	return value
+}
+
+// await calls cause, and waits until n subscribers have seen a move.
 // It returns how long each waited, and what the first subscriber was sent.
 func (c *crowd) await(ctx context.Context, n int, cause func() error) (took []time.Duration, message []byte, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)

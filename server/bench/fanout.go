@@ -33,7 +33,7 @@ type fanOut struct {
 // fanOutSpeed sends a top-10 board to a crowd, and then has each baseline send
 // the very same messages to another.
 func (l *league) fanOutSpeed(ctx context.Context, subscribers, updates int) error {
-	ours, err := deliver(ctx, l.node, l.key, subscribers, updates, subscription("", topTen), func(c *conn, _ int) error { return l.championWins(c) })
+	ours, err := deliver(ctx, l.node, l.key, subscribers, updates, subscription(topTen), func(c *conn, _ int) error { return l.championWins(c) })
 	if err != nil {
 		return err
 	}

@@ -17,14 +17,12 @@ import (
 const (
 	// audience is the number of subscribers whose wait for an update is timed.
 	audience = 1000
-	// followers is the number of subscribers who each watch their own rank.
-	followers = 2000
 	// probeGap is the longest pause between two timed races. The pause is random, so that the
 	// races do not keep step with the projector's polls or the subscriptions' updates.
 	probeGap = 100 * time.Millisecond
 )
 
-// probe records one race after another amid the steady ones, and times each
+// probe makes one change after another amid the steady races, at least once, and times each
 // from the sending of its request until n subscribers have seen it.
 func (l *league) probe(ctx context.Context, c *crowd, n int, d time.Duration, send request) (s sample, err error) {
 	game, err := dial(ctx, l.node.url, l.key, 1)
@@ -34,7 +32,7 @@ func (l *league) probe(ctx context.Context, c *crowd, n int, d time.Duration, se
 	defer game.close()
 	_, err = l.amidRaces(ctx, func() error {
 		s, err = measure(l.pids(), func(s *sample) error {
-			for end := time.Now().Add(d); time.Now().Before(end); s.count++ {
+			for end := time.Now().Add(d); s.count == 0 || time.Now().Before(end); s.count++ {
 				time.Sleep(rand.N(probeGap))
 				took, _, err := c.await(ctx, n, func() error { return send(game[0]) })
 				if err != nil {
@@ -54,7 +52,7 @@ func (l *league) probeTime() time.Duration { return l.Time * time.Duration(max(1
 
 // watching returns an audience of the top 10, spread over some nodes.
 func watching(ctx context.Context, nodes ...*process) (*crowd, error) {
-	return gather(ctx, audience, topTenRows, func(i int) (string, handshake) { return nodes[i%len(nodes)].url, subscription("", topTen) })
+	return gather(ctx, audience, topTenRows, func(i int) (string, handshake) { return nodes[i%len(nodes)].url, subscription(topTen) })
 }
 
 func (l *league) commitToClient(ctx context.Context) error {
@@ -80,31 +78,6 @@ func (l *league) commitToClient(ctx context.Context) error {
 	return nil
 }
 
-func (l *league) ownRanks(ctx context.Context) error {
-	const query = "subscription ($id: ID!) { board(board: {kind: PILOTS}) { entry(player: $id) { score rank } } }"
-	pilots := l.pilots[1:l.reserved()]
-	c, err := gather(ctx, len(pilots), 1, func(i int) (string, handshake) {
-		return l.node.url, subscription(`"id":"`+pilots[i]+`"`, query)
-	})
-	if err != nil {
-		return err
-	}
-	defer c.disperse()
-	if err := c.catchUp(ctx); err != nil {
-		return err
-	}
-	s, err := l.probe(ctx, c, fieldSize, l.probeTime(), func(game *conn) error {
-		return l.record(game, race{pilots: field(func() string { return pilots[rand.N(len(pilots))] })})
-	})
-	if err != nil {
-		return err
-	}
-	headline(fmt.Sprintf("%d subscribers, each to their own rank: p99", len(pilots)), millis(s.took.percentile(99)), "ms", nil)
-	detail("Pitboard", "%d races; %v", s.count, s.took)
-	detail("cores", "node %.2f, Redis %.2f", s.cpu[0].Seconds()/s.elapsed.Seconds(), s.cpu[2].Seconds()/s.elapsed.Seconds())
-	return nil
-}
-
 // stalledReader times an audience twice: once beside a subscriber who asks for a lot of data
 // and reads it, and once beside one who asks for the same and never reads. The second one's
 // buffers fill within a few updates.
@@ -117,7 +90,7 @@ func (l *league) stalledReader(ctx context.Context) error {
 	if err := c.catchUp(ctx); err != nil {
 		return err
 	}
-	greedy := subscription("", append(slices.Repeat([]string{topQuery(100)}, 31), topTen)...)
+	greedy := subscription(append(slices.Repeat([]string{topQuery(100)}, 31), topTen)...)
 	beside := func(behave func(*websocket.Conn), after func() error) (sample, error) {
 		socket, err := greedy.open(ctx, l.node.url)
 		if err != nil {

@@ -7,7 +7,7 @@ import (
 )
 
 // The track's creatures would slow the other cases, so it comes last.
-const speedCases = "top,around,player,race,creatures,batch,fanout,latency,ranks,stalled,quiz,strike,track"
+const speedCases = "top,around,player,race,creatures,batch,fanout,latency,ranks,deltas,stalled,quiz,strike,track"
 
 type speedCommand struct {
 	settings
@@ -47,6 +47,8 @@ func (c speedCommand) runOnNode(ctx context.Context, l *league, name string) err
 		return l.commitToClient(ctx)
 	case "ranks":
 		return l.ownRanks(ctx)
+	case "deltas":
+		return l.deltaBytes(ctx)
 	case "stalled":
 		return l.stalledReader(ctx)
 	case "track":

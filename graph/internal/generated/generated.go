@@ -327,6 +327,7 @@ type SeasonResolver interface {
 type SubscriptionResolver interface {
 	League(ctx context.Context) (<-chan *model.League, error)
 	Board(ctx context.Context, board model.BoardInput) (<-chan *model.Board, error)
+	BoardChanges(ctx context.Context, board model.BoardInput, first *int32) (<-chan *model.BoardChanges, error)
 	CreatureBoard(ctx context.Context, board model.CreatureBoardInput) (<-chan *model.CreatureBoard, error)
 	Race(ctx context.Context, id string) (<-chan *model.Race, error)
 	RatingChanged(ctx context.Context, player string, after *int32, discipline *model.Discipline) (<-chan *model.RatingChange, error)
@@ -789,6 +790,8 @@ type Subscription {
   so a client that is slow or reconnects misses states in between and nothing else.
   """
   board(board: BoardInput!): Board!
+  "The top of a board once, and then only what differs. At most 100 rows."
+  boardChanges(board: BoardInput!, first: Int = 100): BoardChanges!
   "As ` + "`" + `board` + "`" + `."
   creatureBoard(board: CreatureBoardInput!): CreatureBoard!
   "The race now, and again when it, a pilot or a creature in it changes. Null until the race exists. Each message is complete."
@@ -890,6 +893,23 @@ type BoardEntry {
   tier: QuizTier
   "Null if the player stopped being public a moment ago."
   player: Player
+}
+
+"""
+One step of ` + "`" + `boardChanges` + "`" + `. The client keeps the rows by ` + "`" + `playerId` + "`" + `, and orders them by falling
+score, then by falling ` + "`" + `playerId` + "`" + `. A row's rank is one more than the number of higher scores.
+"""
+type BoardChanges {
+  "Forget all earlier rows. True in the first message, and after the client has fallen behind."
+  reset: Boolean!
+  "False for a marque whose ranking has not opened."
+  open: Boolean!
+  "Of the whole board."
+  size: Int!
+  "Rows that are new, or that changed in more than ` + "`" + `rank` + "`" + `, ` + "`" + `percentile` + "`" + ` and ` + "`" + `player` + "`" + `. Best first."
+  rows: [BoardEntry!]!
+  "The players who have left these rows."
+  gone: [ID!]!
 }
 
 type BoardEntryConnection {
@@ -2751,6 +2771,22 @@ func (ec *executionContext) childFields_Board(ctx context.Context, field graphql
 		return ec.fieldContext_Board_distribution(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Board", field.Name)
+}
+
+func (ec *executionContext) childFields_BoardChanges(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "reset":
+		return ec.fieldContext_BoardChanges_reset(ctx, field)
+	case "open":
+		return ec.fieldContext_BoardChanges_open(ctx, field)
+	case "size":
+		return ec.fieldContext_BoardChanges_size(ctx, field)
+	case "rows":
+		return ec.fieldContext_BoardChanges_rows(ctx, field)
+	case "gone":
+		return ec.fieldContext_BoardChanges_gone(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BoardChanges", field.Name)
 }
 
 func (ec *executionContext) childFields_BoardCheck(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -6895,6 +6931,28 @@ func (ec *executionContext) field_Season_trophies_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Subscription_boardChanges_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "board",
+		func(ctx context.Context, v any) (model.BoardInput, error) {
+			return ec.unmarshalNBoardInput2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐBoardInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["board"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int32, error) {
+			return ec.unmarshalOInt2ᚖint32(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Subscription_board_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -9038,6 +9096,130 @@ func (ec *executionContext) fieldContext_Board_distribution(ctx context.Context,
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _BoardChanges_reset(ctx context.Context, field graphql.CollectedField, obj *model.BoardChanges) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardChanges_reset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reset, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardChanges_reset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BoardChanges", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _BoardChanges_open(ctx context.Context, field graphql.CollectedField, obj *model.BoardChanges) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardChanges_open(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Open, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardChanges_open(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BoardChanges", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _BoardChanges_size(ctx context.Context, field graphql.CollectedField, obj *model.BoardChanges) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardChanges_size(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Size, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardChanges_size(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BoardChanges", field, false, false, "Int")
+}
+
+func (ec *executionContext) _BoardChanges_rows(ctx context.Context, field graphql.CollectedField, obj *model.BoardChanges) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardChanges_rows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.BoardEntry) graphql.Marshaler {
+			return ec.marshalNBoardEntry2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐBoardEntryᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardChanges_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "BoardChanges",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BoardEntry(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _BoardChanges_gone(ctx context.Context, field graphql.CollectedField, obj *model.BoardChanges) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardChanges_gone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Gone, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNID2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardChanges_gone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BoardChanges", field, false, false, "ID")
 }
 
 func (ec *executionContext) _BoardCheck_players(ctx context.Context, field graphql.CollectedField, obj *model.BoardCheck) (ret graphql.Marshaler) {
@@ -27619,6 +27801,50 @@ func (ec *executionContext) fieldContext_Subscription_board(ctx context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Subscription_boardChanges(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_boardChanges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().BoardChanges(ctx, fc.Args["board"].(model.BoardInput), fc.Args["first"].(*int32))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.BoardChanges) graphql.Marshaler {
+			return ec.marshalNBoardChanges2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐBoardChanges(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_boardChanges(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BoardChanges(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_boardChanges_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Subscription_creatureBoard(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
 	return graphql.ResolveFieldStream(
 		ctx,
@@ -32567,6 +32793,59 @@ func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, ob
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Board_distribution(ctx, field, obj)
 				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var boardChangesImplementors = []string{"BoardChanges"}
+
+func (ec *executionContext) _BoardChanges(ctx context.Context, sel ast.SelectionSet, obj *model.BoardChanges) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, boardChangesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("BoardChanges")
+		case "reset":
+			out.Values[i] = ec._BoardChanges_reset(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "open":
+			out.Values[i] = ec._BoardChanges_open(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "size":
+			out.Values[i] = ec._BoardChanges_size(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rows":
+			out.Values[i] = ec._BoardChanges_rows(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "gone":
+			out.Values[i] = ec._BoardChanges_gone(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -38873,6 +39152,8 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 		return ec._Subscription_league(ctx, fields[0])
 	case "board":
 		return ec._Subscription_board(ctx, fields[0])
+	case "boardChanges":
+		return ec._Subscription_boardChanges(ctx, fields[0])
 	case "creatureBoard":
 		return ec._Subscription_creatureBoard(ctx, fields[0])
 	case "race":
@@ -39929,6 +40210,14 @@ func (ec *executionContext) marshalNBoard2ᚖgithubᚗcomᚋpitboardᚋpitboard�
 		return graphql.Null
 	}
 	return ec._Board(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNBoardChanges2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐBoardChanges(ctx context.Context, sel ast.SelectionSet, v *model.BoardChanges) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "BoardChanges!")
+		return graphql.Null
+	}
+	return ec._BoardChanges(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNBoardCheck2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐBoardCheck(ctx context.Context, sel ast.SelectionSet, v *model.BoardCheck) graphql.Marshaler {

@@ -118,6 +118,21 @@ type Board struct {
 	Ranking domain.Board `json:"-"`
 }
 
+// One step of `boardChanges`. The client keeps the rows by `playerId`, and orders them by falling
+// score, then by falling `playerId`. A row's rank is one more than the number of higher scores.
+type BoardChanges struct {
+	// Forget all earlier rows. True in the first message, and after the client has fallen behind.
+	Reset bool `json:"reset"`
+	// False for a marque whose ranking has not opened.
+	Open bool `json:"open"`
+	// Of the whole board.
+	Size int32 `json:"size"`
+	// Rows that are new, or that changed in more than `rank`, `percentile` and `player`. Best first.
+	Rows []*BoardEntry `json:"rows"`
+	// The players who have left these rows.
+	Gone []string `json:"gone"`
+}
+
 type BoardCheck struct {
 	// How many players belong on a board.
 	Players int32 `json:"players"`

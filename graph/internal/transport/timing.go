@@ -18,6 +18,7 @@ type timing struct {
 	answerLifetime time.Duration // of a cached answer
 	refreshGap     time.Duration // the shortest time between two refreshes of the live queries
 	poll           time.Duration // the longest
+	rest           time.Duration // the longest that one of many personal queries ignores other players' changes
 	quickPoll      time.Duration // between two looks at the races, and at the league, for their subscribers
 	retry          time.Duration // before a live query that found a store down runs again
 }
@@ -37,6 +38,7 @@ var defaultTiming = timing{
 	answerLifetime: 100 * time.Millisecond,
 	refreshGap:     100 * time.Millisecond,
 	poll:           5 * time.Second,
+	rest:           500 * time.Millisecond,
 	quickPoll:      250 * time.Millisecond,
 	retry:          500 * time.Millisecond,
 }

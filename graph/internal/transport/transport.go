@@ -40,6 +40,9 @@ type Config struct {
 	// Changed returns a channel that is closed at the next change of any board.
 	Changed func() <-chan struct{}
 
+	// Touched, unless nil, returns a channel that receives before each change that is a player's own, until stop.
+	Touched func(player string) (touched <-chan struct{}, stop func())
+
 	// RaceVersions returns a text for each race, which changes when its subscription
 	// must run again. A schema with the subscription race needs it.
 	RaceVersions func(ctx context.Context, ids []string) (map[string]string, error)
@@ -131,7 +134,7 @@ func newHandler(cfg Config, t timing) (*Handler, error) {
 	h.life, h.stop = context.WithCancel(context.Background())
 	h.live = sharing.StartLive(h.life, sharing.LiveConfig{
 		Run: h.executor.Refresh, Changed: cfg.Changed, Gap: t.refreshGap, Poll: t.poll, Retry: t.retry, Metrics: cfg.Metrics,
-		RaceVersions: cfg.RaceVersions, QuickPoll: t.quickPoll,
+		Touched: cfg.Touched, Rest: t.rest, RaceVersions: cfg.RaceVersions, QuickPoll: t.quickPoll,
 	})
 	return h, nil
 }

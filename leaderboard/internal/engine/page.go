@@ -9,7 +9,11 @@ import (
 	"github.com/pitboard/pitboard/domain"
 )
 
-const maxRadius = 50
+const (
+	maxRadius = 50
+	// rowsPerCall keeps a script short, since Redis answers nobody else meanwhile.
+	rowsPerCall = 500
+)
 
 // A View is a board whose rows are to be read.
 type View struct {
@@ -42,6 +46,8 @@ type PageQuery struct {
 type Page struct {
 	Entries              []Entry
 	HasPrevious, HasNext bool
+	// Size is the number of rows on the whole board.
+	Size int
 }
 
 // Page returns a page of a board.
@@ -66,10 +72,11 @@ func (e *Engine) Page(ctx context.Context, v View, q PageQuery) (Page, error) {
 	if err != nil {
 		return Page{}, domain.Under(err, "before")
 	}
-	return e.window(ctx, v, end, count, after[0], after[1], before[0], before[1])
+	r, err := e.readBoard(ctx, pageScript, v.Board, v.Whole, v.WholeRanks, end, count, after[0], after[1], before[0], before[1])
+	return window(e.kindOf(v.Board), r.at(1).int(), r.at(2)), err
 }
 
-// bound turns an optional cursor into a score and a member for window.lua.
+// bound turns an optional cursor into a score and a member for page.lua.
 func (e *Engine) bound(board string, text *string) ([2]any, error) {
 	if text == nil {
 		return [2]any{"", ""}, nil
@@ -78,25 +85,54 @@ func (e *Engine) bound(board string, text *string) ([2]any, error) {
 	return [2]any{formatScore(e.kindOf(board).stored(c.score)), c.member}, err
 }
 
-// Around returns a member's row and up to radius rows on each side of it, or
-// nothing if the member is not on the board.
-func (e *Engine) Around(ctx context.Context, v View, member string, radius int) ([]Entry, error) {
+// Around returns, for each member, their row and up to radius rows on each side
+// of it, or nothing if they are not on the board.
+func (e *Engine) Around(ctx context.Context, v View, members []string, radius int) ([][]Entry, error) {
 	if err := checkRows("radius", radius, maxRadius); err != nil {
 		return nil, err
 	}
-	page, err := e.window(ctx, v, "around", radius, member)
-	return page.Entries, err
+	windows := make([][]Entry, 0, len(members))
+	for chunk := range slices.Chunk(members, rowsPerCall/(2*radius+1)) {
+		read, err := e.around(ctx, v, chunk, radius)
+		if err != nil {
+			return nil, err
+		}
+		windows = append(windows, read...)
+	}
+	return windows, nil
 }
 
-func (e *Engine) window(ctx context.Context, v View, args ...any) (Page, error) {
-	r, err := e.readBoard(ctx, windowScript, v.Board, append([]any{v.Whole, v.WholeRanks}, args...)...)
-	if err != nil {
-		return Page{}, err
+func (e *Engine) around(ctx context.Context, v View, members []string, radius int) ([][]Entry, error) {
+	windows := make([][]Entry, len(members))
+	if radius == 0 { // Rows cost Redis less by member than by position.
+		entries, err := e.Among(ctx, v, members)
+		rows := make(map[string][]Entry, len(entries))
+		for i, entry := range entries {
+			rows[entry.Member] = entries[i : i+1]
+		}
+		for i, member := range members {
+			windows[i] = rows[member]
+		}
+		return windows, err
 	}
-	kind, size, start, scored, rows := e.kindOf(v.Board), r.at(1).int(), r.at(2).int(), r.at(3), r.at(4)
+
+	args := append(make([]any, 0, 3+len(members)), v.Whole, v.WholeRanks, radius)
+	for _, member := range members {
+		args = append(args, member)
+	}
+	r, err := e.readBoard(ctx, aroundScript, v.Board, args...)
+	for i := range windows {
+		windows[i] = window(e.kindOf(v.Board), r.at(1).int(), r.at(2).at(i)).Entries
+	}
+	return windows, err
+}
+
+// window reads what the function of that name in window.lua returns.
+func window(kind Kind, size int, r reply) Page {
+	start, scored, rows := r.at(0).int(), r.at(1), r.at(2)
 	entries := make([]Entry, rows.len())
 	for i := range entries {
-		entries[i] = newEntry(kind, scored.at(2*i), scored.at(2*i+1), rows.at(i), r.at(7).at(i))
+		entries[i] = newEntry(kind, scored.at(2*i), scored.at(2*i+1), rows.at(i), r.at(5).at(i))
 	}
 
 	// Rows with the first or the last score may be tied with rows outside the
@@ -108,16 +144,16 @@ func (e *Engine) window(ctx context.Context, v View, args ...any) (Page, error) 
 		}
 		ahead, behind := start+from, size-start-to
 		if from == 0 {
-			ahead = r.at(5).int()
+			ahead = r.at(3).int()
 		}
 		if to == len(entries) {
-			behind = r.at(6).int()
+			behind = r.at(4).int()
 		}
 		for i := from; i < to; i++ {
 			entries[i].rank(ahead, behind, size)
 		}
 	}
-	return Page{Entries: entries, HasPrevious: start > 0, HasNext: start+len(entries) < size}, nil
+	return Page{Entries: entries, HasPrevious: start > 0, HasNext: start+len(entries) < size, Size: size}
 }
 
 // Among returns the rows of those members who are on the board, in its order.

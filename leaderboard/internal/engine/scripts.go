@@ -20,6 +20,10 @@ var (
 	readLua string
 	//go:embed lua/window.lua
 	windowLua string
+	//go:embed lua/page.lua
+	pageLua string
+	//go:embed lua/around.lua
+	aroundLua string
 	//go:embed lua/among.lua
 	amongLua string
 	//go:embed lua/ranks.lua
@@ -34,7 +38,8 @@ var (
 	applyScript   = redis.NewScript(applyLua)
 	inspectScript = redis.NewScript(inspectLua)
 	setupScript   = redis.NewScript(setupLua)
-	windowScript  = redis.NewScript(readLua + windowLua)
+	pageScript    = redis.NewScript(readLua + windowLua + pageLua)
+	aroundScript  = redis.NewScript(readLua + windowLua + aroundLua)
 	amongScript   = redis.NewScript(readLua + amongLua)
 	ranksScript   = redis.NewScript(readLua + ranksLua)
 	bandsScript   = redis.NewScript(readLua + bandsLua)

@@ -2,6 +2,7 @@ package document
 
 import (
 	"encoding/json"
+	"maps"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/errcode"
@@ -13,6 +14,7 @@ import (
 
 // The root fields that are treated specially.
 const (
+	boardField  = "board"
 	raceField   = "race"
 	leagueField = "league"
 )
@@ -21,7 +23,7 @@ const (
 var signUps = map[string]bool{"signUp": true, "signInAsGuest": true, "signInWithIdentity": true, "linkIdentity": true, "redeemCode": true}
 
 // boards are the root fields whose results change when a board does, and read the same whoever asks.
-var boards = map[string]bool{"board": true, "creatureBoard": true}
+var boards = map[string]bool{boardField: true, "boardChanges": true, "creatureBoard": true}
 
 // leagueScans are the root fields that read a whole league.
 var leagueScans = map[string]bool{"checkBoards": true, "checkFeed": true, "rebuildBoards": true, "checkRatings": true, "simulateLeague": true}
@@ -36,6 +38,8 @@ type plan struct {
 	// boardsOnly is set when the result cannot depend on who asks.
 	boardsOnly  bool
 	scansLeague bool
+	// personal names the variable that makes a subscription personal, if one does.
+	personal string
 }
 
 func newPlan(schema *ast.Schema, definition *ast.OperationDefinition) *plan {
@@ -45,7 +49,7 @@ func newPlan(schema *ast.Schema, definition *ast.OperationDefinition) *plan {
 	p.costVaries = pricer.variable
 
 	p.root = "__typename"
-	eachRoot(definition.SelectionSet, map[string]bool{}, func(field *ast.Field) {
+	eachField(definition.SelectionSet, map[string]bool{}, func(field *ast.Field) {
 		p.scansLeague = p.scansLeague || leagueScans[field.Name]
 		switch {
 		case field.Name == "__typename" || field.Name == p.root:
@@ -56,21 +60,24 @@ func newPlan(schema *ast.Schema, definition *ast.OperationDefinition) *plan {
 		}
 	})
 	p.boardsOnly = boards[p.root] && definition.Operation != ast.Mutation
+	if p.root == boardField && definition.Operation == ast.Subscription {
+		p.personal = personalVariable(definition)
+	}
 	return p
 }
 
-// eachRoot visits every top-level field, skipped or not.
-func eachRoot(set ast.SelectionSet, spread map[string]bool, visit func(*ast.Field)) {
+// eachField visits the fields of one level, skipped or not, and those of each fragment that is not in spread yet.
+func eachField(set ast.SelectionSet, spread map[string]bool, visit func(*ast.Field)) {
 	for _, selection := range set {
 		switch selection := selection.(type) {
 		case *ast.Field:
 			visit(selection)
 		case *ast.InlineFragment:
-			eachRoot(selection.SelectionSet, spread, visit)
+			eachField(selection.SelectionSet, spread, visit)
 		case *ast.FragmentSpread:
 			if !spread[selection.Name] {
 				spread[selection.Name] = true
-				eachRoot(selection.Definition.SelectionSet, spread, visit)
+				eachField(selection.Definition.SelectionSet, spread, visit)
 			}
 		}
 	}
@@ -124,13 +131,18 @@ func (op *Operation) Race() string {
 // ScansLeague reports whether op reads every player, so that its time depends on the league's size.
 func (op *Operation) ScansLeague() bool { return op.plan.scansLeague }
 
-// A Key is equal for two operations that ask for the same thing.
+// A Key is equal for two operations that ask for the same thing, apart from their [Operation.Player].
 type Key struct{ document, operation, variables string }
 
 // Key returns op's key.
 func (op *Operation) Key() Key {
-	variables, _ := json.Marshal(op.variables) // they were decoded from JSON or from the document
-	return Key{op.doc.text, op.plan.definition.Name, string(variables)}
+	variables := op.variables
+	if _, personal := op.Player(); personal {
+		variables = maps.Clone(variables)
+		variables[op.plan.personal] = ""
+	}
+	encoded, _ := json.Marshal(variables) // they were decoded from JSON or from the document
+	return Key{op.doc.text, op.plan.definition.Name, string(encoded)}
 }
 
 // Context returns op in the form that gqlgen runs, without any middleware.

@@ -57,18 +57,13 @@ func New(cfg Config) *Executor {
 
 // Execute runs a query or a mutation for its caller.
 func (e *Executor) Execute(ctx context.Context, op *document.Operation) Result {
-	return chargeExtraWork(op, e.first(ctx, op, op.Caller))
+	return chargeExtraWork(op, e.first(ctx, op, op.Caller, &run{}).Result)
 }
 
 // ExecuteShared runs a query anonymously, for a result that anyone may be given.
 // Others may be waiting for that result, so it goes on when its own caller leaves.
 func (e *Executor) ExecuteShared(op *document.Operation) Result {
-	return chargeExtraWork(op, e.Refresh(context.Background(), op))
-}
-
-// Refresh runs op anonymously for its first result, and charges nobody.
-func (e *Executor) Refresh(ctx context.Context, op *document.Operation) Result {
-	return e.first(ctx, op, admission.Caller{})
+	return chargeExtraWork(op, e.first(context.Background(), op, admission.Caller{}, &run{}).Result)
 }
 
 // chargeExtraWork charges op's caller for the work that its cost did not foresee.
@@ -78,27 +73,28 @@ func chargeExtraWork(op *document.Operation, r Result) Result {
 }
 
 // first runs op as caller, for its first result.
-func (e *Executor) first(ctx context.Context, op *document.Operation, caller admission.Caller) Result {
+func (e *Executor) first(ctx context.Context, op *document.Operation, caller admission.Caller, r *run) State {
 	release, err := e.largeAnswers.Take(ctx, max(op.Cost, op.BatchCost))
 	if err != nil {
-		return e.Failure(ctx, err)
+		return State{Result: e.Failure(ctx, err)}
 	}
 	defer release()
 	defer e.metrics.observe(op, time.Now())
 	ctx, cancel := context.WithTimeout(ctx, e.timeout(op, caller))
 	defer cancel()
-	r, ok := e.results(ctx, op, caller, nil)()
+	next := e.results(ctx, op, caller, r)
+	result, ok := next()
 	if !ok {
-		return e.Failure(ctx, errInterrupted)
+		return State{Result: e.Failure(ctx, errInterrupted)}
 	}
-	return r
+	return r.state(ctx, result, next)
 }
 
 // results starts op, and returns a function that waits for its next result and
 // reports false when there is none left. A result without data is the last.
-func (e *Executor) results(ctx context.Context, op *document.Operation, caller admission.Caller, deadline *eventTimer) func() (Result, bool) {
+func (e *Executor) results(ctx context.Context, op *document.Operation, caller admission.Caller, r *run) func() (Result, bool) {
 	// A batch that was accepted may do all the work that its cost foresaw.
-	r := &run{shortcut: e.cfg.Shortcut, deadline: deadline, maxWork: int64(max(caller.MaxWork(), resolverWork*op.BatchCost))}
+	r.shortcut, r.maxWork = e.cfg.Shortcut, int64(max(caller.MaxWork(), resolverWork*op.BatchCost))
 	ctx = context.WithValue(admission.WithPrincipal(ctx, caller.Principal), runKey{}, r)
 	var responses graphql.ResponseHandler
 
@@ -107,7 +103,7 @@ func (e *Executor) results(ctx context.Context, op *document.Operation, caller a
 			if p := recover(); p != nil {
 				result, ok = e.failure(ctx, Recovered(ctx, p)), true
 			}
-			deadline.stop()
+			r.deadline.stop()
 			result = reportStored(result, r.stored)
 			result.work = int(r.work.Load())
 			e.metrics.countErrors(result.Errors)
@@ -118,7 +114,7 @@ func (e *Executor) results(ctx context.Context, op *document.Operation, caller a
 			operation := op.Context()
 			operation.RecoverFunc, operation.ResolverMiddleware, operation.RootResolverMiddleware = Recovered, r.resolveField, resolveRoot
 			responses, ctx = e.gqlgen.DispatchOperation(e.cfg.Scope(ctx), operation)
-			deadline.stop()
+			r.deadline.stop()
 		}
 		eventCtx := ctx
 		if op.Kind() == ast.Subscription {

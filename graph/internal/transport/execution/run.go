@@ -25,6 +25,9 @@ type run struct {
 	ending   atomic.Pointer[error]
 	deadline *eventTimer // nil unless the subscription is one client's own
 	stored   []string    // the mutations that have succeeded, which run one at a time
+
+	blanks               *blanks // nil unless the run serves many players' subscriptions
+	recalled, remembered any     // see [Remember]
 }
 
 type runKey struct{}
@@ -59,6 +62,9 @@ func (r *run) resolveField(ctx context.Context, next graphql.Resolver) (any, err
 	}
 	if inapplicable(field) {
 		return nil, nil
+	}
+	if r.blanks != nil && r.blanks.op.ShowsPlayer(field.Field.Field) {
+		return r.blanks.leave(ctx, next)
 	}
 	value, err := next(ctx)
 	if err != nil {

@@ -41,7 +41,7 @@ func (e *Executor) Send(ctx context.Context, op *document.Operation, to Sink) {
 func (e *Executor) relay(ctx context.Context, op *document.Operation, to Sink) {
 	running, expire := context.WithCancel(ctx)
 	defer expire()
-	next := e.results(running, op, op.Caller, &eventTimer{timeout: e.cfg.Timeout, expire: expire})
+	next := e.results(running, op, op.Caller, &run{deadline: &eventTimer{timeout: e.cfg.Timeout, expire: expire}})
 	for {
 		switch r, ok := next(); {
 		case ctx.Err() != nil:

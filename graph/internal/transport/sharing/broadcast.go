@@ -1,6 +1,8 @@
 package sharing
 
 import (
+	"bytes"
+	"cmp"
 	"sync/atomic"
 
 	"github.com/pitboard/pitboard/graph/internal/transport/execution"
@@ -8,15 +10,29 @@ import (
 
 // update is one state of a live query, encoded once for all its subscribers.
 type update struct {
+	// number starts at 1, and grows by one when subscribers have something to be told.
+	number  uint64
 	payload []byte
+	// step, unless nil, is what to send in place of payload to those who have the update before.
+	step    []byte
 	failure *execution.Result // set instead when the query cannot run, which ends it
 }
 
-func newUpdate(r execution.Result) *update {
-	if r.Failed() {
-		return &update{failure: &r}
+// after returns the update that brings a query from last, which may be nil, to a new state.
+func after(last *update, s execution.State) *update {
+	last = cmp.Or(last, &update{})
+	if s.Failed() {
+		return &update{number: last.number + 1, failure: &s.Result}
 	}
-	return &update{payload: r.Encode()}
+	u := &update{number: last.number + 1, payload: s.Encode(), step: s.Step}
+	same := bytes.Equal(u.payload, last.payload)
+	if s.Memory != nil {
+		same = s.Step == nil && last.number > 0
+	}
+	if same {
+		u.number, u.step = last.number, last.step
+	}
+	return u
 }
 
 // subscriber is one client of a live query. It has no queue and no goroutine:
@@ -25,17 +41,20 @@ type subscriber struct {
 	latest *atomic.Pointer[update]
 	to     execution.Sink
 	busy   atomic.Bool
-	sent   atomic.Pointer[update]
+	sent   atomic.Uint64 // the number of the last update that it was sent
 }
 
 // catchUp sends s the newest state. If another goroutine is writing to s, it
 // returns at once: that goroutine checks for a newer state after its write.
 func (s *subscriber) catchUp() {
-	for s.sent.Load() != s.latest.Load() && s.busy.CompareAndSwap(false, true) {
-		switch u := s.latest.Load(); {
-		case s.sent.Swap(u) == u:
+	for s.sent.Load() != s.latest.Load().number && s.busy.CompareAndSwap(false, true) {
+		u := s.latest.Load()
+		switch had := s.sent.Swap(u.number); {
+		case had == u.number:
 		case u.failure != nil:
 			s.to.Fail(*u.failure)
+		case u.step != nil && had+1 == u.number:
+			s.to.Next(u.step)
 		default:
 			s.to.Next(u.payload)
 		}

@@ -12,9 +12,9 @@ func (l *Live) watchLeague() {
 			return
 		}
 		l.mu.Lock()
-		for _, q := range l.queries {
-			if q.op.FollowsLeague() {
-				l.refresh(q)
+		for _, g := range l.groups {
+			if g.op.FollowsLeague() {
+				l.refresh(g)
 			}
 		}
 		l.mu.Unlock()

@@ -4,11 +4,9 @@
 package sharing
 
 import (
-	"bytes"
+	"container/list"
 	"context"
-	"maps"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,17 +14,18 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/transport/document"
 	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
-// LiveConfig is what [Live] needs. Only RaceVersions and Metrics may be nil.
+// LiveConfig is what [Live] needs. Only Touched, RaceVersions and Metrics may be nil.
 type LiveConfig struct {
-	// Run executes a subscription anonymously, for its current result.
-	Run func(context.Context, *document.Operation) execution.Result
+	// Run is [execution.Executor.Refresh].
+	Run func(ctx context.Context, op *document.Operation, players []string, memory any) []execution.State
 	// Changed returns a channel that is closed at the next change of any board.
 	Changed func() <-chan struct{}
+	// Touched returns a channel that receives before each change that is a player's own, until stop.
+	Touched func(player string) (touched <-chan struct{}, stop func())
 	// RaceVersions returns a text for each race, which changes when the race does.
 	RaceVersions func(ctx context.Context, ids []string) (map[string]string, error)
 	// QuickPoll is the pause between two looks at the races, and at the league.
@@ -34,6 +33,8 @@ type LiveConfig struct {
 
 	// Gap is the shortest time between two refreshes of all the queries, and Poll the longest.
 	Gap, Poll time.Duration
+	// Rest is the longest that a query of a large group ignores other players' changes.
+	Rest time.Duration
 	// Retry is the wait before a query that found a store down runs again.
 	Retry time.Duration
 
@@ -50,32 +51,48 @@ type Live struct {
 	turns   chan struct{} // bounds the executions under way
 	count   prometheus.Gauge
 
-	mu      sync.Mutex // also guards every liveQuery's fields, except latest
-	queries map[document.Key]*liveQuery
+	mu     sync.Mutex // also guards the fields of every group and liveQuery, except latest
+	groups map[document.Key]*group
+}
+
+// A group is the live queries that differ only in their player, and so share their
+// executions. A query that is not personal is alone in its group.
+type group struct {
+	key document.Key
+	op  *document.Operation
+	// race is empty unless the group follows one, and version is that race's when it was last refreshed.
+	race, version string
+
+	queries map[string]*liveQuery // by player
+	lanes   lanes
+	queue   list.List // of the queries that are to run, the most urgent first
+	running bool
+	memory  any // of the last execution that was published
+	timer   *time.Timer
 }
 
 type liveQuery struct {
-	key    document.Key
-	op     *document.Operation
+	player string
 	latest atomic.Pointer[update]
-	// race is empty unless the query follows one, and version is that race's when it was last refreshed.
-	race, version string
 
 	members map[*subscriber]struct{}
 	// joining holds new subscribers, until an execution that began after they came
 	// has ended. They are not sent the latest result, which may be out of date if
 	// a store has just gone down.
 	joining map[*subscriber]struct{}
-	lanes   lanes
-	running bool
-	stale   bool // something changed since the last execution began
-	retry   *time.Timer
+
+	touched <-chan struct{} // nil unless the query is personal
+	untouch func()
+
+	ranAt time.Time
+	stale bool          // something changed since then
+	place *list.Element // in the group's queue, or nil
 }
 
 // StartLive returns a Live that runs until life ends.
 func StartLive(life context.Context, cfg LiveConfig) *Live {
 	l := &Live{
-		cfg: cfg, life: life, queries: map[document.Key]*liveQuery{},
+		cfg: cfg, life: life, groups: map[document.Key]*group{},
 		turns: make(chan struct{}, 4*runtime.GOMAXPROCS(0)), // executions mostly wait on a store
 		count: promauto.With(cfg.Metrics).NewGauge(prometheus.GaugeOpts{
 			Name: "pitboard_live_selections",
@@ -105,9 +122,9 @@ func (l *Live) watch(changed <-chan struct{}) {
 		}
 		changed = l.cfg.Changed() // before executing, so that no change falls in between
 		l.mu.Lock()
-		for _, q := range l.queries {
-			if q.race == "" && !q.op.FollowsLeague() {
-				l.refresh(q)
+		for _, g := range l.groups {
+			if g.race == "" && !g.op.FollowsLeague() {
+				l.refresh(g)
 			}
 		}
 		l.mu.Unlock()
@@ -124,115 +141,55 @@ func (l *Live) watch(changed <-chan struct{}) {
 func (l *Live) Join(op *document.Operation, to execution.Sink) (leave func()) {
 	key := op.Key()
 	lane := op.Caller.Lane()
+	player, personal := op.Player()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	q := l.queries[key]
+	g := l.groups[key]
+	if g == nil {
+		g = &group{key: key, op: op, race: op.Race(), queries: map[string]*liveQuery{}, lanes: lanes{}}
+		l.groups[key] = g
+	}
+	q := g.queries[player]
 	if q == nil {
-		q = &liveQuery{key: key, op: op, race: op.Race(), lanes: lanes{}, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
-		l.queries[key] = q
+		q = &liveQuery{player: player, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
+		if personal && l.cfg.Touched != nil {
+			q.touched, q.untouch = l.cfg.Touched(player)
+		}
+		g.queries[player] = q
 		l.count.Inc()
 	}
-	q.lanes[lane]++
+	g.lanes[lane]++
 	s := &subscriber{latest: &q.latest, to: to}
 	q.joining[s] = struct{}{}
-	l.refresh(q)
+	g.hurry(q)
+	l.start(g)
 
 	return func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		q.lanes.remove(lane)
+		g.lanes.remove(lane)
 		delete(q.members, s)
 		delete(q.joining, s)
 		if len(q.members)+len(q.joining) == 0 {
-			l.remove(q)
+			l.remove(g, q)
 		}
 	}
 }
 
-// active reports whether q is still wanted. Like remove and refresh, it needs l.mu.
-func (l *Live) active(q *liveQuery) bool {
-	return l.queries[q.key] == q && l.life.Err() == nil
-}
-
-func (l *Live) remove(q *liveQuery) {
-	if l.queries[q.key] == q {
-		delete(l.queries, q.key)
-		l.count.Dec()
-	}
-}
-
-// refresh has q executed again. However many calls come while it runs, it runs only once more.
-func (l *Live) refresh(q *liveQuery) {
-	q.stale = true
-	if !q.running && l.active(q) {
-		q.running = true
-		l.running.Go(func() {
-			for l.runOnce(q) {
-			}
-		})
-	}
-}
-
-// runOnce waits for a turn, executes q, and reports whether it must run again.
-func (l *Live) runOnce(q *liveQuery) (again bool) {
-	l.mu.Lock()
-	lane := q.lanes.quietest()
-	l.mu.Unlock()
-	defer lane.Enter()()
-	l.turns <- struct{}{}
-	defer func() { <-l.turns }()
-
-	l.mu.Lock()
-	q.stale = false
-	newcomers := slices.Collect(maps.Keys(q.joining))
-	active := l.active(q)
-	l.mu.Unlock()
-	if !active {
-		return false
-	}
-	r := l.cfg.Run(l.life, q.op)
-	u := newUpdate(r)
-
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if r.Has(domain.CodeUnavailable) {
-		l.retryLater(q)
-	} else if l.active(q) {
-		l.publish(q, u, newcomers)
-	}
-	q.running = q.stale
-	return q.stale
-}
-
-func (l *Live) retryLater(q *liveQuery) {
-	if q.retry != nil {
-		q.retry.Reset(l.cfg.Retry)
+// remove ends a query, and its group with the last one. It needs l.mu.
+func (l *Live) remove(g *group, q *liveQuery) {
+	if !g.holds(q) {
 		return
 	}
-	q.retry = time.AfterFunc(l.cfg.Retry, func() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		l.refresh(q)
-	})
+	delete(g.queries, q.player)
+	g.unqueue(q)
+	if q.untouch != nil {
+		q.untouch()
+	}
+	l.count.Dec()
+	if len(g.queries) == 0 {
+		delete(l.groups, g.key)
+	}
 }
 
-// publish sends u to the newcomers, and to everyone if it differs from the last.
-func (l *Live) publish(q *liveQuery, u *update, newcomers []*subscriber) {
-	if u.failure != nil {
-		l.remove(q)
-		newcomers = slices.Collect(maps.Keys(q.joining))
-	}
-	audience := slices.DeleteFunc(newcomers, func(s *subscriber) bool {
-		_, waiting := q.joining[s]
-		return !waiting
-	})
-	for _, s := range audience {
-		delete(q.joining, s)
-		q.members[s] = struct{}{}
-	}
-	if last := q.latest.Load(); last == nil || !bytes.Equal(last.payload, u.payload) {
-		q.latest.Store(u)
-		audience = slices.AppendSeq(make([]*subscriber, 0, len(q.members)), maps.Keys(q.members))
-	}
-	broadcast(audience)
-}
+func (g *group) holds(q *liveQuery) bool { return g.queries[q.player] == q }

@@ -47,12 +47,12 @@ func start(t *testing.T) *fixture {
 	return f
 }
 
-func (f *fixture) run(ctx context.Context, op *document.Operation) execution.Result {
+func (f *fixture) run(ctx context.Context, op *document.Operation, _ []string, _ any) []execution.State {
 	n := f.runs.Add(1)
 	if strings.Contains(op.Context().RawQuery, "stuck") {
 		<-ctx.Done()
 	}
-	return execution.Result{Data: fmt.Append(nil, n)}
+	return []execution.State{{Result: execution.Result{Data: fmt.Append(nil, n)}}}
 }
 
 func (f *fixture) caller(address string) admission.Caller {

@@ -11,12 +11,12 @@ func (l *Live) watchRaces() {
 		case <-l.life.Done():
 			return
 		}
-		var watching []*liveQuery
+		var watching []*group
 		var races []string
 		l.mu.Lock()
-		for _, q := range l.queries {
-			if q.race != "" {
-				watching, races = append(watching, q), append(races, q.race)
+		for _, g := range l.groups {
+			if g.race != "" {
+				watching, races = append(watching, g), append(races, g.race)
 			}
 		}
 		l.mu.Unlock()
@@ -27,10 +27,10 @@ func (l *Live) watchRaces() {
 		// If the versions cannot be read, running the queries waits for the store or reports the fault.
 		versions, _ := l.cfg.RaceVersions(l.life, races)
 		l.mu.Lock()
-		for _, q := range watching {
-			if q.version != versions[q.race] {
-				q.version = versions[q.race]
-				l.refresh(q)
+		for _, g := range watching {
+			if g.version != versions[g.race] {
+				g.version = versions[g.race]
+				l.refresh(g)
 			}
 		}
 		l.mu.Unlock()

@@ -1,0 +1,74 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/graph/internal/model"
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
+	"github.com/pitboard/pitboard/leaderboard"
+)
+
+// This file reads the rows at one player, which every phone does. A malformed
+// player id becomes 0. No board lists that id, so the result is the same as for
+// any player who is not on the board.
+
+const defaultRadius = 5
+
+// A window is the rows of a board within some radius of a player.
+type window struct {
+	board  domain.Board
+	radius int
+}
+
+func gatherWindows(boards *leaderboard.Boards) *gatherer[window, domain.PlayerID, []leaderboard.Entry] {
+	return newGatherer(func(ctx context.Context, w window, players []domain.PlayerID) ([][]leaderboard.Entry, error) {
+		return boards.AroundEach(ctx, w.board, players, w.radius)
+	})
+}
+
+func (r boardResolver) Entry(ctx context.Context, b *model.Board, player string) (*model.BoardEntry, error) {
+	rows, err := r.window(ctx, b, player, 0, func(rows graphql.Array) graphql.Marshaler {
+		if len(rows) == 0 {
+			return graphql.Null
+		}
+		return rows[0]
+	})
+	if len(rows) == 0 {
+		return nil, err
+	}
+	return rows[0], nil
+}
+
+func (r boardResolver) Around(ctx context.Context, b *model.Board, player string, radius *int32) ([]*model.BoardEntry, error) {
+	return r.window(ctx, b, player, int(valueOr(radius, defaultRadius)), func(rows graphql.Array) graphql.Marshaler { return rows })
+}
+
+// window returns the rows around a player. If the field is a blank, it fills that
+// in for all of its players instead, and shape makes the field's JSON of each one's rows.
+func (r boardResolver) window(ctx context.Context, b *model.Board, player string, radius int, shape func(graphql.Array) graphql.Marshaler) (_ []*model.BoardEntry, err error) {
+	players, blank := []string{player}, execution.BlankOf(ctx)
+	if blank != nil {
+		players = blank.Players
+	}
+	windows := make([][]leaderboard.Entry, len(players))
+	if b.Open {
+		if windows, err = r.windows.get(ctx, window{b.Ranking, radius}, each(players, playerOrNobody)...); err != nil {
+			return nil, err
+		}
+	}
+	if blank == nil {
+		return each(windows[0], boardEntryModel), nil
+	}
+	layout := playerLayout(ctx) // The rows of a blank have only flat fields.
+	blank.Values = each(windows, func(rows []leaderboard.Entry) graphql.Marshaler {
+		return shape(layout.rows(each(rows, boardEntryModel)))
+	})
+	return nil, nil
+}
+
+func (r *resolver) touched(player string) (touched <-chan struct{}, stop func()) {
+	return r.boards.Touched(playerOrNobody(player))
+}

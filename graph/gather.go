@@ -1,0 +1,121 @@
+package graph
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/pitboard/pitboard/graph/internal/transport/execution"
+)
+
+const (
+	// gatherPatience is how long a call waits for the one before it, so that a
+	// slow or silent one holds up only its own callers.
+	gatherPatience = 5 * time.Millisecond
+	// maxGathered is the most keys that a call takes from several requests.
+	maxGathered = 500
+)
+
+// A gatherer joins the reads of concurrent requests into one call to a store. While a
+// topic has a call under way, its next call gathers all who come. So an idle node adds
+// no delay, and a busy one pays for a round trip once for many. A call begins after
+// its last caller has come, so each of them reads all that was written before.
+//
+// The callers of one call share its error, so no key may be able to cause one.
+type gatherer[Topic comparable, K, V any] struct {
+	// fetch gives one value for each key.
+	fetch func(context.Context, Topic, []K) ([]V, error)
+
+	mu     sync.Mutex
+	newest map[Topic]*gathering[K, V]
+}
+
+// A gathering is one call. The gatherer's lock guards it until it has begun.
+type gathering[K, V any] struct {
+	keys    []K
+	callers int
+	begun   bool
+	cancel  context.CancelFunc
+
+	done   chan struct{} // closed when values and err are set
+	values []V
+	err    error
+}
+
+func newGatherer[Topic comparable, K, V any](fetch func(context.Context, Topic, []K) ([]V, error)) *gatherer[Topic, K, V] {
+	return &gatherer[Topic, K, V]{fetch: fetch, newest: map[Topic]*gathering[K, V]{}}
+}
+
+// gathered returns a loader that shares its fetches with those of other executions.
+func gathered[K comparable, V any](l *loader[K, V]) *loader[K, V] {
+	g := newGatherer(func(ctx context.Context, _ struct{}, keys []K) ([]V, error) { return l.fetch(ctx, keys) })
+	return inOrder(func(ctx context.Context, keys []K) ([]V, error) { return g.get(ctx, struct{}{}, keys...) })
+}
+
+// get returns one value for each key.
+func (g *gatherer[Topic, K, V]) get(ctx context.Context, topic Topic, keys ...K) ([]V, error) {
+	call, at := g.join(topic, keys)
+	select {
+	case <-call.done:
+		if call.err != nil {
+			return nil, call.err
+		}
+		return call.values[at : at+len(keys)], nil
+	case <-ctx.Done():
+		g.leave(call)
+		return nil, ctx.Err()
+	}
+}
+
+// join adds keys to a topic's next call, and says where they start.
+func (g *gatherer[Topic, K, V]) join(topic Topic, keys []K) (_ *gathering[K, V], at int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	call := g.newest[topic]
+	if call == nil || call.begun || call.callers == 0 || len(call.keys)+len(keys) > maxGathered {
+		ctx, cancel := context.WithCancel(context.Background())
+		before := call
+		call = &gathering[K, V]{cancel: cancel, done: make(chan struct{})}
+		g.newest[topic] = call
+		go g.run(ctx, topic, call, before)
+	}
+	at = len(call.keys)
+	call.keys = append(call.keys, keys...)
+	call.callers++
+	return call, at
+}
+
+// leave ends a call when nobody waits for it any more.
+func (g *gatherer[Topic, K, V]) leave(call *gathering[K, V]) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if call.callers--; call.callers == 0 {
+		call.cancel()
+	}
+}
+
+func (g *gatherer[Topic, K, V]) run(ctx context.Context, topic Topic, call, before *gathering[K, V]) {
+	if before != nil {
+		select {
+		case <-before.done:
+		case <-time.After(gatherPatience):
+		}
+	}
+	g.mu.Lock()
+	call.begun = true
+	g.mu.Unlock()
+
+	defer func() {
+		if v := recover(); v != nil { // gqlgen recovers only on the goroutines that it starts.
+			call.err = execution.Recovered(ctx, v)
+		}
+		call.cancel()
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		if g.newest[topic] == call {
+			delete(g.newest, topic)
+		}
+		close(call.done)
+	}()
+	call.values, call.err = g.fetch(ctx, topic, call.keys)
+}

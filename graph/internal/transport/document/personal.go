@@ -1,0 +1,69 @@
+package document
+
+import (
+	"slices"
+
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+// A subscription to a board is personal if one of its variables does nothing but
+// choose the player whose rows are shown, and those rows select only scalars. All
+// that differ in that variable alone can then share one execution.
+
+const playerArgument = "player"
+
+// personalFields are the fields of a Board that show the rows at one player.
+var personalFields = map[string]bool{"entry": true, "around": true}
+
+// personalVariable returns the variable that makes an operation personal, or "".
+func personalVariable(definition *ast.OperationDefinition) string {
+	var choosers []string
+	otherUses, spread := map[string]bool{}, map[string]bool{}
+	var visit func(*ast.Field)
+	visit = func(field *ast.Field) {
+		for _, argument := range field.Arguments {
+			if argument.Name == playerArgument && argument.Value.Kind == ast.Variable && showsFlatRows(field) {
+				choosers = append(choosers, argument.Value.Raw)
+			} else {
+				noteVariables(argument.Value, otherUses)
+			}
+		}
+		eachField(field.SelectionSet, spread, visit)
+	}
+	eachField(definition.SelectionSet, spread, visit)
+
+	if i := slices.IndexFunc(choosers, func(name string) bool { return !otherUses[name] }); i >= 0 {
+		return choosers[i]
+	}
+	return ""
+}
+
+func showsFlatRows(field *ast.Field) bool {
+	if field.ObjectDefinition.Name != "Board" || !personalFields[field.Name] {
+		return false
+	}
+	flat := true
+	eachField(field.SelectionSet, map[string]bool{}, func(cell *ast.Field) { flat = flat && len(cell.SelectionSet) == 0 })
+	return flat
+}
+
+func noteVariables(value *ast.Value, used map[string]bool) {
+	if value.Kind == ast.Variable {
+		used[value.Raw] = true
+	}
+	for _, child := range value.Children {
+		noteVariables(child.Value, used)
+	}
+}
+
+// Player returns the player of a personal subscription, as its client wrote the id.
+func (op *Operation) Player() (id string, personal bool) {
+	id, personal = op.variables[op.plan.personal].(string)
+	return id, personal
+}
+
+// ShowsPlayer reports whether a field is one of those that make op personal.
+func (op *Operation) ShowsPlayer(field *ast.Field) bool {
+	argument := field.Arguments.ForName(playerArgument)
+	return argument != nil && argument.Value.Kind == ast.Variable && argument.Value.Raw == op.plan.personal
+}
