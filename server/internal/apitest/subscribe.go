@@ -75,12 +75,20 @@ func (s *Subscription) read(conn *websocket.Conn) {
 // Next returns the data of the next event, which must have no error.
 func (s *Subscription) Next() Value {
 	s.tb.Helper()
-	m := s.receive()
-	var r Response
-	if m.Type != "next" || json.Unmarshal(m.Payload, &r) != nil || !r.OK() {
-		s.tb.Fatalf("got %s %s, want an event", m.Type, m.Payload)
+	r := s.NextResponse()
+	if !r.OK() {
+		s.tb.Fatalf("got %v, want an event without errors", r.Errors)
 	}
 	return r.Data
+}
+
+// NextResponse returns the next event, which may have errors.
+func (s *Subscription) NextResponse() (r Response) {
+	s.tb.Helper()
+	if m := s.receive(); m.Type != "next" || json.Unmarshal(m.Payload, &r) != nil {
+		s.tb.Fatalf("got %s %s, want an event", m.Type, m.Payload)
+	}
+	return r
 }
 
 // Until returns the first event for which a condition holds.

@@ -410,6 +410,16 @@ export type PlayersPageSubscriptionVariables = Exact<{
 
 export type PlayersPageSubscription = { board: { open: boolean, size: number, entries: { nodes: Array<{ rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } }, leaders: { nodes: Array<{ score: number, name: string }> }, distribution?: Array<{ from: number, to: number, count: number }> } };
 
+export type BesideTopSubscriptionVariables = Exact<{
+  board: BoardInput;
+  charted: boolean;
+  band?: number | null | undefined;
+  first?: number | null | undefined;
+}>;
+
+
+export type BesideTopSubscription = { board: { distribution?: Array<{ from: number, to: number, count: number }>, entries: { pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } } };
+
 export type PlayersAroundSubscriptionVariables = Exact<{
   board: BoardInput;
   charted: boolean;
@@ -440,6 +450,14 @@ export type CreaturesAroundSubscriptionVariables = Exact<{
 
 
 export type CreaturesAroundSubscription = { board: { size: number, around: Array<{ rank: number, score: number, name: string, class: CreatureClass | null, id: string }>, leaders: { nodes: Array<{ score: number, name: string }> } } };
+
+export type TopChangesSubscriptionVariables = Exact<{
+  board: BoardInput;
+  first: number;
+}>;
+
+
+export type TopChangesSubscription = { boardChanges: { reset: boolean, open: boolean, size: number, gone: Array<string>, rows: Array<{ rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string }> } };
 
 export type StaffOneCorrectionQueryVariables = Exact<{
   id: string;
@@ -851,14 +869,6 @@ export type PromotedQueryVariables = Exact<{
 
 export type PromotedQuery = { player: { pseudonym: string, pilot: { grade: Grade | null } | null } | null };
 
-export type OverlayPlayersSubscriptionVariables = Exact<{
-  board: BoardInput;
-  rows: number;
-}>;
-
-
-export type OverlayPlayersSubscription = { board: { open: boolean, size: number, entries: { nodes: Array<{ rank: number, score: number, country: string | null, club: string | null, grade: Grade | null, tier: QuizTier | null, id: string, name: string }> } } };
-
 export type OverlayFollowingSubscriptionVariables = Exact<{
   board: BoardInput;
   rows: number;
@@ -1102,9 +1112,11 @@ export interface Operations {
   'query MarqueContext': { data: MarqueContextQuery; variables: MarqueContextQueryVariables };
   'query TrackContext': { data: TrackContextQuery; variables: TrackContextQueryVariables };
   'subscription PlayersPage': { data: PlayersPageSubscription; variables: PlayersPageSubscriptionVariables };
+  'subscription BesideTop': { data: BesideTopSubscription; variables: BesideTopSubscriptionVariables };
   'subscription PlayersAround': { data: PlayersAroundSubscription; variables: PlayersAroundSubscriptionVariables };
   'subscription CreaturesPage': { data: CreaturesPageSubscription; variables: CreaturesPageSubscriptionVariables };
   'subscription CreaturesAround': { data: CreaturesAroundSubscription; variables: CreaturesAroundSubscriptionVariables };
+  'subscription TopChanges': { data: TopChangesSubscription; variables: TopChangesSubscriptionVariables };
   'query StaffOneCorrection': { data: StaffOneCorrectionQuery; variables: StaffOneCorrectionQueryVariables };
   'query StaffMoves': { data: StaffMovesQuery; variables: StaffMovesQueryVariables };
   'query StaffCorrectedRaces': { data: StaffCorrectedRacesQuery; variables: StaffCorrectedRacesQueryVariables };
@@ -1155,7 +1167,6 @@ export interface Operations {
   'query BestTimes': { data: BestTimesQuery; variables: BestTimesQueryVariables };
   'query RecordCorrections': { data: RecordCorrectionsQuery; variables: RecordCorrectionsQueryVariables };
   'query Promoted': { data: PromotedQuery; variables: PromotedQueryVariables };
-  'subscription OverlayPlayers': { data: OverlayPlayersSubscription; variables: OverlayPlayersSubscriptionVariables };
   'subscription OverlayFollowing': { data: OverlayFollowingSubscription; variables: OverlayFollowingSubscriptionVariables };
   'subscription OverlayCreatures': { data: OverlayCreaturesSubscription; variables: OverlayCreaturesSubscriptionVariables };
   'query LatestChange': { data: LatestChangeQuery; variables: LatestChangeQueryVariables };

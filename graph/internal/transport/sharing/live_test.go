@@ -19,8 +19,10 @@ import (
 )
 
 var testSchema = gqlparser.MustLoadSchema(&ast.Source{Input: `
-	type Query { board(name: String): String }
-	type Subscription { board(name: String): String }
+	type Query { board(name: String): Board }
+	type Subscription { board(name: String): Board }
+	type Board { size: Int entry(player: ID!): Row }
+	type Row { rank: Int }
 `})
 
 // fixture is a Live with one board for each name. A board whose name starts
@@ -64,7 +66,7 @@ func (f *fixture) caller(address string) admission.Caller {
 }
 
 func (f *fixture) subscribe(address, board string) *inbox {
-	op, err := document.NewChecker(testSchema).Check(f.caller(address), &document.Params{Query: `subscription{board(name:"` + board + `")}`})
+	op, err := document.NewChecker(testSchema).Check(f.caller(address), &document.Params{Query: `subscription{board(name:"` + board + `"){size}}`})
 	if err != nil {
 		f.t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-// Follows a subscription whose messages are complete, and reports whether the last one is still current.
+// Follows a subscription whose first message is complete, and reports whether what it has sent is still current.
 
 import { watchLeague } from './league.js';
 import { subscribe } from './socket.js';

@@ -2,7 +2,6 @@
 
 import { onEndOf } from '../api/league.js';
 import { blames } from '../api/request.js';
-import { watch } from '../api/watch.js';
 import { refresh } from '../router.js';
 import { fill, h, userText } from '../ui/dom.js';
 import { sentence } from '../ui/form.js';
@@ -16,7 +15,7 @@ import { loadContext } from './context.js';
 import { histogram } from './distribution.js';
 import { filters } from './filters.js';
 import { Pager } from './pager.js';
-import { subscription } from './subscriptions.js';
+import { watchBoard } from './subscriptions.js';
 import { Tower } from './tower.js';
 import { Vacancy } from './vacancy.js';
 
@@ -81,8 +80,7 @@ export async function boardPage({ section, id, query, signal }) {
   // The focus and the scroll position can be put right only on a page that has its rows.
   await new Promise((settled) => {
     setTimeout(settled, PATIENCE_MS);
-    watch({
-      ...subscription(choice, query),
+    watchBoard(choice, query, {
       onData,
       onStale,
       onRefused: (error) => settled(onRefused(error)),
@@ -90,7 +88,7 @@ export async function boardPage({ section, id, query, signal }) {
         lamp.show(state, standings);
         if (state !== 'connecting') settled(null);
       },
-    }, 'boardsAvailable', signal);
+    }, signal);
   });
 
   return {

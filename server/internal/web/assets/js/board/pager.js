@@ -7,7 +7,7 @@ import { address } from './choice.js';
 /** @import { Choice } from './choice.js' */
 
 /** Not a divisor of 100, so that the top-100 line has rows on both sides. */
-const PAGE_SIZE = 30;
+export const PAGE_SIZE = 30;
 
 /**
  * The arguments of `entries` for the page that an address names.

@@ -4,22 +4,19 @@ import { watch } from '../api/watch.js';
 import { boardInput, boardTitle } from '../board/choice.js';
 import { loadContext } from '../board/context.js';
 import { CREATURE_ROW, PLAYER_ROW } from '../board/feed.js';
+import { watchTop } from '../board/top.js';
 import { Tower } from '../board/tower.js';
 import { Announcer } from './announcer.js';
 import { follow } from './follow.js';
 import { refuse } from './frame.js';
 
+/** @import { State } from '../api/watch.js' */
 /** @import { Choice } from '../board/choice.js' */
 /** @import { Entry } from '../board/feed.js' */
 /** @import { Frame } from './frame.js' */
 /** @import { Settings } from './settings.js' */
 
 const MAX_RADIUS = 50;
-
-const PLAYERS = /* GraphQL */ `
-  subscription OverlayPlayers($board: BoardInput!, $rows: Int!) {
-    board(board: $board) { open size entries(first: $rows) { nodes { ...PlayerRow } } }
-  } ${PLAYER_ROW}`;
 
 const FOLLOWING = /* GraphQL */ `
   subscription OverlayFollowing($board: BoardInput!, $rows: Int!, $player: ID!, $radius: Int!) {
@@ -72,19 +69,30 @@ function showRows(frame, choice, settings, player) {
   const watching = new AbortController();
   const tower = new Tower({ choice, followed: player });
   const radius = settings.view === 'around' ? Math.min(MAX_RADIUS, settings.rows - 1) : 0;
-  const top = choice.member === 'creature' ? CREATURES : PLAYERS;
 
-  watch({
-    query: player ? FOLLOWING : top,
-    variables: { board: boardInput(choice), rows: settings.rows, ...(player && { player, radius }) },
-    onData({ board }) {
-      const around = 'around' in board ? board.around : [];
-      frame.show(tower.element, board.size === 0 && whyEmpty(choice, !('open' in board) || board.open));
-      tower.show(visibleRows(board.entries.nodes, around, settings, player));
-    },
-    onState: (state) => frame.light(state),
+  /**
+   * @param {{open?: boolean, size: number}} board
+   * @param {Entry[]} rows
+   */
+  function show({ open = true, size }, rows) {
+    frame.show(tower.element, size === 0 && whyEmpty(choice, open));
+    tower.show(rows);
+  }
+  const reactions = {
+    onState: (/** @type {State} */ state) => frame.light(state),
     onStale: () => frame.show(null, false),
     onRefused: refuse,
+  };
+
+  if (!player && choice.member !== 'creature') {
+    watchTop(choice, settings.rows, { ...reactions, onData: (top) => show(top, top.rows) }, watching.signal);
+    return watching;
+  }
+  watch({
+    ...reactions,
+    query: player ? FOLLOWING : CREATURES,
+    variables: { board: boardInput(choice), rows: settings.rows, ...(player && { player, radius }) },
+    onData: ({ board }) => show(board, visibleRows(board.entries.nodes, 'around' in board ? board.around : [], settings, player)),
   }, 'boardsAvailable', watching.signal);
   return watching;
 }
