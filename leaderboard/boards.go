@@ -24,6 +24,8 @@ type Config struct {
 	URL string
 	// Mode is "single", "sentinel" or "cluster". Default: "single".
 	Mode string
+	// PrimaryReads keeps reads off the replicas of a Sentinel set or a cluster.
+	PrimaryReads bool
 	// League names the database, so that several can share one Redis. It must
 	// not contain braces or the wildcards of a Redis pattern.
 	League string
@@ -66,7 +68,7 @@ func Open(ctx context.Context, cfg Config) (*Boards, error) {
 	b.players, b.creatures = p.declare(), c.declare()
 
 	b.engine, err = engine.Open(ctx, engine.Config{
-		URL: cfg.URL, Mode: cfg.Mode, League: cfg.League,
+		URL: cfg.URL, Mode: cfg.Mode, PrimaryReads: cfg.PrimaryReads, League: cfg.League,
 		Database: database{source{cfg.Record, families{b.players: p, b.creatures: c}}, cfg.Record, b},
 		Families: []*engine.Family{b.players, b.creatures}, Rules: rules,
 		Heard: b.touches.wake, Missed: b.touches.wakeAll,

@@ -30,6 +30,8 @@ type Config struct {
 	DataDir     string `env:"PITBOARD_DATA_DIR" placeholder:"DIR" help:"Folder for the private servers and a generated service key. Default: pitboard in the user's data folder."`
 	RulesFile   string `env:"PITBOARD_RULES" name:"rules" placeholder:"FILE" help:"TOML file of rules that differ from the defaults."`
 
+	RedisPrimaryReads bool `env:"PITBOARD_REDIS_PRIMARY_READS" help:"Read the boards from the primary alone, and not from replicas."`
+
 	ServiceKeys []string `env:"PITBOARD_SERVICE_KEY" name:"service-key" placeholder:"KEY" help:"Key of the game servers; several, comma-separated, allow rotation. Default: generated at the first start."`
 	RecordKey   string   `env:"PITBOARD_RECORD_KEY" placeholder:"BASE64" help:"32-byte Ed25519 seed that signs the Race Record. Default: one kept in PostgreSQL."`
 

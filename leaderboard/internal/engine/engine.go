@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -17,6 +18,8 @@ import (
 type Config struct {
 	// URL and Mode find Redis, and League is the name that its keys begin with.
 	URL, Mode, League string
+	// PrimaryReads keeps reads off the replicas of a Sentinel set or a cluster.
+	PrimaryReads bool
 
 	Database Database
 	Families []*Family
@@ -36,6 +39,7 @@ type Config struct {
 // An Engine is one node's access to all boards. It is safe for concurrent use.
 type Engine struct {
 	redis    redis.UniversalClient
+	replicas replicas
 	keys     keyspace
 	db       Database
 	families []*Family
@@ -68,7 +72,7 @@ type Engine struct {
 // a current copy. It fails if Redis is set up wrongly. It does not fail if Redis
 // is down, since the database takes writes without it.
 func Open(ctx context.Context, cfg Config) (*Engine, error) {
-	client, err := newClient(cfg.URL, cfg.Mode)
+	client, err := newClient(cfg.URL, cfg.Mode, primary)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +85,12 @@ func Open(ctx context.Context, cfg Config) (*Engine, error) {
 	e.backlog.Store(&backlog{})
 
 	if err := e.checkSetup(ctx); errors.Is(err, errSetup) {
-		return nil, errors.Join(err, client.Close())
+		return nil, errors.Join(err, e.Close())
+	}
+	if cmp.Or(cfg.Mode, "single") != "single" && !cfg.PrimaryReads {
+		if e.replicas.client, err = newClient(cfg.URL, cfg.Mode, replica); err != nil {
+			return nil, errors.Join(err, e.Close())
+		}
 	}
 	return e, nil
 }
@@ -104,7 +113,11 @@ func (e *Engine) Run(ctx context.Context) {
 
 // Close releases the connections to Redis, once [Engine.Run] has returned.
 func (e *Engine) Close() error {
-	return e.redis.Close()
+	err := e.redis.Close()
+	if e.replicas.client != nil {
+		err = errors.Join(err, e.replicas.client.Close())
+	}
+	return err
 }
 
 // pause waits for d, and reports false if ctx ended first.

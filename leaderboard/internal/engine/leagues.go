@@ -21,7 +21,7 @@ type Leagues struct{ URL, Mode string }
 // Served reports whether any node follows a league's notices. Redis's database
 // numbers share their channels, so this sees the nodes of them all.
 func (l Leagues) Served(ctx context.Context, league string) (bool, error) {
-	client, err := newClient(l.URL, l.Mode)
+	client, err := newClient(l.URL, l.Mode, primary)
 	if err != nil {
 		return false, err
 	}
@@ -46,7 +46,7 @@ func (l Leagues) Served(ctx context.Context, league string) (bool, error) {
 
 // Free deletes a league's keys. A node that serves it later rebuilds them.
 func (l Leagues) Free(ctx context.Context, league string) error {
-	client, err := newClient(l.URL, l.Mode)
+	client, err := newClient(l.URL, l.Mode, primary)
 	if err != nil {
 		return err
 	}

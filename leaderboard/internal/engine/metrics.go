@@ -16,6 +16,7 @@ type metrics struct {
 	batchSeconds prometheus.Histogram
 	rebuilds     *prometheus.CounterVec
 	rebuilding   prometheus.Gauge
+	replicaReads *prometheus.CounterVec
 }
 
 func newMetrics(registerer prometheus.Registerer) metrics {
@@ -44,10 +45,17 @@ func newMetrics(registerer prometheus.Registerer) metrics {
 			Name: "pitboard_boards_rebuilds_total",
 			Help: "Rebuilds that this node has begun.",
 		}, []string{"reason"}),
+		replicaReads: f.NewCounterVec(prometheus.CounterOpts{
+			Name: "pitboard_boards_replica_reads_total",
+			Help: "Reads sent to a replica of Redis. Those that were not served went on to the primary.",
+		}, []string{"outcome"}),
 	}
 	// Each series starts at 0, or an alert on its increase would miss the first rebuild.
 	for _, reason := range []rebuildReason{reasonLost, reasonInterrupted, reasonRules, reasonRequested} {
 		m.rebuilds.WithLabelValues(string(reason))
+	}
+	for _, outcome := range []string{replicaServed, replicaBehind, replicaFailed} {
+		m.replicaReads.WithLabelValues(outcome)
 	}
 	return m
 }

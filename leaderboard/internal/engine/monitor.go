@@ -33,6 +33,9 @@ func (e *Engine) watch(ctx context.Context, recheck <-chan struct{}) {
 			return
 		}
 		e.setOutage(outage)
+		if outage == nil {
+			e.replicas.checkedAt.Store(new(m.polledAt))
+		}
 
 		select {
 		case <-ctx.Done():

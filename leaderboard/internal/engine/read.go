@@ -21,6 +21,9 @@ func (e *Engine) read(ctx context.Context, script *redis.Script, args []any) (r 
 	if err := e.Ready(); err != nil {
 		return reply{}, err
 	}
+	if r, served := e.readReplica(ctx, script, args); served {
+		return r, nil
+	}
 	err = e.requireCurrent(func() (int64, error) {
 		r, err = e.eval(ctx, script, args)
 		return r.at(0).int64(), err

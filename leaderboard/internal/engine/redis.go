@@ -19,7 +19,16 @@ import (
 // redisTimeout bounds one call, retries included.
 const redisTimeout = 2 * time.Second
 
-func newClient(address, mode string) (redis.UniversalClient, error) {
+// A role is the servers that a client speaks to.
+type role int
+
+const (
+	primary role = iota
+	// replica is for reads in a Sentinel set or a cluster. They go to the primary if it has none.
+	replica
+)
+
+func newClient(address, mode string, to role) (redis.UniversalClient, error) {
 	redirectClientLog()
 	switch cmp.Or(mode, "single") {
 	case "single":
@@ -39,6 +48,10 @@ func newClient(address, mode string) (redis.UniversalClient, error) {
 		}
 		options.ContextTimeoutEnabled = true
 		options.Dialer = dialEitherName(options.TLSConfig)
+		if to == replica {
+			// Each connection is to one replica, chosen as it is dialed. These spread the reads over all of them.
+			options.ReplicaOnly, options.PoolFIFO, options.MinIdleConns, options.ConnMaxLifetime = true, true, 8, time.Minute
+		}
 		return redis.NewFailoverClient(options), nil
 	case "cluster":
 		options, err := redis.ParseClusterURL(address)
@@ -50,6 +63,7 @@ func newClient(address, mode string) (redis.UniversalClient, error) {
 		// A primary that has died cannot redirect clients to its successor, so the
 		// client must ask for the layout of the cluster regularly.
 		options.ClusterStateReloadInterval = time.Second
+		options.ReadOnly = options.ReadOnly || to == replica
 		return redis.NewClusterClient(options), nil
 	default:
 		return nil, fmt.Errorf("the Redis mode must be single, sentinel or cluster, not %q", mode)

@@ -16,7 +16,7 @@ func TestABadAddressIsExplainedWithoutItsPassword(t *testing.T) {
 		{"redis://:hunter2@127.0.0.1?colour=red", "cluster", "colour"},
 		{"redis://:hunter2@127.0.0.1", "ring", "single, sentinel or cluster"},
 	} {
-		_, err := newClient(c.url, c.mode)
+		_, err := newClient(c.url, c.mode, primary)
 		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s as %q: got %v, want a word on %q", c.url, c.mode, err, c.want)
 		}

@@ -127,11 +127,6 @@ func TestNoPublicPathShowsWhatIsPrivate(t *testing.T) {
 		}
 		return r
 	})
-	for edge := range crawler.publicEdges() {
-		if !reached[edge] && !strings.HasPrefix(edge, "Subscription.") {
-			t.Errorf("nothing was found at %s, so it is not tested; add such data to privateLeague", edge)
-		}
-	}
 
 	// The stream of highlights is read from the first to one that follows all those of the other players.
 	c.Record(c.duel("last duel", "Spa", veteran, hidden, 1))
@@ -155,10 +150,18 @@ func TestNoPublicPathShowsWhatIsPrivate(t *testing.T) {
 			})
 			secrets.check(t, subscription, events)
 			ends += strings.Count(events, last)
+			if field.Name == "boardChanges" && strings.Contains(events, `"playerId"`) {
+				reached["BoardChanges.rows"] = true // No query leads there.
+			}
 		}
 	}
 	if ends != 3 {
 		t.Errorf("%d streams reached the last race, want those of the 3 public players", ends)
+	}
+	for edge := range crawler.publicEdges() {
+		if !reached[edge] && !strings.HasPrefix(edge, "Subscription.") {
+			t.Errorf("nothing was found at %s, so it is not tested; add such data to privateLeague", edge)
+		}
 	}
 }
 

@@ -44,7 +44,7 @@ func TestEachPersonalSubscriberIsSentWhatAQueryOfTheirOwnGives(t *testing.T) {
 	var followers []*follower
 	for _, selection := range selections {
 		for _, board := range []vars{pilots, pilotsBy("country", "FR")} {
-			for _, who := range []string{id(1), id(2), id(3), "nobody", "\x00" + "0\x00"} {
+			for _, who := range []string{id(1), id(2), id(3), "nobody", ""} {
 				f := &follower{document: `($board: BoardInput!, $id: ID!) { board(board: $board) { ` + selection + ` } }`, vars: vars{"board": board, "id": who}}
 				f.Subscription = l.Anonymous().Subscribe("subscription"+f.document, f.vars)
 				followers = append(followers, f)

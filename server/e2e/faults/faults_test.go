@@ -51,16 +51,21 @@ func TestRedisFaults(t *testing.T) {
 	)
 }
 
-func TestSentinelFailover(t *testing.T) {
+func TestSentinelFaults(t *testing.T) {
 	t.Parallel()
-	set := startSentinelSet(t)
-	newLeague(t, set.settings).withstand(t, set.failOver)
+	startSentinelSet(t).suffer(t)
 }
 
-func TestClusterFailover(t *testing.T) {
+func TestClusterFaults(t *testing.T) {
 	t.Parallel()
-	cluster := startCluster(t)
-	newLeague(t, cluster.settings).withstand(t, cluster.failOver)
+	startCluster(t).suffer(t)
+}
+
+// suffer ends with the failover, which leaves no replica.
+func (r replicatedRedis) suffer(t *testing.T) {
+	l := newLeague(t, r.settings)
+	l.suffer(t, fault{"a replica lags, and then hangs", r.holdReplicaBack}, fault{"the primary hangs for a moment", r.hangPrimary})
+	t.Run("the primary is killed while its replica is behind", func(t *testing.T) { l.withstand(t, r.failOver) })
 }
 
 // suffer runs faults one after another, so that each also meets whatever the others left behind.

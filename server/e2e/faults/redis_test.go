@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -185,24 +184,3 @@ func urlOf(members ...member) string {
 	return "redis://" + members[0].Options().Addr + "?" + strings.Join(others, "&")
 }
 
-// failOver kills the primary that holds the boards while its replica is behind,
-// so that the promoted copy still lists a player whom every subscriber has seen leave.
-func (r replicatedRedis) failOver(t *testing.T, l *load) {
-	for _, s := range r.shards {
-		if s.primary.DBSize(t.Context()).Val() == 0 {
-			continue
-		}
-		s.replica.Signal(syscall.SIGSTOP)
-		check(t, s.primary.ClientKillByFilter(t.Context(), "TYPE", "replica").Err())
-		l.hideOne(t)
-		l.awaitAudience(t, l.nodes[:]...)
-		s.primary.Kill(t)
-		s.replica.Signal(syscall.SIGCONT)
-
-		l.hideOne(t)
-		l.awaitWrites(t)
-		s.replica.await(t, "role:master", "INFO", "replication")
-		return
-	}
-	t.Fatal("no primary holds the boards")
-}

@@ -1,0 +1,64 @@
+package engine
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	// replicaPatience is how long a read waits for a replica, before it asks the primary.
+	replicaPatience = 100 * time.Millisecond
+	// replicaRest is how long the replicas are left alone after one has failed a read.
+	replicaRest = time.Second
+	// replicaTrust is how long the replicas serve after a poll has found all well. They go on
+	// answering while a silent primary holds the monitor up, and takes no hide.
+	replicaTrust = 2 * monitorInterval
+)
+
+// What came of asking a replica, as a metric's label.
+const (
+	replicaServed = "served"
+	replicaBehind = "behind"
+	replicaFailed = "failed"
+)
+
+// replicas take reads off the primary. Any read that they cannot serve goes to it.
+type replicas struct {
+	client redis.UniversalClient // nil if there are none
+	// checkedAt is when the last poll began that found the boards fit to be served.
+	checkedAt, failedAt atomic.Pointer[time.Time]
+}
+
+func (r *replicas) usable() bool {
+	return r.client != nil && within(replicaTrust, r.checkedAt.Load()) && !within(replicaRest, r.failedAt.Load())
+}
+
+func within(d time.Duration, of *time.Time) bool { return of != nil && time.Since(*of) < d }
+
+// readReplica runs a reading script on a replica, and reports whether that had a current copy.
+func (e *Engine) readReplica(ctx context.Context, script *redis.Script, args []any) (r reply, served bool) {
+	if !e.replicas.usable() {
+		return reply{}, false
+	}
+	patience, cancel := context.WithTimeout(ctx, replicaPatience)
+	defer cancel()
+	var failure error
+	err := e.requireCurrent(func() (int64, error) {
+		r.value, failure = script.RunRO(patience, e.replicas.client, []string{e.keys.state()}, args...).Result()
+		return r.at(0).int64(), failure
+	})
+	switch {
+	case err == nil:
+		e.metrics.replicaReads.WithLabelValues(replicaServed).Inc()
+	case failure == nil:
+		e.metrics.replicaReads.WithLabelValues(replicaBehind).Inc()
+	case ctx.Err() == nil:
+		e.replicas.failedAt.Store(new(time.Now()))
+		e.metrics.replicaReads.WithLabelValues(replicaFailed).Inc()
+		e.log.Debug("a replica failed a read", "error", failure)
+	}
+	return r, err == nil
+}
