@@ -63,6 +63,7 @@ func (r boardResolver) window(ctx context.Context, b *model.Board, player string
 		return each(windows[0], boardEntryModel), nil
 	}
 	layout := playerLayout(ctx) // The rows of a blank have only flat fields.
+	blank.Fields = (2*radius + 1) * len(layout.cells)
 	blank.Values = each(windows, func(rows []leaderboard.Entry) graphql.Marshaler {
 		return shape(layout.rows(each(rows, boardEntryModel)))
 	})

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/graph/internal/transport/execution"
 )
 
@@ -20,8 +21,6 @@ const (
 // topic has a call under way, its next call gathers all who come. So an idle node adds
 // no delay, and a busy one pays for a round trip once for many. A call begins after
 // its last caller has come, so each of them reads all that was written before.
-//
-// The callers of one call share its error, so no key may be able to cause one.
 type gatherer[Topic comparable, K, V any] struct {
 	// fetch gives one value for each key.
 	fetch func(context.Context, Topic, []K) ([]V, error)
@@ -57,10 +56,13 @@ func (g *gatherer[Topic, K, V]) get(ctx context.Context, topic Topic, keys ...K)
 	call, at := g.join(topic, keys)
 	select {
 	case <-call.done:
-		if call.err != nil {
-			return nil, call.err
+		switch {
+		case call.err == nil:
+			return call.values[at : at+len(keys)], nil
+		case len(keys) < len(call.keys) && domain.CodeOf(call.err) != domain.CodeUnavailable:
+			return g.fetch(ctx, topic, keys) // Another caller's key may be at fault.
 		}
-		return call.values[at : at+len(keys)], nil
+		return nil, call.err
 	case <-ctx.Done():
 		g.leave(call)
 		return nil, ctx.Err()

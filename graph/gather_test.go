@@ -2,16 +2,19 @@ package graph
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/pitboard/pitboard/domain"
 )
 
 // shelf is a store that doubles its keys. A call waits while the shelf is shut,
-// for ever if it has the key "stuck", and panics at the key "panic".
+// unless its first key names a fault.
 type shelf struct {
 	*gatherer[string, string, string]
 	open chan struct{}
@@ -29,6 +32,10 @@ func newShelf() *shelf {
 		switch keys[0] {
 		case "panic":
 			panic("broken")
+		case "bad":
+			return nil, errors.New("unreadable")
+		case "down":
+			return nil, domain.Unavailable("the shelf", nil)
 		case "stuck":
 			<-ctx.Done()
 			return nil, ctx.Err()
@@ -111,5 +118,18 @@ func TestAPanicInACallIsAnErrorForItsCallers(t *testing.T) {
 	_, err := newShelf().get(t.Context(), "x", "panic")
 	if err == nil || !strings.Contains(err.Error(), "broken") {
 		t.Errorf("got %v, want the panic", err)
+	}
+}
+
+func TestAnotherCallersBadKeyFailsOnlyThatCallerAndAnOutageIsNotAskedAgain(t *testing.T) {
+	for fault, want := range map[string]bool{"bad": true, "down": false} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newShelf()
+			s.ask(t.Context(), "x", "a")
+			guilty, innocent := s.ask(t.Context(), "x", fault), s.ask(t.Context(), "x", "b")
+			close(s.open)
+			same(t, "the caller with the key "+fault+" is served", strings.HasSuffix(guilty(), "<nil>"), "false")
+			same(t, "the one beside it is served", innocent() == "[bb] <nil>", fmt.Sprint(want))
+		})
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -34,6 +35,8 @@ type league struct {
 	node *process
 	api  *client.Client
 
+	// sentinel, unless empty, is the URL by which each new node finds Redis.
+	sentinel string
 	// ahead is how far the clock of each new node is set forward.
 	ahead time.Duration
 
@@ -118,10 +121,14 @@ func (l *league) serving(ctx context.Context, name string, run func() error) err
 
 func (l *league) startNode(ctx context.Context, name string) (*process, error) {
 	flags := []string{
-		"--addr=127.0.0.1:0", "--database-url=" + l.postgres.URL(), "--redis-url=" + l.redis.URL(), "--service-key=" + l.key,
+		"--addr=127.0.0.1:0", "--database-url=" + l.postgres.URL(), "--service-key=" + l.key,
 		"--rate-limit=0", // Every client has the same address.
 		"--log-level=warn", "--rules=" + l.rulesFile,
 	}
+	if l.sentinel != "" {
+		flags = append(flags, "--redis-mode=sentinel")
+	}
+	flags = append(flags, "--redis-url="+cmp.Or(l.sentinel, l.redis.URL()))
 	var special []string
 	if l.Profile != "" {
 		special = append(special, "--profile="+filepath.Join(l.Profile, fmt.Sprintf("%s-%d.pprof", name, l.Players)))

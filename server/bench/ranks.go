@@ -18,8 +18,8 @@ const (
 
 // ownRanks times two waits of the followers: for a result of their own, and for a
 // change of someone else's, which all of them must be told.
-func (l *league) ownRanks(ctx context.Context) error {
-	pilots := l.pilots[1:l.reserved()]
+func (l *league) ownRanks(ctx context.Context, n int) error {
+	pilots := l.pilots[1:min(1+n, l.reserved())]
 	sockets := slices.Collect(slices.Chunk(pilots, followersPerSocket))
 	c, err := gather(ctx, len(sockets), 1, func(i int) (string, handshake) {
 		h := subscription()

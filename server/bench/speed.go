@@ -2,12 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 )
 
 // The track's creatures would slow the other cases, so it comes last.
-const speedCases = "top,around,player,race,creatures,batch,fanout,latency,ranks,deltas,stalled,quiz,strike,track"
+const speedCases = "top,around,player,race,creatures,batch,fanout,latency,ranks,deltas,stalled,quiz,strike,replicas,track"
 
 type speedCommand struct {
 	settings
@@ -33,8 +34,11 @@ func (c speedCommand) Run(ctx context.Context) error {
 }
 
 func (c speedCommand) run(ctx context.Context, l *league, name string) error {
-	if name == "strike" { // It starts nodes of its own.
+	switch name { // These start nodes of their own.
+	case "strike":
 		return l.strikeSpeed(ctx, c.History)
+	case "replicas":
+		return l.replicaShare(ctx)
 	}
 	return l.serving(ctx, name, func() error { return c.runOnNode(ctx, l, name) })
 }
@@ -46,7 +50,7 @@ func (c speedCommand) runOnNode(ctx context.Context, l *league, name string) err
 	case "latency":
 		return l.commitToClient(ctx)
 	case "ranks":
-		return l.ownRanks(ctx)
+		return errors.Join(l.ownRanks(ctx, followers/2), l.ownRanks(ctx, followers))
 	case "deltas":
 		return l.deltaBytes(ctx)
 	case "stalled":

@@ -64,7 +64,7 @@ func TestClusterFaults(t *testing.T) {
 // suffer ends with the failover, which leaves no replica.
 func (r replicatedRedis) suffer(t *testing.T) {
 	l := newLeague(t, r.settings)
-	l.suffer(t, fault{"a replica lags, and then hangs", r.holdReplicaBack}, fault{"the primary hangs for a moment", r.hangPrimary})
+	l.suffer(t, fault{"a replica lags, and then hangs", r.holdReplicaBack})
 	t.Run("the primary is killed while its replica is behind", func(t *testing.T) { l.withstand(t, r.failOver) })
 }
 

@@ -54,17 +54,6 @@ func (r replicatedRedis) holdReplicaBack(t *testing.T, l *load) {
 	l.awaitReplicaReads(t, "served")
 }
 
-// hangPrimary keeps a hide from the copy for longer than the hidden player may be shown, while the replica could answer.
-func (r replicatedRedis) hangPrimary(t *testing.T, l *load) {
-	s := r.holder(t)
-	l.awaitReplicaReads(t, "served")
-	// Scripts wait, and pings do not, so that no failover begins.
-	check(t, s.primary.Do(t.Context(), "CLIENT", "PAUSE", time.Minute.Milliseconds(), "WRITE").Err())
-	l.hideOne(t)
-	l.awaitOutage(t)
-	check(t, s.primary.ClientUnpause(t.Context()).Err())
-}
-
 // failOver kills the primary that holds the boards while its replica is behind,
 // so that the promoted copy still lists a player whom every subscriber has seen leave.
 func (r replicatedRedis) failOver(t *testing.T, l *load) {

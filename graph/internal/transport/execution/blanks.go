@@ -29,8 +29,10 @@ type blanks struct {
 // A Blank is a field that its resolver is to give for many players, and not for the one in its argument.
 type Blank struct {
 	Players []string
-	// Values is for the resolver to set, to the field's JSON for each of the players. What it returns is ignored.
+	// The resolver sets Values to the field's JSON for each of the players, and Fields
+	// to the most fields that one of those may hold. The value that it returns is ignored.
 	Values []graphql.Marshaler
+	Fields int
 }
 
 type blankKey struct{}
@@ -47,6 +49,7 @@ func (b *blanks) leave(ctx context.Context, resolve graphql.Resolver) (any, erro
 	if _, err := resolve(context.WithValue(ctx, blankKey{}, blank)); err != nil {
 		return nil, err
 	}
+	runOf(ctx).work.Add(int64(blank.Fields * document.FieldCost))
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	number := strconv.Itoa(len(b.values))

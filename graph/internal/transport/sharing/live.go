@@ -4,7 +4,6 @@
 package sharing
 
 import (
-	"container/list"
 	"context"
 	"runtime"
 	"sync"
@@ -65,7 +64,11 @@ type group struct {
 
 	queries map[string]*liveQuery // by player
 	lanes   lanes
-	queue   list.List // of the queries that are to run, the most urgent first
+
+	// urgent holds the queries that wait to run for a newcomer or for their own player's change, and ordinary any others.
+	urgent, ordinary queue
+	tookUrgent       bool
+
 	running bool
 	memory  any // of the last execution that was published
 	timer   *time.Timer
@@ -80,13 +83,14 @@ type liveQuery struct {
 	// has ended. They are not sent the latest result, which may be out of date if
 	// a store has just gone down.
 	joining map[*subscriber]struct{}
+	lanes   lanes
 
 	touched <-chan struct{} // nil unless the query is personal
 	untouch func()
 
 	ranAt time.Time
-	stale bool          // something changed since then
-	place *list.Element // in the group's queue, or nil
+	stale bool // something changed since then
+	place place
 }
 
 // StartLive returns a Live that runs until life ends.
@@ -151,7 +155,7 @@ func (l *Live) Join(op *document.Operation, to execution.Sink) (leave func()) {
 	}
 	q := g.queries[player]
 	if q == nil {
-		q = &liveQuery{player: player, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
+		q = &liveQuery{player: player, lanes: lanes{}, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
 		if personal && l.cfg.Touched != nil {
 			q.touched, q.untouch = l.cfg.Touched(player)
 		}
@@ -159,6 +163,7 @@ func (l *Live) Join(op *document.Operation, to execution.Sink) (leave func()) {
 		l.count.Inc()
 	}
 	g.lanes[lane]++
+	q.lanes[lane]++
 	s := &subscriber{latest: &q.latest, to: to}
 	q.joining[s] = struct{}{}
 	g.hurry(q)
@@ -168,6 +173,7 @@ func (l *Live) Join(op *document.Operation, to execution.Sink) (leave func()) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		g.lanes.remove(lane)
+		q.lanes.remove(lane)
 		delete(q.members, s)
 		delete(q.joining, s)
 		if len(q.members)+len(q.joining) == 0 {
@@ -182,7 +188,7 @@ func (l *Live) remove(g *group, q *liveQuery) {
 		return
 	}
 	delete(g.queries, q.player)
-	g.unqueue(q)
+	q.unqueue()
 	if q.untouch != nil {
 		q.untouch()
 	}

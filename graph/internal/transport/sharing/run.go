@@ -7,7 +7,7 @@ import (
 	"github.com/pitboard/pitboard/domain"
 )
 
-// start has a group's queue worked off, by one goroutine at a time. It needs l.mu.
+// start has a group's queues worked off, by one goroutine at a time. It needs l.mu.
 func (l *Live) start(g *group) {
 	if g.running || !l.hasWork(g) {
 		return
@@ -19,9 +19,9 @@ func (l *Live) start(g *group) {
 	})
 }
 
-func (l *Live) hasWork(g *group) bool { return g.queue.Len() > 0 && l.life.Err() == nil }
+func (l *Live) hasWork(g *group) bool { return g.waiting() && l.life.Err() == nil }
 
-// runOnce waits for a turn, executes the head of a group's queue, and reports whether more is waiting.
+// runOnce waits for a turn, executes the next queries of a group, and reports whether more is waiting.
 func (l *Live) runOnce(g *group) (again bool) {
 	l.mu.Lock()
 	lane := g.lanes.quietest()

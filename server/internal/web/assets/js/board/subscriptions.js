@@ -100,14 +100,13 @@ function watchFirstPage(choice, watcher, signal) {
   let beside;
 
   function show() {
-    if (!top || !beside || states.some((state) => state !== 'live')) return;
+    if (!top || !beside || states[0] !== 'live') return;
     const { open, size, rows } = top;
     watcher.onData({ board: { ...beside, open, size, leaders: { nodes: rows.slice(0, 2) }, entries: { ...beside.entries, nodes: rows } } });
   }
 
   /** @param {number} part */
   const reactions = (part) => ({
-    onStale: watcher.onStale,
     onState(/** @type {State} */ state) {
       states[part] = state;
       watcher.onState(states.find((other) => other !== 'live') ?? 'live');
@@ -120,6 +119,7 @@ function watchFirstPage(choice, watcher, signal) {
 
   watchTop(choice, PAGE_SIZE, {
     ...reactions(0),
+    onStale: watcher.onStale,
     onData(data) {
       top = data;
       show();
@@ -127,6 +127,7 @@ function watchFirstPage(choice, watcher, signal) {
   }, until);
   watch({
     ...reactions(1),
+    onStale() {}, // It shows no player.
     query: BESIDE_TOP,
     variables: { board: boardInput(choice), first: PAGE_SIZE, ...chart(choice) },
     onData({ board }) {
