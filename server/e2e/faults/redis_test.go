@@ -183,4 +183,3 @@ func urlOf(members ...member) string {
 	}
 	return "redis://" + members[0].Options().Addr + "?" + strings.Join(others, "&")
 }
-
