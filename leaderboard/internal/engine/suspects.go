@@ -151,7 +151,7 @@ func (c *checker) fault(s Subject, stored filing, scores map[string]float64) str
 			return "has a row that leaves out " + place.Board
 		}
 	}
-	for _, board := range slices.AppendSeq(slices.Collect(maps.Keys(listed)), maps.Keys(scores)) {
+	for _, board := range distinct(slices.AppendSeq(slices.Collect(maps.Keys(listed)), maps.Keys(scores))) {
 		if !wanted[board] && c.readable(board) {
 			return "is on " + board + ", and should not be"
 		}

@@ -5,10 +5,12 @@ import (
 	"testing"
 )
 
+// member is a test player's name in Redis.
+func member(n byte) string { return strings.Repeat("\x00", 7) + string(n) }
+
 func TestCheckFindsEachKindOfDamageAndRebuildMendsIt(t *testing.T) {
 	l, r := startWithRedis(t)
 	l.seed(player{n: 1, rating: 1500, country: "FR"}, player{n: 2, rating: 1400}, player{n: 3, rating: 1300, hidden: true})
-	member := func(n byte) string { return strings.Repeat("\x00", 7) + string(n) }
 	row := func(n byte) string { return r.HGet(t.Context(), r.live()+"rows", member(n)).Val() }
 
 	for _, c := range []struct {
@@ -33,6 +35,18 @@ func TestCheckFindsEachKindOfDamageAndRebuildMendsIt(t *testing.T) {
 		}
 		l.rebuild()
 		l.agrees(2)
+	}
+}
+
+func TestCheckDescribesTheSameDamageInTheSameWords(t *testing.T) {
+	l, r := startWithRedis(t)
+	l.seed(player{n: 1, rating: 1500, country: "FR"})
+	rows := r.live() + "rows"
+	r.do("HSET", rows, member(9), r.HGet(t.Context(), rows, member(1)).Val())
+
+	for range 20 {
+		_, got := l.check()
+		equal(t, "the differences", got, `["player `+id(9)+` is on PILOTS:1, and should not be"]`)
 	}
 }
 
