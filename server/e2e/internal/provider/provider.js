@@ -19,11 +19,13 @@ const controls = {
 };
 
 function withNewKey() {
-  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  // Node.js can deadlock when a new key is exported afterward, so the generator encodes it.
+  const jwk = { format: 'jwk' };
+  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048, publicKeyEncoding: jwk, privateKeyEncoding: jwk });
   // A native client may be sent back to any port on loopback.
   const client = { application_type: 'native', redirect_uris: ['http://127.0.0.1/'] };
   return new Provider(issuer, {
-    jwks: { keys: [{ ...privateKey.export({ format: 'jwk' }), kid: randomUUID() }] },
+    jwks: { keys: [{ ...privateKey, kid: randomUUID() }] },
     clients: [
       { ...client, client_id: 'pages', client_secret: 'the secret' },
       ...['app', 'stranger'].map((id) => ({ ...client, client_id: id, token_endpoint_auth_method: 'none' })),
