@@ -25,7 +25,10 @@ func (l *League) SignInAsGuest(ctx context.Context) (domain.Session, error) {
 }
 
 // StoreGuestVisits stores when the guests who have called this node were last seen.
+// Calls take turns, so none returns while another is still writing earlier visits.
 func (l *League) StoreGuestVisits(ctx context.Context) error {
+	l.storingVisits.Lock()
+	defer l.storingVisits.Unlock()
 	visits := l.visits.take()
 	if len(visits) == 0 {
 		return nil

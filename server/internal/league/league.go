@@ -11,6 +11,7 @@ import (
 	"context"
 	"crypto/ed25519"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -57,8 +58,10 @@ type League struct {
 	catalogs catalogCache
 	keyring  *keyring
 	keyUses  visitBook[string]
-	visits   visitBook[domain.PlayerID]
 	archived passes
+
+	visits        visitBook[domain.PlayerID]
+	storingVisits sync.Mutex
 
 	raceCount atomic.Int32
 
