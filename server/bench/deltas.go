@@ -23,15 +23,11 @@ var playerIDs = regexp.MustCompile(`"playerId":"(\w+)"`)
 
 // deltaBytes compares what two subscribers to a busy top 100 are sent: one whole results, and the other differences.
 func (l *league) deltaBytes(ctx context.Context) error {
-	one, err := dial(ctx, l.node.url, "", 1)
+	top, err := l.readOnce(ctx, reads["top"])
 	if err != nil {
 		return err
 	}
-	defer one.close()
-	if err := l.asking(reads["top"])(one[0]); err != nil {
-		return err
-	}
-	rivals := playerIDs.FindAllStringSubmatch(one[0].reply.String(), -1)[1:] // The champion is left as it is.
+	rivals := playerIDs.FindAllStringSubmatch(top, -1)[1:] // The champion is left as it is.
 
 	var whole, deltas traffic
 	for query, t := range map[string]*traffic{topQuery(100): &whole, topChanges: &deltas} {

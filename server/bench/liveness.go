@@ -22,7 +22,7 @@ const (
 	probeGap = 100 * time.Millisecond
 )
 
-// probe makes one change after another amid the steady races, at least once, and times each
+// probe makes one change after another amid the steady races, and times each
 // from the sending of its request until n subscribers have seen it.
 func (l *league) probe(ctx context.Context, c *crowd, n int, d time.Duration, send request) (s sample, err error) {
 	game, err := dial(ctx, l.node.url, l.key, 1)
@@ -32,7 +32,7 @@ func (l *league) probe(ctx context.Context, c *crowd, n int, d time.Duration, se
 	defer game.close()
 	_, err = l.amidRaces(ctx, func() error {
 		s, err = measure(l.pids(), func(s *sample) error {
-			for end := time.Now().Add(d); s.count == 0 || time.Now().Before(end); s.count++ {
+			for end := time.Now().Add(d); time.Now().Before(end); s.count++ {
 				time.Sleep(rand.N(probeGap))
 				took, _, err := c.await(ctx, n, func() error { return send(game[0]) })
 				if err != nil {

@@ -45,19 +45,32 @@ func (l *league) ownRanks(ctx context.Context, n int) error {
 	reportWaits(fmt.Sprintf("%d own ranks, a result of one's own: p99", len(pilots)), own)
 
 	excluded := false
-	toggle := func(game *conn) error {
+	others, err := l.probe(ctx, c, len(pilots), l.probeTime(), func(game *conn) error {
 		excluded = !excluded
-		return game.ask(fmt.Appendf(nil, `{"query":"mutation { setExcluded(player: \"%s\", excluded: %t) { __typename } }"}`, l.pilots[0], excluded), "Payload", 1, 1)
-	}
-	others, err := l.probe(ctx, c, len(pilots), l.probeTime(), toggle)
-	if err == nil && excluded {
-		_, err = l.probe(ctx, c, len(pilots), 0, toggle)
-	}
+		return l.excludeChampion(game, excluded)
+	})
 	if err != nil {
 		return err
 	}
 	reportWaits("the same, the leader leaving or returning: p99", others)
-	return nil
+	return l.restoreChampion(ctx)
+}
+
+func (l *league) excludeChampion(c *conn, excluded bool) error {
+	return c.ask(fmt.Appendf(nil, `{"query":"mutation { setExcluded(player: \"%s\", excluded: %t) { __typename } }"}`, l.pilots[0], excluded), "Payload", 1, 1)
+}
+
+// restoreChampion leaves the champion on the board, for the next case.
+func (l *league) restoreChampion(ctx context.Context) error {
+	game, err := dial(ctx, l.node.url, l.key, 1)
+	if err != nil {
+		return err
+	}
+	defer game.close()
+	if err := l.excludeChampion(game[0], false); err != nil {
+		return err
+	}
+	return l.drained(ctx)
 }
 
 func reportWaits(title string, s sample) {

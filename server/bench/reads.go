@@ -65,18 +65,25 @@ func (l *league) readFrom(ctx context.Context, url string, pids []int, r read, d
 	})
 }
 
+// readOnce returns one checked reply to a read.
+func (l *league) readOnce(ctx context.Context, r read) (string, error) {
+	one, err := dial(ctx, l.node.url, "", 1)
+	if err != nil {
+		return "", err
+	}
+	defer one.close()
+	err = l.asking(r)(one[0])
+	return one[0].reply.String(), err
+}
+
 // readSpeed compares a read with a bare server that sends one of its replies. No races arrive
 // during the bare server's turns.
 func (l *league) readSpeed(ctx context.Context, r read) error {
-	one, err := dial(ctx, l.node.url, "", 1)
+	reply, err := l.readOnce(ctx, r)
 	if err != nil {
 		return err
 	}
-	defer one.close()
-	if err := l.asking(r)(one[0]); err != nil {
-		return err
-	}
-	bare, err := startSelf(ctx, "bare", one[0].reply.String())
+	bare, err := startSelf(ctx, "bare", reply)
 	if err != nil {
 		return err
 	}

@@ -105,7 +105,7 @@ func (e *Engine) Around(ctx context.Context, v View, members []string, radius in
 func (e *Engine) around(ctx context.Context, v View, members []string, radius int) ([][]Entry, error) {
 	windows := make([][]Entry, len(members))
 	if radius == 0 { // Rows cost Redis less by member than by position.
-		entries, err := e.Among(ctx, v, members)
+		entries, err := e.rowsOf(ctx, v, members)
 		rows := make(map[string][]Entry, len(entries))
 		for i, entry := range entries {
 			rows[entry.Member] = entries[i : i+1]
@@ -162,6 +162,13 @@ func (e *Engine) Among(ctx context.Context, v View, members []string) ([]Entry, 
 	if len(members) == 0 {
 		return nil, e.Ready()
 	}
+	entries, err := e.rowsOf(ctx, v, members)
+	slices.SortFunc(entries, func(x, y Entry) int { return cmp.Or(cmp.Compare(x.Rank, y.Rank), strings.Compare(y.Member, x.Member)) })
+	return entries, err
+}
+
+// rowsOf is [Engine.Among] in any order, for one member at least.
+func (e *Engine) rowsOf(ctx context.Context, v View, members []string) ([]Entry, error) {
 	args := []any{v.Whole}
 	for _, member := range distinct(members) {
 		args = append(args, member)
@@ -176,7 +183,6 @@ func (e *Engine) Among(ctx context.Context, v View, members []string) ([]Entry, 
 		entries[i] = newEntry(kind, found.at(0), found.at(1), found.at(2), found.at(5))
 		entries[i].rank(found.at(3).int(), found.at(4).int(), r.at(1).int())
 	}
-	slices.SortFunc(entries, func(x, y Entry) int { return cmp.Or(cmp.Compare(x.Rank, y.Rank), strings.Compare(y.Member, x.Member)) })
 	return entries, nil
 }
 

@@ -184,7 +184,7 @@ func (l *Live) Join(op *document.Operation, to execution.Sink) (leave func()) {
 
 // remove ends a query, and its group with the last one. It needs l.mu.
 func (l *Live) remove(g *group, q *liveQuery) {
-	if !g.holds(q) {
+	if g.queries[q.player] != q {
 		return
 	}
 	delete(g.queries, q.player)
@@ -197,5 +197,3 @@ func (l *Live) remove(g *group, q *liveQuery) {
 		delete(l.groups, g.key)
 	}
 }
-
-func (g *group) holds(q *liveQuery) bool { return g.queries[q.player] == q }

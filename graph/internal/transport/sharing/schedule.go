@@ -70,10 +70,11 @@ func (g *group) waiting() bool { return !g.urgent.empty() || !g.ordinary.empty()
 func (g *group) take() (batch []*liveQuery) {
 	now := time.Now()
 	for most := min(batchQueries, max(1, batchCost/g.op.Cost)); len(batch) < most && g.waiting(); {
-		from := &g.ordinary
-		if g.tookUrgent = from.empty() || !g.tookUrgent && !g.urgent.empty(); g.tookUrgent {
-			from = &g.urgent
+		from := &g.urgent
+		if g.urgent.empty() || g.tookUrgent && !g.ordinary.empty() {
+			from = &g.ordinary
 		}
+		g.tookUrgent = from == &g.urgent
 		q := from.pop()
 		q.stale, q.ranAt, batch = false, now, append(batch, q)
 	}

@@ -14,7 +14,7 @@ import { address, boardTitle, chooseBoard, memberLink, overlaySettings } from '.
 import { loadContext } from './context.js';
 import { histogram } from './distribution.js';
 import { filters } from './filters.js';
-import { Pager } from './pager.js';
+import { hasCursor, Pager } from './pager.js';
 import { watchBoard } from './subscriptions.js';
 import { Tower } from './tower.js';
 import { Vacancy } from './vacancy.js';
@@ -29,7 +29,7 @@ const PATIENCE_MS = 5_000;
 export async function boardPage({ section, id, query, signal }) {
   const choice = chooseBoard(section, id, query);
   const around = query.get('around');
-  const paged = query.has('after') || query.has('before');
+  const paged = hasCursor(query);
   const toTop = () => location.replace(address(choice, choice.filter));
   if (choice.period) onEndOf(choice.period, paged || around ? toTop : refresh, signal);
   const { period, name, ladder, marques = [], marque, clubs = [], seats } = await loadContext(choice);

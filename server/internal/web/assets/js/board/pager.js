@@ -18,6 +18,14 @@ export function paging(query) {
   return before ? { last: PAGE_SIZE, before } : { first: PAGE_SIZE, after: query.get('after') };
 }
 
+/**
+ * Whether an address names a page by a cursor.
+ * @param {URLSearchParams} query
+ */
+export function hasCursor(query) {
+  return query.has('after') || query.has('before');
+}
+
 /** The links to other pages of a board. An update changes them in place, so that they keep the focus. */
 export class Pager {
   #top = h('a', { id: 'top-page', class: 'button', hidden: true }, 'Top');

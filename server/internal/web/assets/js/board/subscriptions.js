@@ -3,7 +3,7 @@
 import { watch } from '../api/watch.js';
 import { boardInput } from './choice.js';
 import { CREATURE_ROW, PLAYER_ROW } from './feed.js';
-import { PAGE_SIZE, paging } from './pager.js';
+import { hasCursor, PAGE_SIZE, paging } from './pager.js';
 import { watchTop } from './top.js';
 
 /** @import { Data } from '../api/types.js' */
@@ -71,7 +71,7 @@ export function watchBoard(choice, query, watcher, signal) {
   const variables = { board: boardInput(choice), ...(id ? { id } : paging(query)) };
   if (choice.member === 'creature') {
     watch({ ...watcher, query: id ? CREATURES_AROUND : CREATURES, variables }, 'boardsAvailable', signal);
-  } else if (id || query.has('after') || query.has('before')) {
+  } else if (id || hasCursor(query)) {
     watch({ ...watcher, query: id ? PLAYERS_AROUND : PLAYERS, variables: { ...variables, ...chart(choice) } }, 'boardsAvailable', signal);
   } else {
     watchFirstPage(choice, watcher, signal);
