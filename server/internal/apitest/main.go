@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -57,7 +58,17 @@ func run(m *testing.M) (code int, err error) {
 		return code, nil
 	}
 	http.DefaultClient.CloseIdleConnections()
-	return 0, goleak.Find(before, goleak.IgnoreAnyFunction("os/signal.loop"))
+	return 0, leaks(before, goleak.IgnoreAnyFunction("os/signal.loop"))
+}
+
+// leaks is [goleak.Find] with more patience. A Redis client that was closed while
+// its server was down takes up to a second to stop dialing.
+func leaks(ignored ...goleak.Option) error {
+	for deadline := time.Now().Add(5 * time.Second); ; {
+		if err := goleak.Find(ignored...); err == nil || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 // PostgresTool returns the path of a program that came with PostgreSQL, such as pg_dump.
