@@ -38,6 +38,7 @@ faults: servers ## Run the long fault suite; ARGS=-count=10 repeats it
 	go test -v -count=1 -timeout=0 ./server/e2e/faults -long $(ARGS)
 
 bench: servers build ## Measure each case beside its baseline
+	go -C "$$(.scripts/release)" build -buildvcs=false -o "$(CURDIR)/.tools/release/pitboard" ./server/cmd/pitboard
 	go -C server/bench run . $(ARGS)
 
 # The linter's cache holds full paths, and misleads another checkout once this one is gone.

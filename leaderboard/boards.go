@@ -6,7 +6,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -41,9 +43,12 @@ type Config struct {
 }
 
 // Boards is one node's access to all rankings. It is safe for concurrent use.
+//
+// The players' boards and the creatures' each have a hash slot and a projector of
+// their own, so either can be unavailable while the other serves.
 type Boards struct {
-	engine             *engine.Engine
-	players, creatures *engine.Family
+	players, creatures *engine.Engine
+	changes            engine.Signal
 	rules              domain.Rules
 	now                func() time.Time
 
@@ -64,18 +69,25 @@ func Open(ctx context.Context, cfg Config) (*Boards, error) {
 	if b.now == nil {
 		b.now = time.Now
 	}
-	p, c := players{&b.rules, b.now}, creatures{&b.rules, b.now}
-	b.players, b.creatures = p.declare(), c.declare()
+	open := func(name string, f family, outbox Outbox, hooks engine.Hooks) (*engine.Engine, error) {
+		return engine.Open(ctx, engine.Config{
+			URL: cfg.URL, Mode: cfg.Mode, PrimaryReads: cfg.PrimaryReads, League: cfg.League,
+			Family: f.declare(), Database: database{source{cfg.Record, f}, outbox}, Rules: rules,
+			Changes: &b.changes, Hooks: hooks,
+			Now: b.now, Log: cmp.Or(cfg.Log, slog.Default()).With("of", name), Metrics: cfg.Metrics,
+		})
+	}
 
-	b.engine, err = engine.Open(ctx, engine.Config{
-		URL: cfg.URL, Mode: cfg.Mode, PrimaryReads: cfg.PrimaryReads, League: cfg.League,
-		Database: database{source{cfg.Record, families{b.players: p, b.creatures: c}}, cfg.Record, b},
-		Families: []*engine.Family{b.players, b.creatures}, Rules: rules,
+	b.players, err = open("players", players{&b.rules, b.now}, cfg.Record, engine.Hooks{
 		Heard: b.touches.wake, Missed: b.touches.wakeAll,
-		Now: b.now, Log: cmp.Or(cfg.Log, slog.Default()), Metrics: cfg.Metrics,
+		Polled: func(ctx context.Context) (bool, error) { return b.refreshMarques(ctx, cfg.Record) },
 	})
 	if err != nil {
 		return nil, err
+	}
+	b.creatures, err = open(creaturesName, creatures{&b.rules, b.now}, cfg.Record.CreatureOutbox(), engine.Hooks{})
+	if err != nil {
+		return nil, errors.Join(err, b.players.Close())
 	}
 	return b, nil
 }
@@ -90,30 +102,39 @@ func fingerprint(rules domain.Rules) (string, error) {
 
 // Run follows the copy's changes, and projects whenever no other node does,
 // until ctx ends. It keeps trying through any failure of Redis or the database.
-func (b *Boards) Run(ctx context.Context) { b.engine.Run(ctx) }
+func (b *Boards) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	running.Go(func() { b.players.Run(ctx) })
+	running.Go(func() { b.creatures.Run(ctx) })
+	running.Wait()
+}
 
 // Close releases the connections to Redis, once [Boards.Run] has returned.
-func (b *Boards) Close() error { return b.engine.Close() }
+func (b *Boards) Close() error { return errors.Join(b.players.Close(), b.creatures.Close()) }
 
-// Ready returns nil if the boards could be read a moment ago, and otherwise
+// Ready returns nil if all boards could be read a moment ago, and otherwise
 // the error that reading one gives.
-func (b *Boards) Ready() error { return b.engine.Ready() }
+func (b *Boards) Ready() error { return cmp.Or(b.players.Ready(), b.creatures.Ready()) }
 
-// WaitReady returns when the boards can be read, or with the reason why they
+// WaitReady returns when all boards can be read, or with the reason why they
 // cannot when ctx ends.
-func (b *Boards) WaitReady(ctx context.Context) error { return b.engine.WaitReady(ctx) }
+func (b *Boards) WaitReady(ctx context.Context) error {
+	return cmp.Or(b.players.WaitReady(ctx), b.creatures.WaitReady(ctx))
+}
 
-// CatchUp returns when this node's boards show every write that was committed
-// before the call. It fails as unavailable at once if they are, and when ctx ends.
+// CatchUp returns when this node's boards of players show every write that was
+// committed before the call. It fails as unavailable at once if they are, and when ctx ends.
 // However many callers wait, they share one poll of the database at a time.
-func (b *Boards) CatchUp(ctx context.Context) error { return b.engine.CatchUp(ctx) }
+func (b *Boards) CatchUp(ctx context.Context) error { return b.players.CatchUp(ctx) }
 
 // Changed returns a channel that is closed when any board may next have
 // changed: by a write, by the end of a season or month, or by becoming
 // available or unavailable. Take it before reading, so as to miss nothing.
-func (b *Boards) Changed() <-chan struct{} { return b.engine.Changed() }
+func (b *Boards) Changed() <-chan struct{} { return b.changes.Next() }
 
 // Pace holds a write back while a working projector is far behind, for a time
 // that depends on how many players' results the write holds. Call it before the
 // write takes any lock, and never for one that takes a player off the boards.
-func (b *Boards) Pace(ctx context.Context, players int) { b.engine.Pace(ctx, players) }
+func (b *Boards) Pace(ctx context.Context, players int) {
+	engine.Pace(ctx, players, b.players, b.creatures)
+}

@@ -10,6 +10,8 @@ import (
 	"github.com/pitboard/pitboard/leaderboard/internal/engine"
 )
 
+const creaturesName = "creatures"
+
 // creatures is the family of creatures. A member is a creature's id, and a row is
 // one byte for its class and then its name.
 type creatures struct {
@@ -19,7 +21,7 @@ type creatures struct {
 
 func (c creatures) declare() *engine.Family {
 	return &engine.Family{
-		Prefix: "creatures:",
+		Name: creaturesName, Pause: 100 * time.Millisecond,
 		Kinds: map[string]engine.Kind{
 			string(domain.BoardTrackTimes): {LowestFirst: true},
 			string(domain.BoardWins):       {Period: c.rules.Racing.Season.At},
@@ -83,7 +85,7 @@ func (p CreaturePage) Cursor(e CreatureEntry) string {
 // CreaturePage returns a page of a creatures' board.
 func (b *Boards) CreaturePage(ctx context.Context, board domain.CreatureBoard, q PageQuery) (CreaturePage, error) {
 	v := engine.View{Board: board.Key()}
-	page, err := b.engine.Page(ctx, v, engine.PageQuery(q))
+	page, err := b.creatures.Page(ctx, v, engine.PageQuery(q))
 	return CreaturePage{Entries: each(page.Entries, creatureEntry), HasPrevious: page.HasPrevious, HasNext: page.HasNext, board: v.Board}, err
 }
 
@@ -94,12 +96,12 @@ func (b *Boards) CreatureEntry(ctx context.Context, board domain.CreatureBoard, 
 
 // AroundCreature is [Boards.Around] for a creature.
 func (b *Boards) AroundCreature(ctx context.Context, board domain.CreatureBoard, creature string, radius int) ([]CreatureEntry, error) {
-	rows, err := only(b.engine.Around(ctx, engine.View{Board: board.Key()}, []string{creature}, radius))
+	rows, err := only(b.creatures.Around(ctx, engine.View{Board: board.Key()}, []string{creature}, radius))
 	return each(rows, creatureEntry), err
 }
 
 // CreatureCount returns the number of creatures on a board.
 func (b *Boards) CreatureCount(ctx context.Context, board domain.CreatureBoard) (int, error) {
-	size, _, err := b.engine.Counts(ctx, board.Key())
+	size, _, err := b.creatures.Counts(ctx, board.Key())
 	return size, err
 }

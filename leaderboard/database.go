@@ -8,20 +8,27 @@ import (
 	"github.com/pitboard/pitboard/leaderboard/internal/engine"
 )
 
-// Record is the database that the boards are a copy of. Each write to it appends
-// to an outbox the players or creatures that it touched. A row with neither only wakes
-// subscribers, for instance when a marque's board opens.
+// Record is the database that the boards are a copy of.
 //
-// Record, [Roster] and [Lease] wire Pitboard's packages together, and may gain
-// methods.
+// Record, [Outbox], [Roster] and [Lease] wire Pitboard's packages together, and may
+// gain methods.
 type Record interface {
 	Roster
-	// Progress tells how far the projector has come.
-	Progress(ctx context.Context) (Progress, error)
+	// Outbox is that of the players.
+	Outbox
+	// CreatureOutbox returns that of the creatures.
+	CreatureOutbox() Outbox
 	// MarquesWithQuestions returns, in order, the ids of the marques that have at
 	// least so many verified questions.
 	MarquesWithQuestions(ctx context.Context, least int) ([]string, error)
-	// Lead takes the right to project. It reports false while another has it.
+}
+
+// Outbox is where each write appends the players, or else the creatures, that it touched.
+// A row that names nobody only wakes subscribers, for instance when a marque's board opens.
+type Outbox interface {
+	// Progress tells how far its projector has come.
+	Progress(ctx context.Context) (Progress, error)
+	// Lead takes the right to project it. It reports false while another has that.
 	Lead(ctx context.Context) (Lease, bool, error)
 }
 
@@ -45,14 +52,14 @@ type Roster interface {
 }
 
 // Lease is the right to project. It lapses when left unused for a few seconds,
-// and from then on all its methods fail. It serves one goroutine.
+// and from then on all its methods fail. Its roster serves one goroutine at a time,
+// and so do its other methods.
 type Lease interface {
 	Roster
 	// Batch returns the number of the last batch committed.
 	Batch(ctx context.Context) (int64, error)
 	// Pending returns outbox rows, the urgent ones first and then the oldest,
-	// until they name the given number of players. A row names at most 500.
-	// It stops sooner if they name 250 creatures.
+	// until they name the given number of players, or 250 creatures. A row names at most 500.
 	Pending(ctx context.Context, players int) (Pending, error)
 	// Commit stores a batch's number and deletes the outbox rows that it covers.
 	Commit(ctx context.Context, batch int64, rows []int64) error

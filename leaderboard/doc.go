@@ -6,5 +6,5 @@
 // and reads fail as unavailable until it is rebuilt. An empty, partial or older
 // board is never served instead.
 //
-// Every node opens [Boards] and runs it. One node at a time is the projector.
+// Every node opens [Boards] and runs it. One node at a time is the projector of each family.
 package leaderboard

@@ -42,7 +42,7 @@ func (b *Boards) Around(ctx context.Context, board domain.Board, player domain.P
 
 // AroundEach is [Boards.Around] for many players, in few calls to Redis.
 func (b *Boards) AroundEach(ctx context.Context, board domain.Board, players []domain.PlayerID, radius int) ([][]Entry, error) {
-	windows, err := b.engine.Around(ctx, b.view(board), each(players, member), radius)
+	windows, err := b.players.Around(ctx, b.view(board), each(players, member), radius)
 	return each(windows, func(rows []engine.Entry) []Entry { return b.entries(board, rows) }), err
 }
 
@@ -51,7 +51,7 @@ func (b *Boards) Among(ctx context.Context, board domain.Board, players []domain
 	if err := domain.CheckCount("players", len(players), maxAmong, "players"); err != nil {
 		return nil, err
 	}
-	rows, err := b.engine.Among(ctx, b.view(board), each(players, member))
+	rows, err := b.players.Among(ctx, b.view(board), each(players, member))
 	return b.entries(board, rows), err
 }
 

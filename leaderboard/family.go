@@ -6,53 +6,46 @@ import (
 	"github.com/pitboard/pitboard/leaderboard/internal/engine"
 )
 
-// A family loads one sort of subject for the engine, and asks domain where each stands.
+// A family is one sort of subject. It loads them for its engine, and asks domain where each stands.
 type family interface {
+	declare() *engine.Family
 	// named returns the members that a part of the outbox names.
 	named(Pending) []string
 	byMember(ctx context.Context, from Roster, members []string) ([]engine.Subject, error)
 	after(ctx context.Context, from Roster, member string, limit int) ([]engine.Subject, error)
 }
 
-// families finds each family by what the engine was told of it.
-type families map[*engine.Family]family
-
-// source is a [Roster] as the engine needs it.
+// source is a [Roster] as a family's engine needs it.
 type source struct {
-	roster   Roster
-	families families
+	roster Roster
+	family family
 }
 
-func (s source) Subjects(ctx context.Context, f *engine.Family, members []string) ([]engine.Subject, error) {
-	return s.families[f].byMember(ctx, s.roster, members)
+func (s source) Subjects(ctx context.Context, members []string) ([]engine.Subject, error) {
+	return s.family.byMember(ctx, s.roster, members)
 }
 
-func (s source) SubjectsAfter(ctx context.Context, f *engine.Family, after string, limit int) ([]engine.Subject, error) {
-	return s.families[f].after(ctx, s.roster, after, limit)
+func (s source) SubjectsAfter(ctx context.Context, after string, limit int) ([]engine.Subject, error) {
+	return s.family.after(ctx, s.roster, after, limit)
 }
 
-// database is a [Record] as the engine needs it.
+// database is a source with its family's [Outbox].
 type database struct {
 	source
-	record Record
-	boards *Boards
+	outbox Outbox
 }
 
 func (d database) Progress(ctx context.Context) (engine.Progress, error) {
-	progress, err := d.record.Progress(ctx)
+	progress, err := d.outbox.Progress(ctx)
 	return engine.Progress(progress), err
 }
 
-func (d database) Refresh(ctx context.Context) (changed bool, err error) {
-	return d.boards.refreshMarques(ctx, d.record)
-}
-
 func (d database) Lead(ctx context.Context) (engine.Lease, bool, error) {
-	held, ok, err := d.record.Lead(ctx)
-	return lease{held, source{held, d.families}}, ok, err
+	held, ok, err := d.outbox.Lead(ctx)
+	return lease{held, source{held, d.family}}, ok, err
 }
 
-// lease is a [Lease] as the engine needs it.
+// lease is a [Lease] as a family's engine needs it.
 type lease struct {
 	Lease
 	source
@@ -60,11 +53,7 @@ type lease struct {
 
 func (l lease) Pending(ctx context.Context, members int) (engine.Pending, error) {
 	pending, err := l.Lease.Pending(ctx, members)
-	named := make(map[*engine.Family][]string, len(l.families))
-	for declared, f := range l.families {
-		named[declared] = f.named(pending)
-	}
-	return engine.Pending{Rows: pending.Rows, Members: named, More: pending.More}, err
+	return engine.Pending{Rows: pending.Rows, Members: l.family.named(pending), More: pending.More}, err
 }
 
 // each returns one value for each item.

@@ -32,6 +32,6 @@ func (p Page) Cursor(e Entry) string {
 
 // Page returns a page of a board.
 func (b *Boards) Page(ctx context.Context, board domain.Board, q PageQuery) (Page, error) {
-	page, err := b.engine.Page(ctx, b.view(board), engine.PageQuery(q))
+	page, err := b.players.Page(ctx, b.view(board), engine.PageQuery(q))
 	return Page{Entries: b.entries(board, page.Entries), HasPrevious: page.HasPrevious, HasNext: page.HasNext, Size: page.Size, board: board}, err
 }

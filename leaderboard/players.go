@@ -17,16 +17,16 @@ type players struct {
 func (p players) declare() *engine.Family {
 	month := func(t time.Time) int { return domain.MonthlyGainBoard(t).Period }
 	return &engine.Family{
+		Pause: 25 * time.Millisecond,
 		Kinds: map[string]engine.Kind{
 			string(domain.BoardPilots):      {Original: true, Period: p.rules.Racing.Season.At},
 			string(domain.BoardQuiz):        {Original: true},
 			string(domain.BoardMonthlyGain): {Original: true, Period: month},
 			string(domain.BoardTournament):  {},
 		},
-		Describe:  func(member string) string { return "player " + playerOf(member).String() },
-		Shown:     func(text string) string { _, rest := parseRow(text); return text[:len(text)-len(rest)] },
-		Tally:     &engine.Tally{Of: earnedGrade, Describe: pilotsOfGrade},
-		Announced: true,
+		Describe: func(member string) string { return "player " + playerOf(member).String() },
+		Shown:    func(text string) string { _, rest := parseRow(text); return text[:len(text)-len(rest)] },
+		Tally:    &engine.Tally{Of: earnedGrade, Describe: pilotsOfGrade},
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 
 // Size returns the number of players on a board.
 func (b *Boards) Size(ctx context.Context, board domain.Board) (int, error) {
-	size, _, err := b.engine.Counts(ctx, board.Key())
+	size, _, err := b.players.Counts(ctx, board.Key())
 	return size, err
 }
 
@@ -22,7 +22,7 @@ func (b *Boards) RankedClubs(ctx context.Context, clubs []string) (ranked []stri
 			boards, whose = append(boards, board.Key()), append(whose, club)
 		}
 	}
-	sizes, err := b.engine.Sizes(ctx, boards)
+	sizes, err := b.players.Sizes(ctx, boards)
 	for i, size := range sizes {
 		if size > 0 {
 			ranked = append(ranked, whose[i])
@@ -39,7 +39,7 @@ type Band struct {
 // Distribution counts a board's scores in bands that start at multiples of
 // width, from the band of its lowest score to that of its highest.
 func (b *Boards) Distribution(ctx context.Context, board domain.Board, width int) ([]Band, error) {
-	from, counts, err := b.engine.Distribution(ctx, board.Key(), width)
+	from, counts, err := b.players.Distribution(ctx, board.Key(), width)
 	bands := make([]Band, len(counts))
 	for i, count := range counts {
 		bands[i] = Band{From: from + i*width, To: from + (i+1)*width, Count: count}
@@ -55,7 +55,7 @@ type RankQuery struct {
 
 // Ranks answers each query, with 0 for a player who is not on the board.
 func (b *Boards) Ranks(ctx context.Context, queries []RankQuery) ([]int, error) {
-	return b.engine.Ranks(ctx, each(queries, func(q RankQuery) engine.RankQuery {
+	return b.players.Ranks(ctx, each(queries, func(q RankQuery) engine.RankQuery {
 		return engine.RankQuery{Board: q.Board.Key(), Member: member(q.Player)}
 	}))
 }

@@ -2,6 +2,10 @@ package leaderboard
 
 import (
 	"context"
+	"errors"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/pitboard/pitboard/leaderboard/internal/engine"
 )
@@ -18,17 +22,36 @@ type Report struct {
 // run under load: a player or creature that seems misplaced is reported only if that
 // lasts after the projector has caught up.
 func (b *Boards) Check(ctx context.Context) (Report, error) {
-	report, err := b.engine.Check(ctx)
-	return Report{Players: report.Members[b.players], Creatures: report.Members[b.creatures], Differences: report.Differences}, err
+	players, err := b.players.Check(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	creatures, err := b.creatures.Check(ctx)
+	differences := slices.Concat(players.Differences, creatures.Differences)
+	return Report{Players: players.Members, Creatures: creatures.Members, Differences: differences[:min(len(differences), engine.MaxDifferences)]}, err
 }
 
-// Rebuild has the projector, on whichever node it runs, copy the whole database
+// Rebuild has the projectors, on whichever nodes they run, copy the whole database
 // anew. The old copy goes on serving, if Redis has room for both. Rebuild returns
 // when the new one serves, with the number of players who are on a board.
 func (b *Boards) Rebuild(ctx context.Context) (players int, err error) {
-	return b.engine.Rebuild(ctx, b.players)
+	var both errgroup.Group
+	both.Go(func() (err error) { players, err = b.players.Rebuild(ctx); return err })
+	both.Go(func() (err error) { _, err = b.creatures.Rebuild(ctx); return err })
+	err = both.Wait()
+	return players, err
 }
 
 // Leagues looks at the leagues in a Redis from outside, without serving any. It
 // has the URL and Mode of a [Config].
-type Leagues = engine.Leagues
+type Leagues struct{ URL, Mode string }
+
+// Served reports whether any node follows a league's boards.
+func (l Leagues) Served(ctx context.Context, league string) (bool, error) {
+	return engine.Leagues(l).Served(ctx, league)
+}
+
+// Free deletes a league's keys. A node that serves it later rebuilds them.
+func (l Leagues) Free(ctx context.Context, league string) error {
+	return errors.Join(engine.Leagues(l).Free(ctx, league, ""), engine.Leagues(l).Free(ctx, league, creaturesName))
+}

@@ -52,7 +52,7 @@ UPDATE creatures SET win_season = season, season_wins = wins FROM early_wins WHE
 -- A row names players or creatures, and never both.
 ALTER TABLE outbox ADD creatures text[] NOT NULL DEFAULT '{}';
 
--- Asks the projector to look at creatures again. The size of a row is postgres.creaturesPerRow.
+-- Asks the projector to look at creatures again.
 -- +goose StatementBegin
 CREATE FUNCTION touch_creatures(ids text[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN

@@ -56,22 +56,26 @@ type comparison []pair
 
 func (c comparison) median() pair { return c[(len(c)-1)/2] }
 
-// compare warms up a case and its baseline, and then runs them in turns, so that a machine
-// whose speed drifts treats them alike.
+// compare warms up a case and its baseline, and then has them take turns.
 func (s settings) compare(subject, baseline turn) (comparison, error) {
-	var rounds comparison
-	for _, d := range append([]time.Duration{s.Time / 4}, slices.Repeat([]time.Duration{s.Time}, max(1, s.Rounds))...) {
-		var p pair
-		var err error
-		if p.baseline, err = baseline(d); err != nil {
-			return nil, err
-		}
-		if p.subject, err = subject(d); err != nil {
-			return nil, err
-		}
-		rounds = append(rounds, p)
+	if _, err := takeTurns(subject, baseline, []time.Duration{s.Time / 4}); err != nil {
+		return nil, err
 	}
-	rounds = rounds[1:]
+	return takeTurns(subject, baseline, slices.Repeat([]time.Duration{s.Time}, max(1, s.Rounds)))
+}
+
+// takeTurns runs a case and its baseline in turns, so that a machine whose speed drifts treats them alike.
+func takeTurns(subject, baseline turn, times []time.Duration) (comparison, error) {
+	rounds := make(comparison, len(times))
+	for i, d := range times {
+		var err error
+		if rounds[i].baseline, err = baseline(d); err != nil {
+			return nil, err
+		}
+		if rounds[i].subject, err = subject(d); err != nil {
+			return nil, err
+		}
+	}
 	slices.SortFunc(rounds, func(a, b pair) int { return cmp.Compare(a.ratio(), b.ratio()) })
 	return rounds, nil
 }

@@ -12,13 +12,14 @@ import (
 )
 
 // The season's end empties the board, so it comes last.
-const scaleCases = "top,around,player,race,creatures,batch,projector,season"
+const scaleCases = "top,around,player,race,creatures,batch,projector,rebuild,season"
 
 type scaleCommand struct {
 	settings
 
-	Cases []string `default:"${scaleCases}" enum:"${scaleCases}" help:"Cases to run: ${enum}."`
-	Large int      `default:"1000000" help:"Players in the large league."`
+	Cases   []string `default:"${scaleCases}" enum:"${scaleCases}" help:"Cases to run: ${enum}."`
+	Large   int      `default:"1000000" help:"Players in the large league."`
+	Release string   `default:"../../.tools/release/pitboard" type:"existingfile" help:"The first release's pitboard, which the rebuild is measured beside."`
 }
 
 func (c scaleCommand) Run(ctx context.Context) error {
@@ -46,6 +47,8 @@ func (c scaleCommand) run(ctx context.Context, small, large *league, name string
 	switch name {
 	case "projector":
 		return large.serving(ctx, name, func() error { return large.projectorRate(ctx) })
+	case "rebuild":
+		return large.recovery(ctx, c.Release)
 	case "season":
 		return large.seasonsEnd(ctx)
 	}
@@ -68,17 +71,11 @@ func (c scaleCommand) run(ctx context.Context, small, large *league, name string
 
 // footprint reports what a league's boards took to build and take to hold.
 func (l *league) footprint(ctx context.Context) error {
-	options, err := redis.ParseURL(l.redis.URL())
-	if err != nil {
+	var used float64
+	err := l.withRedis(func(boards *redis.Client) (err error) {
+		used, err = strconv.ParseFloat(boards.InfoMap(ctx, "memory").Item("Memory", "used_memory"), 64)
 		return err
-	}
-	boards := redis.NewClient(options)
-	defer boards.Close()
-	info := boards.InfoMap(ctx, "memory")
-	if err := info.Err(); err != nil {
-		return err
-	}
-	used, err := strconv.ParseFloat(info.Item("Memory", "used_memory"), 64)
+	})
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (e *Engine) Ready() error {
 // cannot when ctx ends.
 func (e *Engine) WaitReady(ctx context.Context) error {
 	for {
-		changed := e.Changed()
+		changed := e.changes.Next()
 		err := e.Ready()
 		if err == nil {
 			return nil

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -19,6 +20,7 @@ const (
 	// maxHold. So a single race hardly waits, and an import does.
 	holdPerResult = 10 * time.Millisecond
 	maxHold       = 3 * time.Second
+	holdInterval  = 25 * time.Millisecond
 
 	// The outbox is compacted when it has gained compactRows rows, and compactGrowth
 	// more for each that the last compaction left. The work of compacting is then
@@ -37,18 +39,19 @@ type backlog struct {
 	movedAt time.Time
 }
 
-// Pace holds a write back while a working projector is far behind, for a time
-// that depends on how many results the write holds. Call it before the
-// write takes any lock, and never for one that takes someone off the boards.
-func (e *Engine) Pace(ctx context.Context, results int) {
-	if !e.outpaced() {
+// Pace holds a write back while any working projector of some engines is far behind, for
+// a time that depends on how many results the write holds. Call it before the write takes
+// any lock, and never for one that takes someone off the boards.
+func Pace(ctx context.Context, results int, engines ...*Engine) {
+	behind := slices.IndexFunc(engines, (*Engine).outpaced)
+	if behind < 0 {
 		return
 	}
-	e.metrics.slowed.Inc()
+	engines[behind].metrics.slowed.Inc()
 	ctx, cancel := context.WithTimeout(ctx, min(time.Duration(results)*holdPerResult, maxHold))
 	defer cancel()
-	for e.outpaced() && ctx.Err() == nil {
-		pause(ctx, batchInterval)
+	for slices.ContainsFunc(engines, (*Engine).outpaced) && ctx.Err() == nil {
+		pause(ctx, holdInterval)
 	}
 }
 

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -76,7 +75,7 @@ func (e *Engine) awaitProjector(ctx context.Context) error {
 		switch err := e.awaitOutbox(ctx); {
 		case err == nil && e.hasLookedUntil(ctx, now):
 			return nil
-		case !pause(ctx, batchInterval):
+		case !pause(ctx, e.family.Pause):
 			return unavailable(errBehind)
 		case err != nil && !errors.Is(err, context.DeadlineExceeded):
 			return err
@@ -91,8 +90,6 @@ func (e *Engine) hasLookedUntil(ctx context.Context, until int64) bool {
 	if err != nil || e.Ready() != nil {
 		return false
 	}
-	return !slices.ContainsFunc(e.families, func(f *Family) bool {
-		_, due, err := e.inspect(ctx, command{"ZCOUNT", e.keys.in(s.live, f.Prefix+looksKey), "-inf", until})
-		return err != nil || due.at(0).int() > 0
-	})
+	_, due, err := e.inspect(ctx, command{"ZCOUNT", e.keys.in(s.live, looksKey), "-inf", until})
+	return err == nil && due.at(0).int() == 0
 }

@@ -8,14 +8,18 @@ import (
 	"strings"
 )
 
-// maxDifferences is the number of differences at which a check stops.
-const maxDifferences = 100
+const (
+	// MaxDifferences is the number of differences at which a check stops.
+	MaxDifferences = 100
+	// checkPage is how many members a check reads at a time.
+	checkPage = 250
+)
 
 // Report is the outcome of [Engine.Check].
 type Report struct {
-	// Members counts those of each family who belong on a board.
-	Members map[*Family]int
-	// Differences describes where the copy is wrong, up to 100 faults.
+	// Members counts those who belong on a board.
+	Members int
+	// Differences describes where the copy is wrong.
 	Differences []string
 }
 
@@ -33,10 +37,9 @@ func (e *Engine) Check(ctx context.Context) (Report, error) {
 
 var errSwapped = errors.New("another generation went live during the check, or this one lost a kind of board")
 
-// checker is one check of one family in one generation.
+// checker is one check of one generation.
 type checker struct {
 	*Engine
-	family *Family
 	// began is the state that the check began in, and periods are those of that time.
 	began   state
 	periods int
@@ -53,19 +56,14 @@ type checker struct {
 }
 
 func (e *Engine) checkOnce(ctx context.Context) (Report, error) {
-	report := Report{Members: map[*Family]int{}}
-	for _, f := range e.families {
-		c := checker{Engine: e, family: f, quiet: true, tallies: map[string]int{}, suspects: map[string][]string{}}
-		for _, pass := range []func(context.Context) error{c.begin, c.checkSubjects, c.checkFilings, c.checkBoards, c.confirm, c.checkTallies} {
-			if err := pass(ctx); err != nil {
-				return Report{}, err
-			}
+	c := checker{Engine: e, quiet: true, tallies: map[string]int{}, suspects: map[string][]string{}}
+	for _, pass := range []func(context.Context) error{c.begin, c.checkSubjects, c.checkFilings, c.checkBoards, c.confirm, c.checkTallies} {
+		if err := pass(ctx); err != nil {
+			return Report{}, err
 		}
-		slices.Sort(c.differences)
-		report.Members[f], report.Differences = len(c.belong), append(report.Differences, c.differences...)
 	}
-	report.Differences = report.Differences[:min(len(report.Differences), maxDifferences)]
-	return report, nil
+	slices.Sort(c.differences)
+	return Report{Members: len(c.belong), Differences: c.differences}, nil
 }
 
 func (c *checker) begin(ctx context.Context) (err error) {
@@ -75,7 +73,7 @@ func (c *checker) begin(ctx context.Context) (err error) {
 	if c.began, _, err = c.inspect(ctx); err != nil {
 		return unavailable(err)
 	}
-	c.periods = c.periodsAt(c.now())
+	c.periods = c.family.periodsAt(c.now())
 	return nil
 }
 
@@ -94,13 +92,13 @@ func (c *checker) inspectChecked(ctx context.Context, commands ...command) (repl
 }
 
 func (c *checker) key(name string) string {
-	return c.keys.in(c.began.live, c.family.Prefix+name)
+	return c.keys.in(c.began.live, name)
 }
 
 // checkSubjects finds members whom the copy lacks or misplaces.
 func (c *checker) checkSubjects(ctx context.Context) error {
 	for after := ""; ; {
-		page, err := c.db.SubjectsAfter(ctx, c.family, after, scanShare)
+		page, err := c.db.SubjectsAfter(ctx, after, checkPage)
 		if err != nil || len(page) == 0 {
 			return err
 		}
@@ -171,7 +169,7 @@ func membersIn(pairs reply) []string {
 // scan runs one of the SCAN commands to its end, and visits what each call finds.
 func (c *checker) scan(ctx context.Context, head, options command, visit func(found reply) error) error {
 	for cursor := "0"; ; {
-		replies, err := c.inspectChecked(ctx, slices.Concat(head, command{cursor, "COUNT", scanShare}, options))
+		replies, err := c.inspectChecked(ctx, slices.Concat(head, command{cursor, "COUNT", checkPage}, options))
 		if err != nil {
 			return err
 		}

@@ -48,7 +48,7 @@ func (c *checker) compareTallies(board string, stored reply, size int) {
 	for i, field := range membersIn(stored) {
 		counts[field] = stored.at(2*i + 1).int()
 	}
-	exact, total := c.quiet && c.periods == c.periodsAt(c.now()), 0
+	exact, total := c.quiet && c.periods == c.family.periodsAt(c.now()), 0
 	for field, count := range counts {
 		group, ours := strings.CutPrefix(field, board+":")
 		if !ours || strings.Contains(group, ":") {

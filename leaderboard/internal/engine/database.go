@@ -3,17 +3,15 @@ package engine
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 )
 
-// A Database is what the boards are a copy of. Each write to it appends to an
-// outbox the members that it touched. A row without members only wakes subscribers.
+// A Database is what a family's boards are a copy of. Each write to it appends to the
+// family's outbox the members that it touched. A row without members only wakes subscribers.
 type Database interface {
 	Source
 	Progress(ctx context.Context) (Progress, error)
-	// Refresh follows each poll, and reads whatever else the boards' readers depend on.
-	// It reports whether that has changed.
-	Refresh(ctx context.Context) (changed bool, err error)
 	// Lead takes the right to project. It reports false while another has it.
 	Lead(ctx context.Context) (Lease, bool, error)
 }
@@ -24,19 +22,38 @@ var ErrDatabaseDown = errors.New("the database is down")
 // A Source says where subjects stand now.
 type Source interface {
 	// Subjects returns those of the members that exist, in any order.
-	Subjects(ctx context.Context, f *Family, members []string) ([]Subject, error)
+	Subjects(ctx context.Context, members []string) ([]Subject, error)
 	// SubjectsAfter returns up to limit subjects whose members are greater than one,
 	// in the order of their bytes. The empty member comes before all.
-	SubjectsAfter(ctx context.Context, f *Family, after string, limit int) ([]Subject, error)
+	SubjectsAfter(ctx context.Context, after string, limit int) ([]Subject, error)
 }
 
-// A Lease is the right to project. Once it has lapsed, all its methods fail.
+// sharedSource lets goroutines take turns at a source.
+type sharedSource struct {
+	turn   sync.Mutex
+	source Source
+}
+
+func (s *sharedSource) Subjects(ctx context.Context, members []string) ([]Subject, error) {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	return s.source.Subjects(ctx, members)
+}
+
+func (s *sharedSource) SubjectsAfter(ctx context.Context, after string, limit int) ([]Subject, error) {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	return s.source.SubjectsAfter(ctx, after, limit)
+}
+
+// A Lease is the right to project. Once it has lapsed, all its methods fail. Its
+// source serves one goroutine at a time, and so do its other methods.
 type Lease interface {
 	Source
 	// Batch returns the number of the last batch committed.
 	Batch(ctx context.Context) (int64, error)
 	// Pending returns outbox rows, the urgent ones first and then the oldest, until
-	// they name about so many members of a family.
+	// they name about so many members.
 	Pending(ctx context.Context, members int) (Pending, error)
 	// Commit stores a batch's number and deletes the outbox rows that it covers.
 	Commit(ctx context.Context, batch int64, rows []int64) error
@@ -49,7 +66,7 @@ type Lease interface {
 type Pending struct {
 	Rows []int64
 	// Members may name one more than once.
-	Members map[*Family][]string
+	Members []string
 	// More reports that rows may have been left out.
 	More bool
 }
@@ -71,15 +88,12 @@ func (p Progress) covers(row int64) bool {
 type subjects map[string]Subject
 
 // load asks where members stand now.
-func load(ctx context.Context, from Source, f *Family, members []string) (subjects, error) {
+func load(ctx context.Context, from Source, members []string) (subjects, error) {
 	all := make(subjects, len(members))
-	if len(members) == 0 {
-		return all, nil
-	}
 	for _, member := range members {
 		all[member] = Subject{Member: member} // Kept if the database does not have the member.
 	}
-	found, err := from.Subjects(ctx, f, members)
+	found, err := from.Subjects(ctx, members)
 	return all.with(found), err
 }
 

@@ -6,19 +6,16 @@ import (
 	"slices"
 )
 
-// changesTo returns the commands that bring a generation in line with some subjects of a family.
-func (p *projector) changesTo(ctx context.Context, generation int64, f *Family, all subjects) ([]command, error) {
-	if generation == 0 || len(all) == 0 {
-		return nil, nil
-	}
+// changesTo returns the commands that bring a generation in line with some subjects.
+func (p *projector) changesTo(ctx context.Context, generation int64, all subjects) ([]command, error) {
 	members := slices.Collect(maps.Keys(all))
-	fetch := append(p.keys.fetchFilings(generation, f, members), command{"HGETALL", p.keys.in(generation, f.Prefix+talliesKey)})
+	fetch := append(p.keys.fetchFilings(generation, members), command{"HGETALL", p.keys.in(generation, talliesKey)})
 	replies, err := p.inspectOwn(ctx, fetch...)
 	if err != nil {
 		return nil, err
 	}
 
-	d := diff{family: f, commands: map[target]command{}, tallies: map[string]int{}}
+	d := diff{family: p.family, prefix: p.keys.in(generation, ""), commands: map[target]command{}, tallies: map[string]int{}}
 	for i, member := range members {
 		d.move(filingAt(replies, i), all[member])
 	}
@@ -37,18 +34,14 @@ func (p *projector) changesTo(ctx context.Context, generation int64, f *Family, 
 		}
 	}
 
-	commands := make([]command, 0, len(d.commands))
-	for t, c := range d.commands {
-		c[0], c[1] = t.verb, p.keys.in(generation, f.Prefix+t.key)
-		commands = append(commands, c)
-	}
-	return commands, nil
+	return slices.Collect(maps.Values(d.commands)), nil
 }
 
 // diff gathers a batch's changes into one command for each verb and key. No
 // two of them touch the same member of a key, so their order does not matter.
 type diff struct {
 	family   *Family
+	prefix   string
 	commands map[target]command
 	// tallies holds the change in each field of the tallies.
 	tallies map[string]int
@@ -61,14 +54,19 @@ func (d diff) add(verb, key string, args ...any) {
 	t := target{verb, key}
 	c, ok := d.commands[t]
 	if !ok {
-		c = make(command, 2, 3+len(args))
-		if t == (target{"ZADD", looksKey}) {
-			// LT only ever moves a look earlier. Each new result would move it
-			// later, and one needless look costs less than a move for every result.
-			c = append(c, "LT")
-		}
+		c = newCommand(verb, d.prefix, key)
 	}
 	d.commands[t] = append(c, args...)
+}
+
+// newCommand begins a write to a key of the generation with a prefix.
+func newCommand(verb, prefix, key string) command {
+	if verb == "ZADD" && key == looksKey {
+		// LT only ever moves a look earlier. Each new result would move it
+		// later, and one needless look costs less than a move for every result.
+		return command{verb, prefix + key, "LT"}
+	}
+	return command{verb, prefix + key}
 }
 
 // move takes a subject from where the stored filing says it is to where it stands.

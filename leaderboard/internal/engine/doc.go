@@ -1,7 +1,7 @@
 // Package engine keeps rankings in Redis as a copy of a database, and knows no
-// game. It is told of each [Family] of subjects and its kinds of board, and asks a
-// [Database] where each [Subject] stands. One node at a time is the projector, which
-// copies every change.
+// game. An [Engine] is told of one [Family] of subjects and its kinds of board, and
+// asks a [Database] where each [Subject] stands. One node at a time is the family's
+// projector, which copies every change. Families share nothing in Redis.
 //
 // The projector numbers each batch that it writes, in Redis first and in the
 // database second, and every read reports the number that it found. A number lower

@@ -14,38 +14,48 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// Config says where the boards live and what they are a copy of. Only Metrics may be nil.
+// Config says where a family's boards live and what they are a copy of. Only Metrics may be nil.
 type Config struct {
-	// URL and Mode find Redis, and League is the name that its keys begin with.
+	// URL and Mode find Redis, and League is in the name of each key.
 	URL, Mode, League string
 	// PrimaryReads keeps reads off the replicas of a Sentinel set or a cluster.
 	PrimaryReads bool
 
+	Family   *Family
 	Database Database
-	Families []*Family
 	// Rules is a fingerprint of all that decides where a subject stands. A copy with another is rebuilt.
 	Rules string
 
-	// Heard gets the members of the announced family that a batch has touched, run
-	// together. Missed is called whenever such news may have been lost. Neither may wait.
-	Heard  func(members string)
-	Missed func()
+	// Changes fires when a board may have changed: by a write, by the end of a period,
+	// or by becoming available or unavailable. Engines may share it.
+	Changes *Signal
+	Hooks   Hooks
 
 	Now     func() time.Time
 	Log     *slog.Logger
 	Metrics prometheus.Registerer
 }
 
-// An Engine is one node's access to all boards. It is safe for concurrent use.
+// Hooks keep up what a family's readers need besides its boards. Each may be nil.
+type Hooks struct {
+	// Heard gets the members that a batch has touched, run together. Missed is called
+	// whenever such news may have been lost. Neither may wait.
+	Heard  func(members string)
+	Missed func()
+	// Polled reads more of the database after each poll, and reports whether that has changed.
+	Polled func(context.Context) (changed bool, err error)
+}
+
+// An Engine is one node's access to a family's boards. It is safe for concurrent use.
 type Engine struct {
 	redis    redis.UniversalClient
 	replicas replicas
 	keys     keyspace
 	db       Database
-	families []*Family
+	family   *Family
 	rules    string
-	heard    func(members string)
-	missed   func()
+	changes  *Signal
+	hooks    Hooks
 	now      func() time.Time
 	log      *slog.Logger
 	metrics  metrics
@@ -58,14 +68,13 @@ type Engine struct {
 	announced atomic.Int64
 	// outage is why the boards cannot be read, or nil.
 	outage atomic.Pointer[error]
-	// owedWake is set by a failed read. Its caller may be waiting on [Engine.Changed]
+	// owedWake is set by a failed read. Its caller may be waiting on [Config.Changes]
 	// to try again, and must be woken even if no board changes.
 	owedWake atomic.Bool
 	// backlog is what the last poll of the database found.
 	backlog atomic.Pointer[backlog]
 
-	changes signal
-	polls   sharedPoll
+	polls sharedPoll
 }
 
 // Open prepares the boards, which answer once [Engine.Run] has found or built
@@ -77,9 +86,9 @@ func Open(ctx context.Context, cfg Config) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{
-		redis: client, keys: newKeyspace(cfg.League), db: cfg.Database, families: cfg.Families, rules: cfg.Rules,
-		heard: cfg.Heard, missed: cfg.Missed, now: cfg.Now, log: cfg.Log,
-		metrics: newMetrics(cfg.Metrics), warnings: rate.Sometimes{Interval: warnInterval},
+		redis: client, keys: newKeyspace(cfg.League, cfg.Family.Name), db: cfg.Database, family: cfg.Family, rules: cfg.Rules,
+		changes: cfg.Changes, hooks: cfg.Hooks, now: cfg.Now, log: cfg.Log,
+		metrics: newMetrics(cfg.Metrics, cfg.Family.Name), warnings: rate.Sometimes{Interval: warnInterval},
 	}
 	e.outage.Store(&errStarting)
 	e.backlog.Store(&backlog{})

@@ -9,11 +9,13 @@ import (
 
 // A Family is one sort of subject, with the kinds of board that rank it.
 type Family struct {
-	// Prefix starts the names of the family's keys. The first family has none, and
-	// each other's ends with a colon.
-	Prefix string
-	// Kinds holds the kinds of board by name, which no two families share. A board's
-	// key is the name, a colon, and the number of its period, and may go on after another colon.
+	// Name is in the names of the family's keys and metrics. The family that the first release keeps has none.
+	Name string
+	// Pause is the time between batches when nothing is waiting. It gathers a burst
+	// of writes into one batch and one notice.
+	Pause time.Duration
+	// Kinds holds the kinds of board by name. A board's key is the name, a colon,
+	// and the number of its period, and may go on after another colon.
 	Kinds map[string]Kind
 	// Describe names a member in a check's report.
 	Describe func(member string) string
@@ -22,8 +24,6 @@ type Family struct {
 	Shown func(text string) string
 	// Tally may be nil.
 	Tally *Tally
-	// Announced has the members in each batch passed to [Config.Heard]. One family may have it.
-	Announced bool
 }
 
 // A Kind is what the boards with one name have in common.
@@ -89,27 +89,11 @@ func (f *Family) ended(board string, t time.Time) bool {
 	return err == nil && current != nil && period < current(t)
 }
 
-// familyOf returns the family that has a board's kind. One that none has is
-// never in the copy, so reading it through the first family fails as unavailable.
-func (e *Engine) familyOf(board string) *Family {
-	name := kindName(board)
-	for _, f := range e.families {
-		if _, has := f.Kinds[name]; has {
-			return f
-		}
-	}
-	return e.families[0]
-}
-
-func (e *Engine) kindOf(board string) Kind { return e.familyOf(board).kindOf(board) }
-
 // addedKinds returns the names of the kinds that are not original, in order.
-func addedKinds(families []*Family) (names []string) {
-	for _, f := range families {
-		for name, kind := range f.Kinds {
-			if !kind.Original {
-				names = append(names, name)
-			}
+func (f *Family) addedKinds() (names []string) {
+	for name, kind := range f.Kinds {
+		if !kind.Original {
+			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
@@ -117,12 +101,10 @@ func addedKinds(families []*Family) (names []string) {
 }
 
 // periodsAt returns a number that changes whenever a period ends. Periods only rise, so it is their sum.
-func (e *Engine) periodsAt(t time.Time) (sum int) {
-	for _, f := range e.families {
-		for _, kind := range f.Kinds {
-			if kind.Period != nil {
-				sum += kind.Period(t)
-			}
+func (f *Family) periodsAt(t time.Time) (sum int) {
+	for _, kind := range f.Kinds {
+		if kind.Period != nil {
+			sum += kind.Period(t)
 		}
 	}
 	return sum

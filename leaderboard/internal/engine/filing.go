@@ -35,10 +35,10 @@ func (f *Family) file(s Subject) filing {
 }
 
 // fetchFilings returns the two commands whose replies [filingAt] reads.
-func (k keyspace) fetchFilings(generation int64, f *Family, members []string) []command {
+func (k keyspace) fetchFilings(generation int64, members []string) []command {
 	return []command{
-		forMembers("HMGET", k.in(generation, f.Prefix+rowsKey), members),
-		forMembers("HMGET", k.in(generation, f.Prefix+placesKey), members),
+		forMembers("HMGET", k.in(generation, rowsKey), members),
+		forMembers("HMGET", k.in(generation, placesKey), members),
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// keyspace is the prefix of a league's keys. Its hash tag keeps them all in
+// keyspace is the prefix of a family's keys in a league. Its hash tag keeps them all in
 // one slot of a cluster, so that a script may touch any of them.
 //
 //	state       hash: see [state]
@@ -15,8 +15,7 @@ import (
 //	G:grades    hash: board and group → number of members, see [Tally]
 //	G:BOARD     sorted set: member → score
 //
-// G is a generation: a whole copy, numbered by the batch that began it. Each family
-// has these keys for itself, with its prefix after the generation.
+// G is a generation: a whole copy, numbered by the batch that began it.
 type keyspace string
 
 const (
@@ -27,8 +26,13 @@ const (
 	talliesKey = "grades"
 )
 
-func newKeyspace(league string) keyspace {
-	return keyspace("pitboard:{" + league + "}:")
+func newKeyspace(league, family string) keyspace {
+	if family != "" {
+		// A prefix flips the same bits of the slot for every league's id. With this sign,
+		// "creatures" lands about half a cluster away from the first family.
+		family += "#"
+	}
+	return keyspace("pitboard:{" + family + league + "}:")
 }
 
 func (k keyspace) state() string   { return string(k) + "state" }

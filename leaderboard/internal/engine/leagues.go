@@ -29,7 +29,7 @@ func (l Leagues) Served(ctx context.Context, league string) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, redisTimeout)
 	defer cancel()
 
-	channel := newKeyspace(league).notices()
+	channel := newKeyspace(league, "").notices()
 	var holder redis.Cmdable = client
 	// Each member of a cluster counts only its own subscribers.
 	if cluster, ok := client.(*redis.ClusterClient); ok {
@@ -44,15 +44,15 @@ func (l Leagues) Served(ctx context.Context, league string) (bool, error) {
 	return subscribers[channel] > 0, nil
 }
 
-// Free deletes a league's keys. A node that serves it later rebuilds them.
-func (l Leagues) Free(ctx context.Context, league string) error {
+// Free deletes the keys of a league's family. A node that serves it later rebuilds them.
+func (l Leagues) Free(ctx context.Context, league, family string) error {
 	client, err := newClient(l.URL, l.Mode, primary)
 	if err != nil {
 		return err
 	}
 	defer client.Close()
 
-	keys := newKeyspace(league)
+	keys := newKeyspace(league, family)
 	for cursor := "0"; ; {
 		cursor, err = freeScript.Run(ctx, client, []string{keys.state()}, cursor, string(keys)+"*", keysPerScan).Text()
 		if err != nil {

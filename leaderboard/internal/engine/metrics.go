@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"strings"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
@@ -19,8 +21,10 @@ type metrics struct {
 	replicaReads *prometheus.CounterVec
 }
 
-func newMetrics(registerer prometheus.Registerer) metrics {
-	f := promauto.With(registerer)
+// newMetrics puts a family's name in the metrics' names. As a label it would change
+// the sums in alerts that were written for the first release.
+func newMetrics(registerer prometheus.Registerer, family string) metrics {
+	f := promauto.With(prometheus.WrapRegistererWithPrefix(strings.TrimSuffix("pitboard_"+family, "_")+"_", registerer))
 	gauge := func(name, help string) prometheus.Gauge {
 		return f.NewGauge(prometheus.GaugeOpts{Name: name, Help: help})
 	}
@@ -28,25 +32,25 @@ func newMetrics(registerer prometheus.Registerer) metrics {
 		return f.NewCounter(prometheus.CounterOpts{Name: name, Help: help})
 	}
 	m := metrics{
-		available:   gauge("pitboard_boards_available", "Whether this node serves the boards."),
-		failedReads: counter("pitboard_boards_failed_reads_total", "Reads that found Redis down or its copy lost."),
-		lag:         gauge("pitboard_projector_lag_seconds", "Age of the oldest write that is not on the boards yet."),
-		leading:     gauge("pitboard_projector_leading", "Whether this node is the one that projects."),
-		failures:    counter("pitboard_projector_failures_total", "Times that this node failed to project and had to start again."),
-		projected:   counter("pitboard_projector_players_total", "Players and other subjects whose standings this node has written."),
-		slowed:      counter("pitboard_projector_slowed_writes_total", "Writes that this node held back because the projector was far behind."),
-		rebuilding:  gauge("pitboard_boards_rebuilding", "Whether this node is rebuilding the boards."),
+		available:   gauge("boards_available", "Whether this node serves the boards."),
+		failedReads: counter("boards_failed_reads_total", "Reads that found Redis down or its copy lost."),
+		lag:         gauge("projector_lag_seconds", "Age of the oldest write that is not on the boards yet."),
+		leading:     gauge("projector_leading", "Whether this node is the one that projects."),
+		failures:    counter("projector_failures_total", "Times that this node failed to project and had to start again."),
+		projected:   counter("projector_players_total", "Players and other subjects whose standings this node has written."),
+		slowed:      counter("projector_slowed_writes_total", "Writes that this node held back because the projector was far behind."),
+		rebuilding:  gauge("boards_rebuilding", "Whether this node is rebuilding the boards."),
 		batchSeconds: f.NewHistogram(prometheus.HistogramOpts{
-			Name:    "pitboard_projector_batch_seconds",
+			Name:    "projector_batch_seconds",
 			Help:    "Time to read, apply and commit one batch.",
 			Buckets: prometheus.ExponentialBuckets(0.001, 2, 12),
 		}),
 		rebuilds: f.NewCounterVec(prometheus.CounterOpts{
-			Name: "pitboard_boards_rebuilds_total",
+			Name: "boards_rebuilds_total",
 			Help: "Rebuilds that this node has begun.",
 		}, []string{"reason"}),
 		replicaReads: f.NewCounterVec(prometheus.CounterOpts{
-			Name: "pitboard_boards_replica_reads_total",
+			Name: "boards_replica_reads_total",
 			Help: "Reads sent to a replica of Redis. Those that were not served went on to the primary.",
 		}, []string{"outcome"}),
 	}

@@ -106,8 +106,8 @@ func (m *monitor) poll(ctx context.Context) {
 	began := time.Now()
 	progress, err := m.db.Progress(ctx)
 	changed := false
-	if err == nil {
-		changed, err = m.db.Refresh(ctx)
+	if err == nil && m.hooks.Polled != nil {
+		changed, err = m.hooks.Polled(ctx)
 	}
 	if err != nil {
 		m.pollFailed(err)

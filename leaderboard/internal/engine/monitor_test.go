@@ -17,11 +17,9 @@ type scriptedDatabase struct {
 
 func (d *scriptedDatabase) Progress(context.Context) (Progress, error) { return d.progress, d.err }
 
-func (d *scriptedDatabase) Refresh(context.Context) (bool, error) { return false, nil }
-
 func newScriptedMonitor(t *testing.T, progress Progress) (*monitor, *scriptedDatabase) {
 	db := &scriptedDatabase{progress: progress}
-	m := &monitor{Engine: &Engine{db: db, metrics: newMetrics(nil)}}
+	m := &monitor{Engine: &Engine{db: db, metrics: newMetrics(nil, "")}}
 	m.poll(t.Context())
 	return m, db
 }
@@ -103,7 +101,7 @@ func TestWritesAreHeldOnlyWhileAWorkingProjectorIsFarBehind(t *testing.T) {
 			time.Sleep(time.Second)
 
 			began := time.Now()
-			m.Pace(t.Context(), c.results)
+			Pace(t.Context(), c.results, m.Engine)
 			if got := time.Since(began); got != c.want {
 				t.Errorf("%s: held for %v, want %v", name, got, c.want)
 			}

@@ -73,7 +73,7 @@ func (e *Engine) Page(ctx context.Context, v View, q PageQuery) (Page, error) {
 		return Page{}, domain.Under(err, "before")
 	}
 	r, err := e.readBoard(ctx, pageScript, v.Board, v.Whole, v.WholeRanks, end, count, after[0], after[1], before[0], before[1])
-	return window(e.kindOf(v.Board), r.at(1).int(), r.at(2)), err
+	return window(e.family.kindOf(v.Board), r.at(1).int(), r.at(2)), err
 }
 
 // bound turns an optional cursor into a score and a member for page.lua.
@@ -82,7 +82,7 @@ func (e *Engine) bound(board string, text *string) ([2]any, error) {
 		return [2]any{"", ""}, nil
 	}
 	c, err := parseCursor(board, *text)
-	return [2]any{formatScore(e.kindOf(board).stored(c.score)), c.member}, err
+	return [2]any{formatScore(e.family.kindOf(board).stored(c.score)), c.member}, err
 }
 
 // Around returns, for each member, their row and up to radius rows on each side
@@ -122,7 +122,7 @@ func (e *Engine) around(ctx context.Context, v View, members []string, radius in
 	}
 	r, err := e.readBoard(ctx, aroundScript, v.Board, args...)
 	for i := range windows {
-		windows[i] = window(e.kindOf(v.Board), r.at(1).int(), r.at(2).at(i)).Entries
+		windows[i] = window(e.family.kindOf(v.Board), r.at(1).int(), r.at(2).at(i)).Entries
 	}
 	return windows, err
 }
@@ -177,7 +177,7 @@ func (e *Engine) rowsOf(ctx context.Context, v View, members []string) ([]Entry,
 	if err != nil {
 		return nil, err
 	}
-	kind, entries := e.kindOf(v.Board), make([]Entry, r.at(2).len())
+	kind, entries := e.family.kindOf(v.Board), make([]Entry, r.at(2).len())
 	for i := range entries {
 		found := r.at(2).at(i)
 		entries[i] = newEntry(kind, found.at(0), found.at(1), found.at(2), found.at(5))

@@ -13,9 +13,6 @@ import (
 const (
 	// leadInterval is how often a node tries to become the projector.
 	leadInterval = 250 * time.Millisecond
-	// batchInterval is the pause between batches when nothing is waiting. It
-	// also gathers a burst of writes into one batch and one notice.
-	batchInterval = 25 * time.Millisecond
 	// stepTimeout bounds one batch, against a database that has stopped answering.
 	stepTimeout  = 10 * time.Second
 	warnInterval = 10 * time.Second
@@ -27,6 +24,10 @@ const (
 type projector struct {
 	*Engine
 	lease Lease
+	// source is the lease's, which the batches share with the scan.
+	source Source
+	// scan is nil unless a rebuild is reading the database.
+	scan *scan
 	// state is what Redis holds, as long as nothing has gone wrong.
 	state   state
 	sweeper sweeper
@@ -72,7 +73,8 @@ func (e *Engine) lead(ctx context.Context, c *compactor) error {
 	defer e.metrics.leading.Set(0)
 	defer e.metrics.rebuilding.Set(0)
 
-	p := projector{Engine: e, lease: lease}
+	p := projector{Engine: e, lease: lease, source: &sharedSource{source: lease}}
+	defer p.endScan() //nolint:errcheck // The scan fails only because it is stopped.
 	if err := p.claim(claiming); err != nil {
 		return fmt.Errorf("claiming the copy: %w", err)
 	}
@@ -86,11 +88,11 @@ func (e *Engine) lead(ctx context.Context, c *compactor) error {
 		if err == nil {
 			err = c.compact(ctx, lease)
 		}
+		if err == nil {
+			err = p.rest(ctx, more)
+		}
 		if err != nil {
 			return err
-		}
-		if !more {
-			pause(ctx, batchInterval)
 		}
 	}
 	return nil
@@ -110,7 +112,7 @@ func (p *projector) claim(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	kinds := addedKinds(p.families)
+	kinds := p.family.addedKinds()
 
 	// The number is past the one that a former projector may be writing, and
 	// the clock keeps it unused even if both stores were restored from backups.
@@ -128,7 +130,7 @@ func (p *projector) claim(ctx context.Context) error {
 		p.beginRebuild(&next, reason)
 	}
 	p.state = found
-	return p.commit(ctx, next, formatNotice(next.batch, ""), nil, nil)
+	return p.commit(ctx, next, p.formatNotice(next.batch), nil, nil)
 }
 
 // commit writes a batch to Redis and then to the database, so that a healthy

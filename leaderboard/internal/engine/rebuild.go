@@ -11,8 +11,8 @@ const rebuildPoll = 50 * time.Millisecond
 
 // Rebuild has the projector, on whichever node it runs, copy the whole database
 // anew. The old copy goes on serving, if Redis has room for both. Rebuild returns
-// when the new one serves, with the number of a family's members who are on a board.
-func (e *Engine) Rebuild(ctx context.Context, counted *Family) (members int, err error) {
+// when the new one serves, with the number of members who are on a board.
+func (e *Engine) Rebuild(ctx context.Context) (members int, err error) {
 	s, _, err := e.inspect(ctx)
 	if err != nil {
 		return 0, unavailable(err)
@@ -31,7 +31,7 @@ func (e *Engine) Rebuild(ctx context.Context, counted *Family) (members int, err
 			return 0, unavailable(err)
 		}
 	}
-	_, replies, err := e.inspect(ctx, command{"HLEN", e.keys.in(s.live, counted.Prefix+rowsKey)})
+	_, replies, err := e.inspect(ctx, command{"HLEN", e.keys.in(s.live, rowsKey)})
 	if err != nil {
 		return 0, unavailable(err)
 	}
@@ -65,31 +65,69 @@ func judge(found state, committed int64, rules string, kinds []string) rebuildRe
 }
 
 func (p *projector) beginRebuild(next *state, reason rebuildReason) {
-	next.building, next.unscanned, next.scanned = next.batch, p.families, ""
+	next.building, next.filling = next.batch, true
 	p.metrics.rebuilds.WithLabelValues(string(reason)).Inc()
 	p.metrics.rebuilding.Set(1)
 	p.log.Info("rebuilding the boards", "reason", reason)
 }
 
-// continueScan returns the next subjects to copy, if it is their family's turn.
-func (p *projector) continueScan(ctx context.Context, f *Family, next *state) ([]Subject, error) {
-	if len(next.unscanned) == 0 || next.unscanned[0] != f {
-		return nil, nil
+// rest pauses between two batches, unless more is waiting. While a generation is being
+// filled, it also takes the scan's next run as soon as the last has been written.
+func (p *projector) rest(ctx context.Context, more bool) error {
+	var runs <-chan run
+	if p.state.filling && len(p.state.unwritten) == 0 {
+		if p.scan == nil {
+			p.scan = p.startScan(ctx, p.state.building)
+		}
+		runs = p.scan.runs
 	}
-	scanned, err := p.lease.SubjectsAfter(ctx, f, next.scanned, scanShare)
-	if len(scanned) < scanShare {
-		next.unscanned, next.scanned = next.unscanned[1:], ""
-	} else {
-		next.scanned = scanned[len(scanned)-1].Member
+	wait := p.family.Pause
+	if more {
+		wait = 0
 	}
-	return scanned, err
+	select {
+	case <-ctx.Done():
+	case <-time.After(wait):
+	case p.state.unwritten, p.state.filling = <-runs:
+		if !p.state.filling {
+			return p.endScan()
+		}
+	}
+	return nil
 }
 
-// finishRebuild has the new generation take over if every family has been scanned, and reports whether it does.
+// endScan stops the scan, if there is one, and returns its failure.
+func (p *projector) endScan() error {
+	s := p.scan
+	if p.scan = nil; s == nil {
+		return nil
+	}
+	s.stop()
+	return s.err
+}
+
+// continueFilling returns a batch's commands for a generation that is being filled. The scan
+// may have read the touched members before their change, so each gets a look that is due at once.
+func (p *projector) continueFilling(next *state, touched []string) (commands []command) {
+	if len(next.unwritten) > 0 {
+		commands, next.unwritten = slices.Clip(next.unwritten[0]), next.unwritten[1:]
+	}
+	if next.filling && len(touched) > 0 {
+		looks := newCommand("ZADD", p.keys.in(next.building, ""), looksKey)
+		for _, member := range touched {
+			looks = append(looks, 0, member)
+		}
+		commands = append(commands, looks)
+	}
+	return commands
+}
+
+// finishRebuild has the new generation take over if it is filled, and reports whether it
+// does. The batch must take all looks that are due.
 func (p *projector) finishRebuild(next *state) bool {
-	if next.building == 0 || len(next.unscanned) > 0 {
+	if next.building == 0 || next.filling {
 		return false
 	}
-	next.live, next.building, next.kinds = next.building, 0, addedKinds(p.families)
+	next.live, next.building, next.kinds = next.building, 0, p.family.addedKinds()
 	return true
 }

@@ -27,5 +27,5 @@ func (p *projector) makeRoom(ctx context.Context) error {
 	p.nothingToFree = false
 	next := p.state
 	next.batch, next.live = next.batch+1, 0
-	return p.commit(ctx, next, formatNotice(next.batch, ""), nil, nil)
+	return p.commit(ctx, next, p.formatNotice(next.batch), nil, nil)
 }

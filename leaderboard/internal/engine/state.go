@@ -14,7 +14,7 @@ type state struct {
 	batch int64
 	// live is the generation that is served, or 0 when the copy was lost.
 	live int64
-	// building is the generation being filled, or 0.
+	// building is the generation being built, or 0.
 	building int64
 	// rules is the fingerprint of the rules that the newest generation follows.
 	rules string
@@ -26,11 +26,11 @@ type state struct {
 	// so that a batch of the first release, which does not write it, empties it.
 	kinds []string
 
-	// unscanned holds the families yet to be copied into the generation being filled,
-	// and scanned the last member of the first of them that is. Only the projector
-	// knows these two, so the next one starts a rebuild over.
-	unscanned []*Family
-	scanned   string
+	// filling is set until all that the scan reads is in the generation being built, and
+	// unwritten is the rest of its latest run. Only the projector knows these two, so the
+	// next one starts a rebuild over.
+	filling   bool
+	unwritten run
 }
 
 // errSuperseded means that the copy is not as the projector left it: Redis
@@ -65,9 +65,12 @@ func (e *Engine) apply(ctx context.Context, expected int64, next state, notice s
 	return err
 }
 
-// formatNotice tells the other nodes of a batch and the announced members that it touched.
-func formatNotice(batch int64, members string) string {
-	return strconv.FormatInt(batch, 10) + " " + members
+// formatNotice tells the other nodes of a batch, and of the members that it touched if they listen for those.
+func (e *Engine) formatNotice(batch int64, touched ...string) string {
+	if e.hooks.Heard == nil {
+		touched = nil
+	}
+	return strconv.FormatInt(batch, 10) + " " + strings.Join(touched, "")
 }
 
 func parseNotice(notice string) (batch int64, members string) {

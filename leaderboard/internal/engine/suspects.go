@@ -24,7 +24,7 @@ func (c *checker) suspect(ctx context.Context, members []string, boards ...strin
 	for _, member := range members {
 		c.suspects[member] = append(c.suspects[member], boards...)
 	}
-	if len(c.suspects) < scanShare {
+	if len(c.suspects) < checkPage {
 		return nil
 	}
 	return c.confirm(ctx)
@@ -35,7 +35,7 @@ func (c *checker) suspectListed(ctx context.Context, members []string, wrong fun
 	if len(members) == 0 {
 		return nil
 	}
-	replies, err := c.inspectChecked(ctx, c.keys.fetchFilings(c.began.live, c.family, members)...)
+	replies, err := c.inspectChecked(ctx, c.keys.fetchFilings(c.began.live, members)...)
 	if err != nil {
 		return err
 	}
@@ -51,13 +51,13 @@ func (c *checker) suspectListed(ctx context.Context, members []string, wrong fun
 // confirm reports the suspects who really are misplaced, and then forgets all suspects.
 func (c *checker) confirm(ctx context.Context) error {
 	defer clear(c.suspects)
-	if len(c.differences) >= maxDifferences {
+	if len(c.differences) >= MaxDifferences {
 		return nil
 	}
 	struck := map[string]int{}
 	for attempt := 0; attempt < confirmAttempts && len(c.suspects) > 0; attempt++ {
 		members := slices.Collect(maps.Keys(c.suspects))
-		before, err := load(ctx, c.db, c.family, members)
+		before, err := load(ctx, c.db, members)
 		if err != nil {
 			return err
 		}
@@ -68,7 +68,7 @@ func (c *checker) confirm(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		after, err := load(ctx, c.db, c.family, members)
+		after, err := load(ctx, c.db, members)
 		if err != nil {
 			return err
 		}
@@ -102,7 +102,7 @@ func (c *checker) compare(ctx context.Context, all subjects) (map[string]string,
 		}
 	}
 	sets := slices.Collect(maps.Keys(sought))
-	commands := c.keys.fetchFilings(c.began.live, c.family, members)
+	commands := c.keys.fetchFilings(c.began.live, members)
 	first := len(commands)
 	for _, set := range sets {
 		commands = append(commands, forMembers("ZMSCORE", c.key(set), sought[set]))

@@ -2,8 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
 )
 
@@ -30,7 +28,7 @@ type sweeper struct {
 func (p *projector) sweep(ctx context.Context) error {
 	s, asOf := &p.sweeper, p.now().Add(-sweepGrace)
 	keep := s.keep
-	keep.live, keep.building, keep.periods = p.state.live, p.state.building, p.periodsAt(asOf)
+	keep.live, keep.building, keep.periods = p.state.live, p.state.building, p.family.periodsAt(asOf)
 	if keep != s.keep {
 		s.keep, s.cursor = keep, "0"
 	}
@@ -65,11 +63,5 @@ func (p *projector) obsolete(key string, asOf time.Time) bool {
 	if !ok {
 		return false
 	}
-	if generation != p.state.live && generation != p.state.building {
-		return true
-	}
-	return slices.ContainsFunc(p.families, func(f *Family) bool {
-		board, ours := strings.CutPrefix(name, f.Prefix)
-		return ours && f.ended(board, asOf)
-	})
+	return generation != p.state.live && generation != p.state.building || p.family.ended(name, asOf)
 }

@@ -12,13 +12,6 @@ import (
 // has ended. A timer set for the end would miss it if the clock jumped.
 const calendarInterval = 100 * time.Millisecond
 
-// Changed returns a channel that is closed when any board may next have
-// changed: by a write, by the end of a period, or by becoming
-// available or unavailable. Take it before reading, so as to miss nothing.
-func (e *Engine) Changed() <-chan struct{} {
-	return e.changes.next()
-}
-
 // listen turns notices and the calendar into wake-ups, until ctx ends or
 // go-redis gives the subscription up.
 func (e *Engine) listen(ctx context.Context, recheck chan<- struct{}) {
@@ -28,13 +21,13 @@ func (e *Engine) listen(ctx context.Context, recheck chan<- struct{}) {
 	calendar := time.NewTicker(calendarInterval)
 	defer calendar.Stop()
 
-	periods := e.periodsAt(e.now())
+	periods := e.family.periodsAt(e.now())
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-calendar.C:
-			if current := e.periodsAt(e.now()); current != periods {
+			if current := e.family.periodsAt(e.now()); current != periods {
 				periods = current
 				e.changes.fire()
 			}
@@ -46,9 +39,11 @@ func (e *Engine) listen(ctx context.Context, recheck chan<- struct{}) {
 				batch, members := parseNotice(notice.Payload)
 				e.noteBatch(batch)
 				e.announced.Store(batch)
-				e.heard(members)
-			} else {
-				e.missed() // The subscription is new, and any number of notices may have been missed.
+				if e.hooks.Heard != nil {
+					e.hooks.Heard(members)
+				}
+			} else if e.hooks.Missed != nil {
+				e.hooks.Missed() // The subscription is new, and any number of notices may have been missed.
 			}
 			e.changes.fire()
 			if e.Ready() != nil {
@@ -61,13 +56,14 @@ func (e *Engine) listen(ctx context.Context, recheck chan<- struct{}) {
 	}
 }
 
-// signal wakes all its waiters at once, by closing the channel that they share.
-type signal struct {
+// A Signal wakes all its waiters at once, by closing the channel that they share.
+type Signal struct {
 	mu sync.Mutex
 	ch chan struct{}
 }
 
-func (s *signal) next() <-chan struct{} {
+// Next returns a channel that is closed when the signal next fires.
+func (s *Signal) Next() <-chan struct{} {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ch == nil {
@@ -76,7 +72,7 @@ func (s *signal) next() <-chan struct{} {
 	return s.ch
 }
 
-func (s *signal) fire() {
+func (s *Signal) fire() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ch != nil {

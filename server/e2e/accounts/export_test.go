@@ -18,12 +18,12 @@ import (
 // A table that is not in a player's export must be in one of these two lists.
 var (
 	// impersonal tables name no player.
-	impersonal = strings.Fields(`goose_db_version league projector outbox_start season_marks archives trophy_bands rule_sets early_history
+	impersonal = strings.Fields(`goose_db_version league projectors projector creature_projector creature_outbox outbox_start season_marks archives trophy_bands rule_sets early_history
 		checkpoints checkpoint_creatures correction_races record_keys record_entries record_corrections best_times track_spellings
 		mount_advantage tournaments bank bank_edition marques questions dailies assumed_difficulties answer_tallies untallied_rounds
 		service_keys feed_season clubs club_parts`)
 	// derived tables are queues, and other forms of what is exported.
-	derived = strings.Fields(`outbox unforgotten race_log race_entries seen_blocks pseudonym_looks unread_pseudonyms name_parts unindexed_players`)
+	derived = strings.Fields(`outboxes outbox unforgotten race_log race_entries seen_blocks pseudonym_looks unread_pseudonyms name_parts unindexed_players`)
 )
 
 // withheld lists the columns of exported tables that the export leaves out: ids, hashes, bookkeeping, and what is about others.

@@ -37,7 +37,7 @@ func firstRows(t *rapid.T, db *pgx.Conn, urgent bool) (first map[int64]int64, ro
 	first = map[int64]int64{}
 	var row int64
 	var players []int64
-	found, _ := db.Query(t.Context(), `SELECT id, players || creatures::bigint[] FROM outbox WHERE urgent = $1 ORDER BY id DESC`, urgent) // ForEachRow returns its error.
+	found, _ := db.Query(t.Context(), `SELECT id, players || creatures::bigint[] FROM outboxes WHERE urgent = $1 ORDER BY id DESC`, urgent) // ForEachRow returns its error.
 	_, err := pgx.ForEachRow(found, []any{&row, &players}, func() error {
 		rows, names = rows+1, names+len(players)
 		for _, player := range players {
@@ -58,7 +58,7 @@ func TestCompactingLosesNobodyAndMovesNoneToALaterRow(t *testing.T) {
 	q := queries.New(l.db)
 
 	rapid.Check(t, func(t *rapid.T) {
-		l.exec(`DELETE FROM outbox`)
+		l.exec(`DELETE FROM outboxes`)
 		for _, players := range rapid.SliceOfN(rapid.SliceOfN(rapid.Int64Range(1, 12), 1, rowSize), 0, 15).Draw(t, "rows") {
 			var err error
 			if kind := rapid.IntRange(0, 6).Draw(t, "kind"); kind < 5 {
@@ -73,13 +73,16 @@ func TestCompactingLosesNobodyAndMovesNoneToALaterRow(t *testing.T) {
 		before, rowsBefore, _ := firstRows(t, l.db, false)
 		urgentBefore, _, _ := firstRows(t, l.db, true)
 
-		limits := queries.CompactOutboxParams{
-			RowSize: rowSize, CreaturesPerRow: rowSize,
-			MaxRows: rapid.Int32Range(1, 30).Draw(t, "most rows"), MaxNames: rapid.Int64Range(1, 90).Draw(t, "most names"),
-		}
-		done, err := q.CompactOutbox(t.Context(), limits)
-		if err != nil {
-			t.Fatal(err)
+		var done queries.CompactOutboxRow
+		for _, family := range []string{"players", "creatures"} {
+			one, err := q.CompactOutbox(t.Context(), queries.CompactOutboxParams{
+				Family: family, RowSize: rowSize,
+				MaxRows: rapid.Int32Range(1, 30).Draw(t, "most rows"), MaxNames: rapid.Int64Range(1, 90).Draw(t, "most names"),
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			done.Took, done.Kept = done.Took+one.Took, done.Kept+one.Kept
 		}
 
 		after, rows, names := firstRows(t, l.db, false)

@@ -121,7 +121,7 @@ func (l *league) seed(players ...player) {
 
 func (l *league) drain() {
 	l.t.Helper()
-	apitest.Eventually(l.t, "the outbox is empty", func() bool { return l.is(`NOT EXISTS (SELECT FROM outbox)`) })
+	apitest.Eventually(l.t, "the outbox is empty", func() bool { return l.is(`NOT EXISTS (SELECT FROM outboxes)`) })
 }
 
 func (l *league) exec(statements string) {

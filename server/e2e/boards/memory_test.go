@@ -2,8 +2,10 @@ package boards_test
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/pitboard/pitboard/domain/racing"
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
@@ -65,7 +67,7 @@ func TestARebuildWithoutRoomForTwoCopiesReplacesTheOldOne(t *testing.T) {
 func TestANodeRecoversARedisThatARebuildLeftFull(t *testing.T) {
 	l, r := startWithRedis(t)
 	l.seed(ladder(2)...)
-	state := r.keys("*:state")[0]
+	state := r.state()
 	abandoned := state[:len(state)-len("state")] + "7:"
 
 	// When freeing the half-built generation is not enough, the live one goes too.
@@ -82,10 +84,10 @@ func TestANodeRecoversARedisThatARebuildLeftFull(t *testing.T) {
 	}
 }
 
-func TestARebuildWithoutRoomForOneCopyWaitsAndThenGoesOn(t *testing.T) {
+func TestARebuildWithoutRoomForOneCopyWaitsAndThenCatchesUp(t *testing.T) {
 	l, r := startWithRedis(t)
-	l.seed(ladder(2)...)
-	state := r.keys("*:state")[0]
+	l.seed(ladder(3)...)
+	state := r.state()
 	r.do("CONFIG", "SET", "maxmemory", 1)
 	r.do("FLUSHALL")
 
@@ -94,8 +96,17 @@ func TestARebuildWithoutRoomForOneCopyWaitsAndThenGoesOn(t *testing.T) {
 		building = r.HGet(t.Context(), state, "building").Val()
 		return building != ""
 	})
+	apitest.Eventually(t, "Redis has refused the pilots", func() bool {
+		return !strings.Contains(r.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_hset"), "rejected_calls=0")
+	})
 	l.becomesUnavailable()
+
+	// The scan has read the pilots as they were before these two changes.
+	l.setHidden(1, true)
+	l.write(player{n: 3, rating: 1600, grade: racing.C4})
+	s := l.follow(pilots, top)
 	r.do("CONFIG", "SET", "maxmemory", 0)
-	l.shows(pilots, "1 P001, 2 P002")
+	l.next(s, "1 P003, 2 P002")
+	l.agrees(2)
 	equal(t, "the live generation", r.HGet(t.Context(), state, "live").Val(), building)
 }

@@ -43,11 +43,12 @@ func (l *league) pollBuffers() int {
 
 	q := queries.New(tx)
 	beforeErr := tx.QueryRow(ctx, fetched).Scan(&before)
-	progress, progressErr := q.Progress(ctx)
+	progress, progressErr := q.Progress(ctx, "players")
 	_, marquesErr := q.MarquesWithQuestions(ctx, 150)
-	_, pendingErr := q.PendingOutbox(ctx, queries.PendingOutboxParams{Players: 500, Creatures: 250, MaxRows: 250})
+	_, pendingErr := q.PendingOutbox(ctx, queries.PendingOutboxParams{Family: "players", Names: 500, MaxRows: 250})
 	err := cmp.Or(beforeErr, progressErr, marquesErr, pendingErr,
-		q.MoveOutboxStart(ctx, 1<<40), q.CommitBatch(ctx, queries.CommitBatchParams{Batch: progress.Batch + 1, Rows: []int64{1}}),
+		q.MoveOutboxStart(ctx, queries.MoveOutboxStartParams{Family: "players", LastFinal: 1 << 40}),
+		q.CommitBatch(ctx, queries.CommitBatchParams{Family: "players", Batch: progress.Batch + 1, Rows: []int64{1}}),
 		tx.QueryRow(ctx, fetched).Scan(&after))
 	if err != nil {
 		l.t.Fatal(err)
@@ -68,7 +69,7 @@ func TestPollsStayCheapWhileAnOldSnapshotKeepsDeadRows(t *testing.T) {
 	l.exec(`DO $$ DECLARE n bigint := (SELECT batch FROM projector); BEGIN SET LOCAL enable_seqscan = off;
 		FOR i IN 1..20000 LOOP UPDATE projector SET batch = n + i WHERE batch = n + i - 1; END LOOP; END $$`)
 	l = l.on(l.Restart())
-	apitest.Eventually(t, "the outbox starts after those rows", func() bool { return l.is(`id > 100000 FROM outbox_start`) })
+	apitest.Eventually(t, "the outbox starts after those rows", func() bool { return l.is(`min(id) > 100000 FROM outbox_start`) })
 	l.Stop()
 
 	for _, statistics := range []string{"stale", "fresh"} {
@@ -77,7 +78,7 @@ func TestPollsStayCheapWhileAnOldSnapshotKeepsDeadRows(t *testing.T) {
 		if got > 2*fresh {
 			t.Errorf("with %s statistics the polls read %d buffers, and they read %d at first", statistics, got, fresh)
 		}
-		l.exec(`ANALYZE outbox, outbox_start, projector`)
+		l.exec(`ANALYZE outboxes, outbox_start, projectors`)
 	}
 }
 
@@ -94,7 +95,7 @@ func TestAnOutboxRowThatCommitsAfterLaterOnesIsStillProjected(t *testing.T) {
 	}
 	l.commit(slow)
 	l.shows(pilots, "1 P003")
-	apitest.Eventually(t, "the outbox starts after both rows", func() bool { return l.is(`id > pg_sequence_last_value('outbox_id_seq') FROM outbox_start`) })
+	apitest.Eventually(t, "the outbox starts after both rows", func() bool { return l.is(`min(id) > pg_sequence_last_value('outbox_id_seq') FROM outbox_start`) })
 }
 
 func TestBoardsStopWhenPollsFailWhileTheDatabaseTakesHides(t *testing.T) {

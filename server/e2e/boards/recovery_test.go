@@ -40,8 +40,8 @@ func TestAnEmptiedRedisIsUnavailableUntilItIsWhole(t *testing.T) {
 }
 
 func TestRedisCanBeEmptiedWhileResultsArrive(t *testing.T) {
-	// More players than one batch of a rebuild takes.
-	const size = 600
+	// More players than a scan reads at a time.
+	const size = 1200
 	l, r := startWithRedis(t)
 	l.seed(ladder(size)...)
 	stop := l.keepRacing(size)
@@ -252,5 +252,5 @@ func TestEndedBoardsAndTheirPlayersAreFreed(t *testing.T) {
 	l.Clock.Set(seasonEnd.Add(time.Hour))
 	apitest.Eventually(t, "the season's boards are gone", func() bool { return len(r.keys("*PILOTS*")) == 0 })
 	l.Clock.Advance(56 * apitest.Day)
-	apitest.Eventually(t, "only the state is left", func() bool { return len(r.keys("*")) == 1 })
+	apitest.Eventually(t, "only the two states are left", func() bool { return len(r.keys("*")) == 2 })
 }

@@ -86,21 +86,24 @@ func (r *ownRedis) keys(pattern string) []string {
 	return keys
 }
 
-// live returns the prefix of the generation that is served.
-func (r *ownRedis) live() string {
-	r.t.Helper()
-	state := r.keys("*:state")[0]
+// state returns the key of the players' state.
+func (r *ownRedis) state() string { return r.keys("*{????????}:state")[0] }
+
+// live returns the prefix of the players' generation that is served.
+func (r *ownRedis) live() string { return r.liveAt(r.state()) }
+
+func (r *ownRedis) liveAt(state string) string {
 	return strings.TrimSuffix(state, "state") + r.HGet(r.t.Context(), state, "live").Val() + ":"
 }
 
-// holdProjector takes the projector's lock from whichever node has it, as a
+// holdProjector takes the players' projector's lock from whichever node has it, as a
 // node that then froze would.
 func (l *league) holdProjector() (release func()) {
 	l.t.Helper()
 	const lock = `'projector'::regclass::bigint`
 	apitest.Eventually(l.t, "the test has the projector's lock", func() bool {
 		l.is(`count(pg_terminate_backend(pid, 1000)) > 0 FROM pg_locks
-			WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
+			WHERE locktype = 'advisory' AND objid = 'projector'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
 		return l.is(`pg_try_advisory_lock(` + lock + `)`)
 	})
 	return func() { l.is(`pg_advisory_unlock(` + lock + `)`) }

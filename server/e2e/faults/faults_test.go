@@ -58,13 +58,14 @@ func TestSentinelFaults(t *testing.T) {
 
 func TestClusterFaults(t *testing.T) {
 	t.Parallel()
-	startCluster(t).suffer(t)
+	cluster := startCluster(t)
+	cluster.suffer(t, fault{"the creatures' primary takes no writes", cluster.holdCreaturesBack})
 }
 
 // suffer ends with the failover, which leaves no replica.
-func (r replicatedRedis) suffer(t *testing.T) {
+func (r replicatedRedis) suffer(t *testing.T, more ...fault) {
 	l := newLeague(t, r.settings)
-	l.suffer(t, fault{"a replica lags, and then hangs", r.holdReplicaBack})
+	l.suffer(t, append(more, fault{"a replica lags, and then hangs", r.holdReplicaBack})...)
 	t.Run("the primary is killed while its replica is behind", func(t *testing.T) { l.withstand(t, r.failOver) })
 }
 

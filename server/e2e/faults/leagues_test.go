@@ -27,12 +27,21 @@ func TestALeagueInAClusterIsSeenAndFreed(t *testing.T) {
 		}
 	}
 
+	// Equal shares of the slots then put the two families on different primaries.
+	member := cluster.shards[0].primary
+	for _, league := range []string{id, "00000000", "1a2b3c4d", "ffffffff"} {
+		apart := member.ClusterKeySlot(t.Context(), league).Val() - member.ClusterKeySlot(t.Context(), "creatures#"+league).Val()
+		if apart = max(apart, -apart); apart < 7000 || apart > 9400 {
+			t.Errorf("the slots of league %s are %d apart, want about half of 16,384", league, apart)
+		}
+	}
+
 	losses := func() int {
 		return strings.Count(l.nodes[0].server().Output()+l.nodes[1].server().Output(), "reason=lost")
 	}
 	before := losses()
 	check(t, leagues.Free(t.Context(), id))
 	program.Eventually(t, "the nodes to find their keys gone", func() error {
-		return program.Holds(losses() > before)
+		return program.Holds(losses() >= before+2) // one for each family
 	})
 }

@@ -23,7 +23,7 @@ func (r *singleRedis) fillUp(t *testing.T, l *load) {
 func (r *singleRedis) rebuildWithoutRoom(t *testing.T, l *load) {
 	const room = 8 << 20
 	ctx := t.Context()
-	state := r.client.Keys(ctx, "*:state").Val()[0]
+	state := r.client.Keys(ctx, playersState).Val()[0]
 	live := r.client.HGet(ctx, state, "live").Val()
 	ballast := strings.TrimSuffix(state, "state") + live + ":ballast"
 	used, err := strconv.Atoi(r.client.InfoMap(ctx, "memory").Item("Memory", "used_memory"))

@@ -14,7 +14,7 @@ func holdOldSnapshot(t *testing.T, l *load) {
 	runSQL(t, dump, `BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT FROM outbox`)
 	runSQL(t, db, `INSERT INTO outbox (players, urgent) SELECT '{-1}', false FROM generate_series(1, 5000)`)
 	last := numberFrom(t, db, `SELECT currval('outbox_id_seq')`)
-	program.Eventually(t, "the polls to start after those rows", func() error { return program.Holds(numberFrom(t, db, `SELECT id FROM outbox_start`) > last) })
+	program.Eventually(t, "the polls to start after those rows", func() error { return program.Holds(numberFrom(t, db, `SELECT min(id) FROM outbox_start`) > last) })
 
 	runSQL(t, db, `BEGIN; LOCK outbox_start`)
 	l.hideOne(t)

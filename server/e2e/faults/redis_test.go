@@ -19,6 +19,12 @@ import (
 	"github.com/pitboard/pitboard/server/internal/embedded"
 )
 
+// These match the key of each family's state.
+const (
+	playersState   = "pitboard:{????????}:state"
+	creaturesState = "pitboard:{creatures#????????}:state"
+)
+
 // singleRedis is one server that can be started again at the same address.
 type singleRedis struct {
 	*embedded.Redis

@@ -10,10 +10,10 @@ import (
 	"github.com/pitboard/pitboard/server/e2e/internal/program"
 )
 
-// holder returns the shard that holds the boards.
-func (r replicatedRedis) holder(t *testing.T) shard {
+// holder returns the shard that holds a family's boards.
+func (r replicatedRedis) holder(t *testing.T, state string) shard {
 	for _, s := range r.shards {
-		if s.primary.DBSize(t.Context()).Val() > 0 {
+		if len(s.primary.Keys(t.Context(), state).Val()) > 0 {
 			return s
 		}
 	}
@@ -37,7 +37,7 @@ func (l *load) awaitReplicaReads(t *testing.T, outcome string) {
 
 // holdReplicaBack has a replica answer with a player who has hidden since, and then not answer at all.
 func (r replicatedRedis) holdReplicaBack(t *testing.T, l *load) {
-	s := r.holder(t)
+	s := r.holder(t, playersState)
 	l.awaitReplicaReads(t, "served")
 
 	check(t, s.replica.Do(t.Context(), "CLIENT", "PAUSE", time.Minute.Milliseconds(), "WRITE").Err())
@@ -54,10 +54,24 @@ func (r replicatedRedis) holdReplicaBack(t *testing.T, l *load) {
 	l.awaitReplicaReads(t, "served")
 }
 
+// holdCreaturesBack stops the creatures' boards, and wants the players' to stay live on their own primary.
+func (r replicatedRedis) holdCreaturesBack(t *testing.T, l *load) {
+	primary := r.holder(t, creaturesState).primary
+	check(t, primary.Do(t.Context(), "CLIENT", "PAUSE", time.Minute.Milliseconds(), "WRITE").Err())
+	for _, n := range l.nodes {
+		program.Eventually(t, "the creatures' boards to be unavailable", func() error { return n.want(t, "pitboard_creatures_boards_available", 0) })
+	}
+	l.hideOne(t)
+	l.awaitWrites(t)
+	l.awaitAudience(t, l.nodes[:]...)
+	l.checkBoardsServe(t)
+	check(t, primary.ClientUnpause(t.Context()).Err())
+}
+
 // failOver kills the primary that holds the boards while its replica is behind,
 // so that the promoted copy still lists a player whom every subscriber has seen leave.
 func (r replicatedRedis) failOver(t *testing.T, l *load) {
-	s := r.holder(t)
+	s := r.holder(t, playersState)
 	s.replica.Signal(syscall.SIGSTOP)
 	check(t, s.primary.ClientKillByFilter(t.Context(), "TYPE", "replica").Err())
 	l.hideOne(t)

@@ -24,14 +24,19 @@ provisional_answers = 1
 fair_play = { reaction_time = "0s", time_per_word = "0s" }
 `
 
+// newStores returns the settings for nodes over an empty database and Redis. The database comes first.
+func newStores(t *testing.T) program.Env {
+	return program.Env{
+		"DATABASE_URL=" + apitest.NewDatabase(t), "REDIS_URL=" + apitest.NewRedis(t).URL(),
+		"PITBOARD_SERVICE_KEY=" + apitest.ServiceKey, "PITBOARD_RATE_LIMIT=0",
+	}
+}
+
 func TestANodeOfTheReleaseTakesResultsBesideANewOne(t *testing.T) {
 	t.Parallel()
 	rules := filepath.Join(t.TempDir(), "rules.toml")
 	check(t, os.WriteFile(rules, []byte(quickRules), 0o600))
-	env := program.Env{
-		"DATABASE_URL=" + apitest.NewDatabase(t), "REDIS_URL=" + apitest.NewRedis(t).URL(),
-		"PITBOARD_SERVICE_KEY=" + apitest.ServiceKey, "PITBOARD_RULES=" + rules, "PITBOARD_RATE_LIMIT=0",
-	}
+	env := newStores(t).With("PITBOARD_RULES=" + rules)
 	released := env.StartReleased(t, "serve")
 	old := apitest.Connect(t, released.URL)
 	g := newGame(t, old)
@@ -89,6 +94,29 @@ func TestANodeOfTheReleaseTakesResultsBesideANewOne(t *testing.T) {
 	upgraded.WantRatingsToFollow()
 	wantOldResultsInTheFeed(t, old, upgraded)
 	wantAnExclusionToHold(t, old, upgraded)
+}
+
+func TestATournamentsBoardIsUnavailableWhileANodeOfTheReleaseProjects(t *testing.T) {
+	t.Parallel()
+	env := newStores(t)
+	released := env.StartReleased(t, "serve")
+	upgraded := apitest.Connect(t, env.Start(t, "serve").URL)
+	upgraded.Must(`mutation { createTournament(input: {id: "cup", name: "Cup", startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z", points: [3, 1]}) { __typename } }`, nil)
+	race := apitest.Race(upgraded.Register("Ada", "Bea")...)
+	race["tournament"] = "cup"
+	upgraded.Record(race)
+
+	const read = `{ board(board: {kind: TOURNAMENT, tournament: "cup"}) { size } }`
+	env.Run(t, "check", "--url", upgraded.URL).Want(t, 0)
+	r := upgraded.Do(read, nil)
+	if r.Code() != "UNAVAILABLE" {
+		t.Fatalf("got %v and %+v, want UNAVAILABLE", r.Data, r.Errors)
+	}
+	released.Signal(syscall.SIGTERM)
+	apitest.Eventually(t, "the board answers", func() bool { r = upgraded.Do(read, nil); return r.Code() != "UNAVAILABLE" })
+	if size := r.Data.Get("board.size").Int(); size != 2 {
+		t.Errorf("the board has %d pilots, want 2; errors: %+v", size, r.Errors)
+	}
 }
 
 // game is three players who all take part in every race and every turn of the quiz, and counts what was acknowledged.

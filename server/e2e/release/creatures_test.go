@@ -10,18 +10,13 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/pitboard/pitboard/server/e2e/internal/program"
 	"github.com/pitboard/pitboard/server/internal/apitest"
 )
 
-func TestCreaturesBoardsAreExactOrUnavailableBesideANodeOfTheRelease(t *testing.T) {
+func TestCreaturesBoardsAreExactBesideANodeOfTheRelease(t *testing.T) {
 	t.Parallel()
-	env := program.Env{
-		"DATABASE_URL=" + apitest.NewDatabase(t), "REDIS_URL=" + apitest.NewRedis(t).URL(),
-		"PITBOARD_SERVICE_KEY=" + apitest.ServiceKey, "PITBOARD_RATE_LIMIT=0",
-	}
-	released := env.StartReleased(t, "serve")
-	old := apitest.Connect(t, released.URL)
+	env := newStores(t)
+	old := apitest.Connect(t, env.StartReleased(t, "serve").URL)
 	pilots := old.Register("Ada", "Bea")
 	old.Must(`mutation { registerCreatures(creatures: [{id: "ash"}, {id: "birch"}]) { __typename } }`, nil)
 	// The faster of the two wins, and equal times are a dead heat.
@@ -57,21 +52,8 @@ func TestCreaturesBoardsAreExactOrUnavailableBesideANodeOfTheRelease(t *testing.
 			t.Fatalf("got %s, want %s; errors: %+v", got, want, r.Errors)
 		}
 	}
-	// The old node is the projector, and the new one takes over when it stops.
-	wantUnavailableUntilTheOldNodeStops := func() {
-		t.Helper()
-		env.Run(t, "check", "--url", upgraded.URL).Want(t, 0)
-		if r := upgraded.Do(read, nil); r.Code() != "UNAVAILABLE" {
-			t.Fatalf("got %v and %+v, want UNAVAILABLE", r.Data, r.Errors)
-		}
-		released.Signal(syscall.SIGTERM)
-		released.Wait(t).Want(t, 0)
-	}
-	wantUnavailableUntilTheOldNodeStops()
 	wantBoards("[ash birch] [600 650] [ash birch] [2 1] [Côte Marsh] [CÔTE Marsh]")
 
-	released = env.StartReleased(t, "serve")
-	old = apitest.Connect(t, released.URL)
 	old.Record(race("côte ", 900, 500), race("Côte", 800, 700))
 	old.Must(openRace, vars{"input": vars{"id": "live", "track": "CÔTE", "entries": []vars{{"player": pilots[0], "creature": "ash"}, {"player": pilots[1], "creature": "birch"}}}})
 	old.Must(`mutation { finishRace(input: {id: "live", results: [{position: 2, timeMs: 550}, {position: 1, timeMs: 540}]}) { __typename } }`, nil)
@@ -81,12 +63,11 @@ func TestCreaturesBoardsAreExactOrUnavailableBesideANodeOfTheRelease(t *testing.
 	apitest.Eventually(t, "the new spelling has its key", func() bool { return len(texts(t, conn, `SELECT spelling FROM track_spellings WHERE guessed`)) == 0 })
 	wantBoards("[birch ash] [500 550] [birch ash] [4 2] [Côte Marsh] [côte  Marsh]")
 
-	// This time the copy has the creatures' boards, and the old projector lets them go stale.
+	// With no new node running, the creatures wait in an outbox that the old projector does not read.
 	current.Signal(syscall.SIGTERM)
 	current.Wait(t).Want(t, 0)
 	old.Record(race("Côte", 400, 600))
 	old.Must(`{ checkBoards { players } }`, nil)
 	upgraded = apitest.Connect(t, env.Start(t, "serve").URL)
-	wantUnavailableUntilTheOldNodeStops()
 	wantBoards("[ash birch] [400 500] [birch ash] [4 3] [Côte Marsh] [côte  Marsh]")
 }

@@ -121,7 +121,7 @@ func (r *replay) awaitBoards() {
 	defer conn.Close(r.t.Context())
 	apitest.Eventually(r.t, "the boards have caught up", func() bool {
 		var waiting bool
-		check(r.t, conn.QueryRow(r.t.Context(), `SELECT EXISTS (SELECT FROM outbox)`).Scan(&waiting))
+		check(r.t, conn.QueryRow(r.t.Context(), `SELECT EXISTS (SELECT FROM outboxes)`).Scan(&waiting))
 		response := r.Do(`{ checkBoards { differences } }`, nil)
 		return !waiting && response.OK() && len(response.Data.Get("checkBoards.differences").List()) == 0
 	})

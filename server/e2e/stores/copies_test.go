@@ -65,7 +65,7 @@ func (p *production) wantApart(staging *apitest.Node) {
 }
 
 func (p *production) keysOf(id string) int {
-	keys, err := p.redis.Keys(p.t.Context(), "pitboard:{"+id+"}:*").Result()
+	keys, err := p.redis.Keys(p.t.Context(), "pitboard:{*"+id+"}:*").Result()
 	check(p.t, err)
 	return len(keys)
 }

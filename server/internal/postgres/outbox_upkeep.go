@@ -34,7 +34,7 @@ type startMover struct {
 }
 
 // move moves the start as far as the last note allows, and takes a new one.
-func (m *startMover) move(ctx context.Context, q *queries.Queries) error {
+func (m *startMover) move(ctx context.Context, q *queries.Queries, f family) error {
 	if time.Since(m.triedAt) < startInterval {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (m *startMover) move(ctx context.Context, q *queries.Queries) error {
 		return err
 	}
 	if m.noted {
-		err = q.MoveOutboxStart(ctx, m.lastID)
+		err = q.MoveOutboxStart(ctx, queries.MoveOutboxStartParams{Family: f.name, LastFinal: m.lastID})
 	}
 	m.noted, m.lastID, m.writers = true, lastID, writers
 	return err
@@ -56,7 +56,7 @@ func (m *startMover) move(ctx context.Context, q *queries.Queries) error {
 
 func (l *lease) Compact(ctx context.Context) (took, left int, err error) {
 	row, err := l.locked.CompactOutbox(ctx, queries.CompactOutboxParams{
-		RowSize: outboxRowSize, CreaturesPerRow: creaturesPerRow, MaxRows: compactedRows, MaxNames: compactedNames,
+		Family: l.family.name, RowSize: int32(l.family.rowSize), MaxRows: compactedRows, MaxNames: compactedNames,
 	})
 	return int(row.Took), int(row.Kept), err
 }

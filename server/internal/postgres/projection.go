@@ -11,25 +11,30 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/leaderboard"
 	"github.com/pitboard/pitboard/server/internal/postgres/queries"
 )
 
-// outboxRowsPerBatch bounds what one poll reads of a long outbox.
-const outboxRowsPerBatch = 250
-
 // A Projection is the database as the boards need it. Its statements are mostly
 // polls, and are left out of the count of statements.
 type Projection struct {
 	roster
+	outbox
+}
+
+// An outbox is one family's.
+type outbox struct {
+	family family
 	// polls and leases are apart from the store's pool. The boards stop when their polls
 	// go unanswered or nobody projects, so neither may queue behind requests.
 	polls, leases *pgxpool.Pool
+	// asking is held by whoever is taking both of the leases' connections.
+	asking *semaphore.Weighted
 }
 
 // OpenProjection returns the boards' view of the store. Close it before the store.
@@ -46,7 +51,7 @@ func (s *Store) OpenProjection(ctx context.Context) (*Projection, error) {
 		polls.Close()
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
 	}
-	return &Projection{roster{queries.New(s.pool)}, polls, leases}, nil
+	return &Projection{roster{queries.New(s.pool)}, outbox{playerFamily, polls, leases, semaphore.NewWeighted(1)}}, nil
 }
 
 // Close closes the projection's own connections.
@@ -55,9 +60,16 @@ func (p *Projection) Close() {
 	p.leases.Close()
 }
 
-// Progress implements [leaderboard.Record].
-func (p *Projection) Progress(ctx context.Context) (leaderboard.Progress, error) {
-	row, err := queries.New(p.polls).Progress(ctx)
+// CreatureOutbox implements [leaderboard.Record].
+func (p *Projection) CreatureOutbox() leaderboard.Outbox {
+	creatures := p.outbox
+	creatures.family = creatureFamily
+	return creatures
+}
+
+// Progress implements [leaderboard.Outbox].
+func (o outbox) Progress(ctx context.Context) (leaderboard.Progress, error) {
+	row, err := queries.New(o.polls).Progress(ctx, o.family.name)
 	return leaderboard.Progress{
 		Batch: row.Batch, Oldest: row.Oldest, Newest: row.Newest,
 		Lag:       time.Duration(row.LagSeconds * float64(time.Second)),
@@ -89,77 +101,6 @@ func translatePoll(err error) error {
 		err = fmt.Errorf("%w: %w", leaderboard.ErrDatabaseDown, err)
 	}
 	return translate(err)
-}
-
-// Lead implements [leaderboard.Record].
-func (p *Projection) Lead(ctx context.Context) (leaderboard.Lease, bool, error) {
-	// Both connections come first, since the lock would lapse during a wait for the second.
-	loading, err := p.leases.Acquire(ctx)
-	if err != nil {
-		return nil, false, translate(err)
-	}
-	defer loading.Release()
-	locking, err := p.leases.Acquire(ctx)
-	if err != nil {
-		return nil, false, translate(err)
-	}
-	defer locking.Release()
-
-	if leads, err := queries.New(locking).TryToLead(ctx); !leads {
-		return nil, false, translate(err)
-	}
-	l := &lease{}
-	l.locked, l.read = l.keep(locking), l.keep(loading)
-	return l, true, nil
-}
-
-// lease has connections of its own, so that no crowd of writers can hold the
-// projector up. Players are loaded on a second one: a session that is stuck
-// sending many rows to a frozen node is not idle, and would keep the lock.
-type lease struct {
-	roster
-	// locked runs in the session that holds the advisory lock.
-	locked *queries.Queries
-	conns  []*pgx.Conn
-	start  startMover
-}
-
-// keep takes a connection out of its pool for good, so releasing it there does nothing.
-func (l *lease) keep(pooled *pgxpool.Conn) *queries.Queries {
-	conn := pooled.Hijack()
-	l.conns = append(l.conns, conn)
-	return queries.New(conn)
-}
-
-func (l *lease) Batch(ctx context.Context) (int64, error) {
-	return l.locked.Batch(ctx)
-}
-
-func (l *lease) Pending(ctx context.Context, players int) (leaderboard.Pending, error) {
-	if err := l.start.move(ctx, l.locked); err != nil {
-		return leaderboard.Pending{}, err
-	}
-	rows, err := l.locked.PendingOutbox(ctx, queries.PendingOutboxParams{Players: int64(players), Creatures: creaturesPerRow, MaxRows: outboxRowsPerBatch})
-	var pending leaderboard.Pending
-	for _, row := range rows {
-		pending.Rows = append(pending.Rows, row.ID)
-		pending.Players = append(pending.Players, playerIDs(row.Players)...)
-		pending.Creatures = append(pending.Creatures, row.Creatures...)
-	}
-	pending.More = len(rows) >= outboxRowsPerBatch || len(pending.Players) >= players || len(pending.Creatures) >= creaturesPerRow
-	return pending, err
-}
-
-func (l *lease) Commit(ctx context.Context, batch int64, rows []int64) error {
-	return l.locked.CommitBatch(ctx, queries.CommitBatchParams{Batch: batch, Rows: rows})
-}
-
-func (l *lease) Release() {
-	ctx, cancel := context.WithTimeout(context.Background(), rollbackTimeout)
-	defer cancel()
-	for _, conn := range l.conns {
-		_ = conn.Close(ctx) // The socket closes even so, and the lock goes with it.
-	}
 }
 
 type roster struct{ read *queries.Queries }

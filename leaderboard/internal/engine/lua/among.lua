@@ -1,19 +1,19 @@
 -- Reads the rows of given members on a board. Follows read.lua.
 --
--- ARGV[4]   the board
--- ARGV[5]   a whole board on which its members' ranks are wanted too, or empty
--- ARGV[6…]  the members
+-- ARGV[3]   the board
+-- ARGV[4]   a whole board on which its members' ranks are wanted too, or empty
+-- ARGV[5…]  the members
 --
 -- Returns {batch, size, entries}, with {member, score, row, how many score above,
 -- how many below, rank on the whole board} for each member who is on the board.
 
-local board = family .. ARGV[4]
-local scores = redis.call('ZMSCORE', board, unpack(ARGV, 6))
-local rows = redis.call('HMGET', family .. 'rows', unpack(ARGV, 6))
+local board = generation .. ARGV[3]
+local scores = redis.call('ZMSCORE', board, unpack(ARGV, 5))
+local rows = redis.call('HMGET', generation .. 'rows', unpack(ARGV, 5))
 local entries = {}
 for i, score in ipairs(scores) do
   if score then
-    entries[#entries + 1] = {ARGV[5 + i], score, rows[i], countAbove(board, score), countBelow(board, score), wholeRank(ARGV[5 + i])}
+    entries[#entries + 1] = {ARGV[4 + i], score, rows[i], countAbove(board, score), countBelow(board, score), wholeRank(ARGV[4 + i])}
   end
 end
 return {batch, redis.call('ZCARD', board), entries}

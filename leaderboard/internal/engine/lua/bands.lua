@@ -1,15 +1,15 @@
 -- Counts a board's scores in bands of equal width. Follows read.lua.
 --
--- ARGV[4]  the board
--- ARGV[5]  the width, a whole number
--- ARGV[6]  the most bands to count
--- ARGV[7]  1, or -1 for a board whose scores are stored negated
+-- ARGV[3]  the board
+-- ARGV[4]  the width, a whole number
+-- ARGV[5]  the most bands to count
+-- ARGV[6]  1, or -1 for a board whose scores are stored negated
 --
 -- Returns {batch, number of bands, start of the lowest, counts}. The counts are
 -- left out when there are too many bands.
 
-local board = family .. ARGV[4]
-local width, sign = tonumber(ARGV[5]), tonumber(ARGV[7])
+local board = generation .. ARGV[3]
+local width, sign = tonumber(ARGV[4]), tonumber(ARGV[6])
 
 local function bandAt(index)
   local score = redis.call('ZRANGE', board, index, index, 'WITHSCORES')[2]
@@ -23,7 +23,7 @@ end
 lowest, highest = math.min(lowest, highest), math.max(lowest, highest)
 local bands = highest - lowest + 1
 local counts = {}
-if bands <= tonumber(ARGV[6]) then
+if bands <= tonumber(ARGV[5]) then
   for band = lowest, highest do
     local from, to = string.format('%d', sign * band * width), string.format('(%d', sign * (band + 1) * width)
     if sign < 0 then

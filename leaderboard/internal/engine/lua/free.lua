@@ -2,7 +2,7 @@
 --
 -- KEYS[1]   the state
 -- ARGV[1]   SCAN's cursor; 0 for the first step
--- ARGV[2]   the pattern of the league's keys
+-- ARGV[2]   the pattern of the family's keys
 -- ARGV[3]   how many keys to go through
 --
 -- Returns the next cursor, or 0 at the end.

@@ -1,4 +1,4 @@
--- Runs commands on the server that holds the league, and reports the state
+-- Runs commands on the server that holds the family, and reports the state
 -- that they saw.
 --
 -- KEYS[1]   the state

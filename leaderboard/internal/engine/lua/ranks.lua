@@ -1,12 +1,12 @@
 -- Reads ranks on any boards. Follows read.lua.
 --
--- ARGV[4…]  pairs of a board, after its family's prefix, and a member
+-- ARGV[3…]  pairs of a board and a member
 --
 -- Returns {batch, ranks}, with 0 for a member who is not on the board.
 
 local ranks = {}
-for i = 4, #ARGV, 2 do
-  local board = family .. ARGV[i]
+for i = 3, #ARGV, 2 do
+  local board = generation .. ARGV[i]
   local score = redis.call('ZSCORE', board, ARGV[i + 1])
   ranks[#ranks + 1] = score and countAbove(board, score) + 1 or 0
 end

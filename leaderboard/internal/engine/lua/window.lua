@@ -1,10 +1,10 @@
 -- Reads consecutive rows of a board, best first. Follows read.lua, and comes before page.lua or around.lua.
 --
--- ARGV[4]  the board
--- ARGV[5]  a whole board on which its members' ranks are wanted too, or empty
--- ARGV[6]  the worst rank there that is wanted
+-- ARGV[3]  the board
+-- ARGV[4]  a whole board on which its members' ranks are wanted too, or empty
+-- ARGV[5]  the worst rank there that is wanted
 
-local board, rows = family .. ARGV[4], family .. 'rows'
+local board, rows = generation .. ARGV[3], generation .. 'rows'
 local size = redis.call('ZCARD', board)
 
 -- Returns the rows from index `from` up to, but not including, `to`, as {from, members and
@@ -20,9 +20,9 @@ local function window(from, to)
     members[i] = scored[2 * i - 1]
   end
   local wholeRanks = {}
-  for i = 1, ARGV[5] == '' and 0 or to - from do
+  for i = 1, ARGV[4] == '' and 0 or to - from do
     local rank = wholeRank(members[i])
-    if rank > tonumber(ARGV[6]) then
+    if rank > tonumber(ARGV[5]) then
       break
     end
     wholeRanks[i] = rank

@@ -10,11 +10,11 @@ import (
 )
 
 const compactOutbox = `-- name: CompactOutbox :one
-WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1),
+WITH start AS (SELECT s.id FROM outbox_start s WHERE s.family = $1 ORDER BY s.id DESC LIMIT 1),
 oldest AS (
-    SELECT o.id, o.players, o.creatures FROM outbox o
-    WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent AND cardinality(o.players) <= $1::integer
-    ORDER BY o.id LIMIT $2
+    SELECT o.id, o.players, o.creatures FROM outboxes o
+    WHERE o.family = $1 AND o.id >= (SELECT id FROM start) AND NOT o.urgent AND cardinality(o.players) <= $2::integer
+    ORDER BY o.id LIMIT $3
 ),
 taken AS (
     SELECT counted.id, counted.players, counted.creatures
@@ -23,17 +23,17 @@ taken AS (
                sum(cardinality(oldest.players) + cardinality(oldest.creatures)) OVER (ORDER BY oldest.id) AS running_total
         FROM oldest
     ) AS counted
-    WHERE counted.running_total <= $3::bigint
+    WHERE counted.running_total <= $4::bigint
 ),
 listed AS (
     SELECT named.player, min(named.id) AS first_row,
-           (row_number() OVER (ORDER BY min(named.id), named.player) - 1) / $1::integer AS part
+           (row_number() OVER (ORDER BY min(named.id), named.player) - 1) / $2::integer AS part
     FROM (SELECT taken.id, unnest(taken.players) AS player FROM taken) AS named
     GROUP BY named.player
 ),
 listed_creatures AS (
     SELECT named.creature, min(named.id) AS first_row,
-           (row_number() OVER (ORDER BY min(named.id), named.creature) - 1) / $4::integer AS part
+           (row_number() OVER (ORDER BY min(named.id), named.creature) - 1) / $2::integer AS part
     FROM (SELECT taken.id, unnest(taken.creatures) COLLATE "C" AS creature FROM taken) AS named
     GROUP BY named.creature
 ),
@@ -43,20 +43,20 @@ parts AS (
     SELECT min(first_row), '{}'::bigint[], array_agg(creature ORDER BY creature) FROM listed_creatures GROUP BY part
 ),
 rewritten AS (
-    UPDATE outbox SET players = parts.players, creatures = parts.creatures FROM parts
-    WHERE outbox.id = parts.id AND (outbox.players <> parts.players OR outbox.creatures <> parts.creatures)
+    UPDATE outboxes o SET players = parts.players, creatures = parts.creatures FROM parts
+    WHERE o.family = $1 AND o.id = parts.id AND (o.players <> parts.players OR o.creatures <> parts.creatures)
 ),
 emptied AS (
-    DELETE FROM outbox WHERE outbox.id = ANY (ARRAY(SELECT taken.id FROM taken EXCEPT SELECT parts.id FROM parts))
+    DELETE FROM outboxes o WHERE o.family = $1 AND o.id = ANY (ARRAY(SELECT taken.id FROM taken EXCEPT SELECT parts.id FROM parts))
 )
 SELECT (SELECT count(*) FROM taken) AS took, (SELECT count(*) FROM parts) AS kept
 `
 
 type CompactOutboxParams struct {
-	RowSize         int32
-	MaxRows         int32
-	MaxNames        int64
-	CreaturesPerRow int32
+	Family   string
+	RowSize  int32
+	MaxRows  int32
+	MaxNames int64
 }
 
 type CompactOutboxRow struct {
@@ -70,10 +70,10 @@ type CompactOutboxRow struct {
 // merged in the same way.
 func (q *Queries) CompactOutbox(ctx context.Context, arg CompactOutboxParams) (CompactOutboxRow, error) {
 	row := q.db.QueryRow(ctx, compactOutbox,
+		arg.Family,
 		arg.RowSize,
 		arg.MaxRows,
 		arg.MaxNames,
-		arg.CreaturesPerRow,
 	)
 	var i CompactOutboxRow
 	err := row.Scan(&i.Took, &i.Kept)
@@ -84,6 +84,7 @@ const lastOutboxID = `-- name: LastOutboxID :one
 SELECT coalesce(pg_sequence_last_value('outbox_id_seq'), 0)::bigint
 `
 
+// All families draw their ids from one sequence.
 func (q *Queries) LastOutboxID(ctx context.Context) (int64, error) {
 	row := q.db.QueryRow(ctx, lastOutboxID)
 	var column_1 int64
@@ -92,21 +93,30 @@ func (q *Queries) LastOutboxID(ctx context.Context) (int64, error) {
 }
 
 const moveOutboxStart = `-- name: MoveOutboxStart :exec
-WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1),
+WITH start AS (SELECT s.id FROM outbox_start s WHERE s.family = $1 ORDER BY s.id DESC LIMIT 1),
 next AS (
-    SELECT least($1::bigint + 1, (SELECT o.id FROM outbox o WHERE o.id >= (SELECT id FROM start) ORDER BY o.id LIMIT 1)) AS id
+    SELECT least(
+        $2::bigint + 1,
+        (SELECT o.id FROM outboxes o WHERE o.family = $1 AND o.id >= (SELECT id FROM start) ORDER BY o.id LIMIT 1)
+    ) AS id
 )
 UPDATE outbox_start SET id = (SELECT id FROM next)
-WHERE outbox_start.id = (SELECT id FROM start) AND outbox_start.id <> (SELECT id FROM next)
+WHERE outbox_start.family = $1 AND outbox_start.id = (SELECT id FROM start) AND outbox_start.id <> (SELECT id FROM next)
 `
 
-func (q *Queries) MoveOutboxStart(ctx context.Context, lastFinal int64) error {
-	_, err := q.db.Exec(ctx, moveOutboxStart, lastFinal)
+type MoveOutboxStartParams struct {
+	Family    string
+	LastFinal int64
+}
+
+func (q *Queries) MoveOutboxStart(ctx context.Context, arg MoveOutboxStartParams) error {
+	_, err := q.db.Exec(ctx, moveOutboxStart, arg.Family, arg.LastFinal)
 	return err
 }
 
 const outboxWriters = `-- name: OutboxWriters :many
-SELECT virtualtransaction::text FROM pg_catalog.pg_locks WHERE relation = 'outbox'::regclass AND mode = 'RowExclusiveLock'
+SELECT virtualtransaction::text FROM pg_catalog.pg_locks
+WHERE mode = 'RowExclusiveLock' AND relation IN (SELECT inhrelid FROM pg_catalog.pg_inherits WHERE inhparent = 'outboxes'::regclass)
 `
 
 // An INSERT takes this lock before it draws an id, and keeps it until its transaction has ended.

@@ -10,32 +10,30 @@ import (
 )
 
 const batch = `-- name: Batch :one
-
-SELECT batch FROM projector ORDER BY batch DESC LIMIT 1
+SELECT batch FROM projectors WHERE family = $1 ORDER BY batch DESC LIMIT 1
 `
 
-// The tables projector and outbox_start have one row each. It is read from the top
-// of an index, and the outbox from its start, so that no statement here passes over
-// the dead rows that an old snapshot keeps.
-func (q *Queries) Batch(ctx context.Context) (int64, error) {
-	row := q.db.QueryRow(ctx, batch)
+func (q *Queries) Batch(ctx context.Context, family string) (int64, error) {
+	row := q.db.QueryRow(ctx, batch, family)
 	var batch int64
 	err := row.Scan(&batch)
 	return batch, err
 }
 
 const commitBatch = `-- name: CommitBatch :exec
-WITH done AS (DELETE FROM outbox WHERE id = ANY($2::bigint[]))
-UPDATE projector SET batch = $1 WHERE batch = (SELECT p.batch FROM projector p ORDER BY p.batch DESC LIMIT 1)
+WITH done AS (DELETE FROM outboxes o WHERE o.family = $2 AND o.id = ANY($3::bigint[]))
+UPDATE projectors SET batch = $1
+WHERE projectors.family = $2 AND projectors.batch = (SELECT p.batch FROM projectors p WHERE p.family = $2 ORDER BY p.batch DESC LIMIT 1)
 `
 
 type CommitBatchParams struct {
-	Batch int64
-	Rows  []int64
+	Batch  int64
+	Family string
+	Rows   []int64
 }
 
 func (q *Queries) CommitBatch(ctx context.Context, arg CommitBatchParams) error {
-	_, err := q.db.Exec(ctx, commitBatch, arg.Batch, arg.Rows)
+	_, err := q.db.Exec(ctx, commitBatch, arg.Batch, arg.Family, arg.Rows)
 	return err
 }
 
@@ -64,25 +62,26 @@ func (q *Queries) MarquesWithQuestions(ctx context.Context, verifiedQuestions in
 }
 
 const pendingOutbox = `-- name: PendingOutbox :many
-WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1)
+WITH start AS (SELECT s.id FROM outbox_start s WHERE s.family = $3 ORDER BY s.id DESC LIMIT 1),
+waiting AS NOT MATERIALIZED (
+    SELECT o.id, o.players, o.creatures, o.urgent FROM outboxes o WHERE o.family = $3 AND o.id >= (SELECT id FROM start)
+)
 SELECT id, players, creatures
 FROM (
-    SELECT id, players, creatures,
-           sum(cardinality(players)) OVER (ORDER BY urgent DESC, id) AS players_so_far,
-           sum(cardinality(creatures)) OVER (ORDER BY urgent DESC, id) AS creatures_so_far
+    SELECT id, players, creatures, sum(cardinality(players) + cardinality(creatures)) OVER (ORDER BY urgent DESC, id) AS names_so_far
     FROM (
-        (SELECT o.id, o.players, o.creatures, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent ORDER BY o.id LIMIT $1)
+        (SELECT id, players, creatures, urgent FROM waiting w WHERE w.urgent ORDER BY w.id LIMIT $1)
         UNION ALL
-        (SELECT o.id, o.players, o.creatures, o.urgent FROM outbox o WHERE o.id >= (SELECT id FROM start) AND NOT o.urgent ORDER BY o.id LIMIT $1)
+        (SELECT id, players, creatures, urgent FROM waiting w WHERE NOT w.urgent ORDER BY w.id LIMIT $1)
     ) AS oldest
 ) AS counted
-WHERE players_so_far - cardinality(players) < $2::bigint AND creatures_so_far - cardinality(creatures) < $3::bigint
+WHERE names_so_far - cardinality(players) - cardinality(creatures) < $2::bigint
 `
 
 type PendingOutboxParams struct {
-	MaxRows   int32
-	Players   int64
-	Creatures int64
+	MaxRows int32
+	Names   int64
+	Family  string
 }
 
 type PendingOutboxRow struct {
@@ -91,9 +90,9 @@ type PendingOutboxRow struct {
 	Creatures []string
 }
 
-// The row that reaches either total is the last one taken.
+// The row that reaches the total is the last one taken.
 func (q *Queries) PendingOutbox(ctx context.Context, arg PendingOutboxParams) ([]PendingOutboxRow, error) {
-	rows, err := q.db.Query(ctx, pendingOutbox, arg.MaxRows, arg.Players, arg.Creatures)
+	rows, err := q.db.Query(ctx, pendingOutbox, arg.MaxRows, arg.Names, arg.Family)
 	if err != nil {
 		return nil, err
 	}
@@ -170,14 +169,15 @@ func (q *Queries) PlayersAfter(ctx context.Context, arg PlayersAfterParams) ([]P
 }
 
 const progress = `-- name: Progress :one
-WITH start AS (SELECT s.id FROM outbox_start s ORDER BY s.id DESC LIMIT 1),
-oldest AS (SELECT o.id, o.created_at FROM outbox o WHERE o.id >= (SELECT id FROM start) ORDER BY o.id LIMIT 1),
-newest AS (SELECT o.id FROM outbox o WHERE o.id >= (SELECT id FROM start) ORDER BY o.id DESC LIMIT 1),
-oldest_urgent AS (
-    SELECT o.created_at FROM outbox o WHERE o.id >= (SELECT id FROM start) AND o.urgent AND cardinality(o.players) > 0 ORDER BY o.id LIMIT 1
-)
+WITH start AS (SELECT s.id FROM outbox_start s WHERE s.family = $1 ORDER BY s.id DESC LIMIT 1),
+waiting AS NOT MATERIALIZED (
+    SELECT o.id, o.players, o.urgent, o.created_at FROM outboxes o WHERE o.family = $1 AND o.id >= (SELECT id FROM start)
+),
+oldest AS (SELECT w.id, w.created_at FROM waiting w ORDER BY w.id LIMIT 1),
+newest AS (SELECT w.id FROM waiting w ORDER BY w.id DESC LIMIT 1),
+oldest_urgent AS (SELECT w.created_at FROM waiting w WHERE w.urgent AND cardinality(w.players) > 0 ORDER BY w.id LIMIT 1)
 SELECT
-    (SELECT p.batch FROM projector p ORDER BY p.batch DESC LIMIT 1)::bigint AS batch,
+    (SELECT p.batch FROM projectors p WHERE p.family = $1 ORDER BY p.batch DESC LIMIT 1)::bigint AS batch,
     coalesce((SELECT id FROM oldest), 0)::bigint AS oldest,
     coalesce((SELECT id FROM newest), 0)::bigint AS newest,
     coalesce((SELECT extract(epoch FROM now() - created_at) FROM oldest), 0)::float8 AS lag_seconds,
@@ -193,8 +193,8 @@ type ProgressRow struct {
 }
 
 // An urgent row without players only wakes subscribers.
-func (q *Queries) Progress(ctx context.Context) (ProgressRow, error) {
-	row := q.db.QueryRow(ctx, progress)
+func (q *Queries) Progress(ctx context.Context, family string) (ProgressRow, error) {
+	row := q.db.QueryRow(ctx, progress, family)
 	var i ProgressRow
 	err := row.Scan(
 		&i.Batch,
@@ -207,15 +207,19 @@ func (q *Queries) Progress(ctx context.Context) (ProgressRow, error) {
 }
 
 const tryToLead = `-- name: TryToLead :one
-SELECT (CASE WHEN pg_try_advisory_lock('projector'::regclass::bigint)
+
+SELECT (CASE WHEN pg_try_advisory_lock((SELECT tableoid::bigint FROM projectors WHERE family = $1 ORDER BY batch DESC LIMIT 1))
              THEN set_config('idle_session_timeout', '3s', false) IS NOT NULL
              ELSE false END)::boolean AS leads
 `
 
+// A family has one row in projectors and one in outbox_start. Each is read from the top
+// of an index, and the outbox from its start, so that no statement here passes over
+// the dead rows that an old snapshot keeps.
 // The timeout is set in the same statement as the lock is taken, so that there
 // is no moment at which a node could freeze and keep the lock.
-func (q *Queries) TryToLead(ctx context.Context) (bool, error) {
-	row := q.db.QueryRow(ctx, tryToLead)
+func (q *Queries) TryToLead(ctx context.Context, family string) (bool, error) {
+	row := q.db.QueryRow(ctx, tryToLead, family)
 	var leads bool
 	err := row.Scan(&leads)
 	return leads, err

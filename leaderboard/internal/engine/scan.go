@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	// scanPage is how many subjects one read of the database returns. A batch may have to wait for one.
+	scanPage = 1000
+	// runSize is how many scores and fields a scan gathers before it sorts them. Redis takes
+	// scores several times faster in order, and the longer the run the more so. A node holds two runs.
+	runSize = 500_000
+	// partSize is how many of them go in one batch, and commandSize in one command.
+	partSize    = 10_000
+	commandSize = 1000
+)
+
+// A scan reads a whole family from the database, on a goroutine of its own, and
+// turns it into the commands that fill an empty generation.
+type scan struct {
+	// runs is closed after the last run, or after a failure, which is then in err.
+	runs chan run
+	err  error
+	// stop returns when the scan has ended.
+	stop func()
+}
+
+// A run is the commands for some of the subjects, in parts that each fit in a batch.
+type run [][]command
+
+func (p *projector) startScan(ctx context.Context, generation int64) *scan {
+	ctx, cancel := context.WithCancel(ctx)
+	var scanning sync.WaitGroup
+	s := &scan{runs: make(chan run), stop: func() { cancel(); scanning.Wait() }}
+	scanning.Go(func() {
+		defer close(s.runs)
+		s.err = p.scanInto(ctx, generation, s.runs)
+	})
+	return s
+}
+
+func (p *projector) scanInto(ctx context.Context, generation int64, runs chan<- run) (err error) {
+	defer recoverInto(&err)
+	g := gathering{family: p.family, sets: map[string][]scored{}, hashes: map[string][]any{}, tallies: map[string]int{}}
+	for after, more := "", true; more; {
+		reading, cancel := context.WithTimeout(ctx, stepTimeout)
+		page, err := p.source.SubjectsAfter(reading, after, scanPage)
+		cancel()
+		if err != nil {
+			return err
+		}
+		for _, s := range page {
+			g.add(s)
+			after = s.Member
+		}
+		p.metrics.projected.Add(float64(len(page)))
+		if more = len(page) == scanPage; more && g.size < runSize {
+			continue
+		}
+		select {
+		case runs <- g.take(p.keys.in(generation, "")):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// A gathering is the next run, by key.
+type gathering struct {
+	family *Family
+	size   int
+	sets   map[string][]scored
+	// hashes holds fields and values in turn.
+	hashes map[string][]any
+	// tallies counts the subjects of all runs so far.
+	tallies map[string]int
+}
+
+type scored struct {
+	score  float64
+	member string
+}
+
+func (g *gathering) add(s Subject) {
+	for _, place := range s.Places {
+		g.score(place.Board, g.family.kindOf(place.Board).stored(place.Score), s.Member)
+	}
+	if !s.Until.IsZero() {
+		g.score(looksKey, float64(s.Until.UnixMicro()), s.Member)
+	}
+	filed := g.family.file(s)
+	g.set(rowsKey, s.Member, filed.row)
+	g.set(placesKey, s.Member, filed.places)
+	if field, counted := g.family.tallyField(filed); counted {
+		g.tallies[field]++
+	}
+}
+
+func (g *gathering) score(key string, score float64, member string) {
+	g.sets[key] = append(g.sets[key], scored{score, member})
+	g.size++
+}
+
+func (g *gathering) set(key, field, value string) {
+	if value != "" {
+		g.hashes[key] = append(g.hashes[key], field, value)
+		g.size++
+	}
+}
+
+// take returns the run, for keys with a prefix, and begins the next.
+func (g *gathering) take(prefix string) run {
+	var r run
+	room := 0
+	add := func(c command, entries int) {
+		if room < entries {
+			r, room = append(r, nil), partSize
+		}
+		r[len(r)-1], room = append(r[len(r)-1], c), room-entries
+	}
+
+	for field, count := range g.tallies {
+		g.hashes[talliesKey] = append(g.hashes[talliesKey], field, count)
+	}
+	for key, pairs := range g.hashes {
+		for chunk := range slices.Chunk(pairs, 2*commandSize) {
+			add(append(command{"HSET", prefix + key}, chunk...), len(chunk)/2)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(g.sets)) {
+		// Redis searches a sorted set from its lowest score, so it finds each next one's place soonest.
+		slices.SortFunc(g.sets[key], func(a, b scored) int {
+			if a.score == b.score {
+				return strings.Compare(b.member, a.member)
+			}
+			return cmp.Compare(b.score, a.score)
+		})
+		for chunk := range slices.Chunk(g.sets[key], commandSize) {
+			c := slices.Grow(newCommand("ZADD", prefix, key), 2*len(chunk))
+			for _, s := range chunk {
+				c = append(c, formatScore(s.score), s.member)
+			}
+			add(c, len(chunk))
+		}
+	}
+	clear(g.sets)
+	clear(g.hashes)
+	g.size = 0
+	return r
+}

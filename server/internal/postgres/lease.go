@@ -1,0 +1,91 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/pitboard/pitboard/leaderboard"
+	"github.com/pitboard/pitboard/server/internal/postgres/queries"
+)
+
+// outboxRowsPerBatch bounds what one poll reads of a long outbox.
+const outboxRowsPerBatch = 250
+
+// Lead implements [leaderboard.Outbox].
+func (o outbox) Lead(ctx context.Context) (leaderboard.Lease, bool, error) {
+	if err := o.asking.Acquire(ctx, 1); err != nil {
+		return nil, false, translate(err)
+	}
+	defer o.asking.Release(1)
+	// Both connections come first, since the lock would lapse during a wait for the second.
+	loading, err := o.leases.Acquire(ctx)
+	if err != nil {
+		return nil, false, translate(err)
+	}
+	defer loading.Release()
+	locking, err := o.leases.Acquire(ctx)
+	if err != nil {
+		return nil, false, translate(err)
+	}
+	defer locking.Release()
+
+	if leads, err := queries.New(locking).TryToLead(ctx, o.family.name); !leads {
+		return nil, false, translate(err)
+	}
+	l := &lease{family: o.family}
+	l.locked, l.read = l.keep(locking), l.keep(loading)
+	return l, true, nil
+}
+
+// lease has connections of its own, so that no crowd of writers can hold the
+// projector up. Subjects are loaded on a second one: a session that is stuck
+// sending many rows to a frozen node is not idle, and would keep the lock.
+type lease struct {
+	roster
+	family family
+	// locked runs in the session that holds the advisory lock.
+	locked *queries.Queries
+	conns  []*pgx.Conn
+	start  startMover
+}
+
+// keep takes a connection out of its pool for good, so releasing it there does nothing.
+func (l *lease) keep(pooled *pgxpool.Conn) *queries.Queries {
+	conn := pooled.Hijack()
+	l.conns = append(l.conns, conn)
+	return queries.New(conn)
+}
+
+func (l *lease) Batch(ctx context.Context) (int64, error) {
+	return l.locked.Batch(ctx, l.family.name)
+}
+
+func (l *lease) Pending(ctx context.Context, names int) (leaderboard.Pending, error) {
+	if err := l.start.move(ctx, l.locked, l.family); err != nil {
+		return leaderboard.Pending{}, err
+	}
+	names = min(names, l.family.rowSize)
+	rows, err := l.locked.PendingOutbox(ctx, queries.PendingOutboxParams{Family: l.family.name, Names: int64(names), MaxRows: outboxRowsPerBatch})
+	var pending leaderboard.Pending
+	for _, row := range rows {
+		pending.Rows = append(pending.Rows, row.ID)
+		pending.Players = append(pending.Players, playerIDs(row.Players)...)
+		pending.Creatures = append(pending.Creatures, row.Creatures...)
+	}
+	pending.More = len(rows) >= outboxRowsPerBatch || len(pending.Players)+len(pending.Creatures) >= names
+	return pending, err
+}
+
+func (l *lease) Commit(ctx context.Context, batch int64, rows []int64) error {
+	return l.locked.CommitBatch(ctx, queries.CommitBatchParams{Family: l.family.name, Batch: batch, Rows: rows})
+}
+
+func (l *lease) Release() {
+	ctx, cancel := context.WithTimeout(context.Background(), rollbackTimeout)
+	defer cancel()
+	for _, conn := range l.conns {
+		_ = conn.Close(ctx) // The socket closes even so, and the lock goes with it.
+	}
+}
