@@ -96,7 +96,7 @@ func writeLeague(t *testing.T) *league {
 	// Without Redis, the last write stays in the outbox.
 	l.Clock.Set(apitest.DumpedAt)
 	check(t, redis.Stop())
-	l.record(vars{"id": "last", "tournament": "cup", "entries": l.entries("Hal", "Cy", "Ada")})
+	l.record(vars{"id": "last", "tournament": "cup", "entries": l.entries("Cy", "Hal")})
 	return l
 }
 
