@@ -16,6 +16,13 @@ const (
 	looksShare  = 250
 )
 
+// A rebuild's share is in scores and fields, of which a player has about six. It is
+// smaller while the outbox has a backlog.
+const (
+	scanShare     = 10_000
+	busyScanShare = 1000
+)
+
 // step projects one batch: members from the outbox, members whose next look is
 // due, and the next part of a rebuild. It reports whether more is waiting.
 func (p *projector) step(ctx context.Context) (more bool, err error) {
@@ -46,7 +53,7 @@ func (p *projector) step(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	commands = slices.Concat(p.removeLooks(due), commands, p.continueFilling(&next, touched))
+	commands = slices.Concat(p.removeLooks(due), commands, p.continueFilling(&next, touched, pending.More))
 	swapped := len(due) < looksShare && p.finishRebuild(&next)
 
 	notice := ""

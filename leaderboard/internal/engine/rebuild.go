@@ -108,10 +108,12 @@ func (p *projector) endScan() error {
 
 // continueFilling returns a batch's commands for a generation that is being filled. The scan
 // may have read the touched members before their change, so each gets a look that is due at once.
-func (p *projector) continueFilling(next *state, touched []string) (commands []command) {
-	if len(next.unwritten) > 0 {
-		commands, next.unwritten = slices.Clip(next.unwritten[0]), next.unwritten[1:]
+func (p *projector) continueFilling(next *state, touched []string, busy bool) (commands []command) {
+	share := scanShare
+	if busy {
+		share = busyScanShare
 	}
+	commands, next.unwritten = next.unwritten.cut(share)
 	if next.filling && len(touched) > 0 {
 		looks := newCommand("ZADD", p.keys.in(next.building, ""), looksKey)
 		for _, member := range touched {

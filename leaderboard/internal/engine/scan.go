@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -13,10 +12,9 @@ const (
 	// scanPage is how many subjects one read of the database returns. A batch may have to wait for one.
 	scanPage = 1000
 	// runSize is how many scores and fields a scan gathers before it sorts them. Redis takes
-	// scores several times faster in order, and the longer the run the more so. A node holds two runs.
+	// scores faster in order, and the longer the run the more so. A node holds two runs.
 	runSize = 500_000
-	// partSize is how many of them go in one batch, and commandSize in one command.
-	partSize    = 10_000
+	// commandSize is the most of them in one command.
 	commandSize = 1000
 )
 
@@ -30,8 +28,17 @@ type scan struct {
 	stop func()
 }
 
-// A run is the commands for some of the subjects, in parts that each fit in a batch.
-type run [][]command
+// A run is the commands for some of the subjects.
+type run []command
+
+// cut returns the first commands, which hold about so many scores and fields, and the others.
+func (r run) cut(share int) (first, rest run) {
+	n := 0
+	for size := 0; n < len(r) && size < share; n++ {
+		size += len(r[n]) / 2
+	}
+	return r[:n:n], r[n:]
+}
 
 func (p *projector) startScan(ctx context.Context, generation int64) *scan {
 	ctx, cancel := context.WithCancel(ctx)
@@ -115,38 +122,29 @@ func (g *gathering) set(key, field, value string) {
 }
 
 // take returns the run, for keys with a prefix, and begins the next.
-func (g *gathering) take(prefix string) run {
-	var r run
-	room := 0
-	add := func(c command, entries int) {
-		if room < entries {
-			r, room = append(r, nil), partSize
-		}
-		r[len(r)-1], room = append(r[len(r)-1], c), room-entries
-	}
-
+func (g *gathering) take(prefix string) (r run) {
 	for field, count := range g.tallies {
 		g.hashes[talliesKey] = append(g.hashes[talliesKey], field, count)
 	}
 	for key, pairs := range g.hashes {
 		for chunk := range slices.Chunk(pairs, 2*commandSize) {
-			add(append(command{"HSET", prefix + key}, chunk...), len(chunk)/2)
+			r = append(r, append(command{"HSET", prefix + key}, chunk...))
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(g.sets)) {
+	for key, scores := range g.sets {
 		// Redis searches a sorted set from its lowest score, so it finds each next one's place soonest.
-		slices.SortFunc(g.sets[key], func(a, b scored) int {
+		slices.SortFunc(scores, func(a, b scored) int {
 			if a.score == b.score {
 				return strings.Compare(b.member, a.member)
 			}
 			return cmp.Compare(b.score, a.score)
 		})
-		for chunk := range slices.Chunk(g.sets[key], commandSize) {
+		for chunk := range slices.Chunk(scores, commandSize) {
 			c := slices.Grow(newCommand("ZADD", prefix, key), 2*len(chunk))
 			for _, s := range chunk {
 				c = append(c, formatScore(s.score), s.member)
 			}
-			add(c, len(chunk))
+			r = append(r, c)
 		}
 	}
 	clear(g.sets)
