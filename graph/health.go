@@ -15,5 +15,5 @@ type Health interface {
 
 func (r queryResolver) Health(ctx context.Context) (*model.Health, error) {
 	lag, err := r.league.BoardLag(ctx)
-	return &model.Health{Now: r.now(), BoardsAvailable: r.boards.Ready() == nil, BoardLagSeconds: lag.Seconds()}, err
+	return &model.Health{Now: r.now(), BoardsAvailable: r.boards.Ready() == nil && r.boards.CreaturesReady() == nil, BoardLagSeconds: lag.Seconds()}, err
 }

@@ -17,7 +17,8 @@ func (r queryResolver) League(context.Context) (*model.League, error) {
 	now := r.now()
 	return &model.League{
 		Today: now, SeasonNumber: int32(r.rules.Racing.Season.At(now)),
-		BoardsAvailable: r.boards.Ready() == nil, DatabaseAvailable: r.league.DatabaseAvailable(), RaceCount: r.league.RaceCount(),
+		BoardsAvailable: r.boards.Ready() == nil, CreatureBoardsAvailable: r.boards.CreaturesReady() == nil,
+		DatabaseAvailable: r.league.DatabaseAvailable(), RaceCount: r.league.RaceCount(),
 		RacesToRank: int32(r.racesToRank), AnswersToRank: int32(r.rules.Quiz.ProvisionalAnswers), SignUpOpen: !r.closedSignUp,
 		Providers: each(r.providers.List(), func(p domain.Provider) *model.Provider { return &model.Provider{Issuer: p.Issuer, Name: p.Name} }),
 	}, nil

@@ -112,9 +112,12 @@ func (b *Boards) Run(ctx context.Context) {
 // Close releases the connections to Redis, once [Boards.Run] has returned.
 func (b *Boards) Close() error { return errors.Join(b.players.Close(), b.creatures.Close()) }
 
-// Ready returns nil if all boards could be read a moment ago, and otherwise
-// the error that reading one gives.
-func (b *Boards) Ready() error { return cmp.Or(b.players.Ready(), b.creatures.Ready()) }
+// Ready returns nil if the players' boards could be read a moment ago, and
+// otherwise the error that reading one gives.
+func (b *Boards) Ready() error { return b.players.Ready() }
+
+// CreaturesReady is [Boards.Ready] for the creatures' boards.
+func (b *Boards) CreaturesReady() error { return b.creatures.Ready() }
 
 // WaitReady returns when all boards can be read, or with the reason why they
 // cannot when ctx ends.

@@ -22,6 +22,7 @@ type creatures struct {
 func (c creatures) declare() *engine.Family {
 	return &engine.Family{
 		Name: creaturesName, Pause: 100 * time.Millisecond,
+		ScanPage: 250, // Each may have times on hundreds of tracks.
 		Kinds: map[string]engine.Kind{
 			string(domain.BoardTrackTimes): {LowestFirst: true},
 			string(domain.BoardWins):       {Period: c.rules.Racing.Season.At},

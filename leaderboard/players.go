@@ -17,7 +17,7 @@ type players struct {
 func (p players) declare() *engine.Family {
 	month := func(t time.Time) int { return domain.MonthlyGainBoard(t).Period }
 	return &engine.Family{
-		Pause: 25 * time.Millisecond,
+		Pause: 25 * time.Millisecond, ScanPage: 1000,
 		Kinds: map[string]engine.Kind{
 			string(domain.BoardPilots):      {Original: true, Period: p.rules.Racing.Season.At},
 			string(domain.BoardQuiz):        {Original: true},

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/pitboard/pitboard/leaderboard/internal/engine"
 )
 
@@ -35,10 +33,10 @@ func (b *Boards) Check(ctx context.Context) (Report, error) {
 // anew. The old copy goes on serving, if Redis has room for both. Rebuild returns
 // when the new one serves, with the number of players who are on a board.
 func (b *Boards) Rebuild(ctx context.Context) (players int, err error) {
-	var both errgroup.Group
-	both.Go(func() (err error) { players, err = b.players.Rebuild(ctx); return err })
-	both.Go(func() (err error) { _, err = b.creatures.Rebuild(ctx); return err })
-	err = both.Wait()
+	// One after the other, so that Redis needs room for a second copy of only one.
+	if players, err = b.players.Rebuild(ctx); err == nil {
+		_, err = b.creatures.Rebuild(ctx)
+	}
 	return players, err
 }
 

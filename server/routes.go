@@ -106,7 +106,7 @@ func (s *Server) readiness(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
 	case !s.store.Ready():
 		http.Error(w, "the record is unavailable", http.StatusServiceUnavailable)
-	case s.boards.Ready() != nil:
+	case s.boards.Ready() != nil || s.boards.CreaturesReady() != nil:
 		fmt.Fprintln(w, "ready, but the boards are unavailable")
 	default:
 		fmt.Fprintln(w, "ready")

@@ -57,7 +57,7 @@ func (l *league) fanOutSpeed(ctx context.Context, subscribers, updates int) erro
 		return err
 	}
 
-	headline(fmt.Sprintf("top 10 to %d subscribers: CPU against gorilla", subscribers), ours.micros(0)/bare.micros(0), "×", atMost(1.5))
+	headline(fmt.Sprintf("top 10 to %d subscribers: CPU against gorilla", subscribers), ours.micros(0)/bare.micros(0), "×", atMost(1.25))
 	detail("Pitboard", "%v", ours.sample)
 	detail("gorilla", "%v", bare.sample)
 	headline("the same against Centrifuge", ours.micros(0)/peer.micros(0), "×", atMost(1))

@@ -19,9 +19,9 @@ type write struct {
 }
 
 var writes = map[string]write{
-	"race":      {title: "one five-pilot race a request", batch: 1, target: 0.2},
-	"creatures": {title: "the same with creatures and signed records", batch: 1, mounted: true, target: 0.12},
-	"batch":     {title: "races in batches of 100", batch: 100, target: 0.7},
+	"race":      {title: "one five-pilot race a request", batch: 1, target: 0.61},
+	"creatures": {title: "the same with creatures and signed records", batch: 1, mounted: true, target: 0.32},
+	"batch":     {title: "races in batches of 100", batch: 100, target: 0.88},
 }
 
 // writing returns the turn of a write. It counts races, and its clock runs

@@ -820,8 +820,10 @@ type League {
   "By the league's clock."
   today: Date!
   seasonNumber: Int!
-  "False while this node's boards answer UNAVAILABLE. Rows that it sent earlier may show a player who has hidden since."
+  "False while this node's boards of players answer UNAVAILABLE. Rows that it sent earlier may show a player who has hidden since."
   boardsAvailable: Boolean!
+  "False while this node's boards of creatures answer UNAVAILABLE."
+  creatureBoardsAvailable: Boolean!
   "False while this node cannot use PostgreSQL."
   databaseAvailable: Boolean!
   "How many races have finished. The count stops at 1,000."
@@ -2542,7 +2544,7 @@ type AuditEntryEdge {
 type Health {
   "The league's clock."
   now: Time!
-  "False while the boards answer UNAVAILABLE."
+  "False while the boards of players, or those of creatures, answer UNAVAILABLE."
   boardsAvailable: Boolean!
   "The age of the oldest write that is not on the boards yet, or 0."
   boardLagSeconds: Float!
@@ -3361,6 +3363,8 @@ func (ec *executionContext) childFields_League(ctx context.Context, field graphq
 		return ec.fieldContext_League_seasonNumber(ctx, field)
 	case "boardsAvailable":
 		return ec.fieldContext_League_boardsAvailable(ctx, field)
+	case "creatureBoardsAvailable":
+		return ec.fieldContext_League_creatureBoardsAvailable(ctx, field)
 	case "databaseAvailable":
 		return ec.fieldContext_League_databaseAvailable(ctx, field)
 	case "raceCount":
@@ -13713,6 +13717,29 @@ func (ec *executionContext) _League_boardsAvailable(ctx context.Context, field g
 	)
 }
 func (ec *executionContext) fieldContext_League_boardsAvailable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("League", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _League_creatureBoardsAvailable(ctx context.Context, field graphql.CollectedField, obj *model.League) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_League_creatureBoardsAvailable(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatureBoardsAvailable, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_League_creatureBoardsAvailable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("League", field, false, false, "Boolean")
 }
 
@@ -34823,6 +34850,11 @@ func (ec *executionContext) _League(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "boardsAvailable":
 			out.Values[i] = ec._League_boardsAvailable(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "creatureBoardsAvailable":
+			out.Values[i] = ec._League_creatureBoardsAvailable(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -409,7 +409,7 @@ type GradeShare struct {
 type Health struct {
 	// The league's clock.
 	Now time.Time `json:"now"`
-	// False while the boards answer UNAVAILABLE.
+	// False while the boards of players, or those of creatures, answer UNAVAILABLE.
 	BoardsAvailable bool `json:"boardsAvailable"`
 	// The age of the oldest write that is not on the boards yet, or 0.
 	BoardLagSeconds float64 `json:"boardLagSeconds"`
@@ -462,8 +462,10 @@ type League struct {
 	// By the league's clock.
 	Today        time.Time `json:"today"`
 	SeasonNumber int32     `json:"seasonNumber"`
-	// False while this node's boards answer UNAVAILABLE. Rows that it sent earlier may show a player who has hidden since.
+	// False while this node's boards of players answer UNAVAILABLE. Rows that it sent earlier may show a player who has hidden since.
 	BoardsAvailable bool `json:"boardsAvailable"`
+	// False while this node's boards of creatures answer UNAVAILABLE.
+	CreatureBoardsAvailable bool `json:"creatureBoardsAvailable"`
 	// False while this node cannot use PostgreSQL.
 	DatabaseAvailable bool `json:"databaseAvailable"`
 	// How many races have finished. The count stops at 1,000.

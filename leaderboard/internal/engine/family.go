@@ -14,6 +14,8 @@ type Family struct {
 	// Pause is the time between batches when nothing is waiting. It gathers a burst
 	// of writes into one batch and one notice.
 	Pause time.Duration
+	// ScanPage is how many subjects a rebuild reads at a time. A batch may have to wait for one such read.
+	ScanPage int
 	// Kinds holds the kinds of board by name. A board's key is the name, a colon,
 	// and the number of its period, and may go on after another colon.
 	Kinds map[string]Kind

@@ -34,7 +34,7 @@ func (e *Engine) watch(ctx context.Context, recheck <-chan struct{}) {
 		}
 		e.setOutage(outage)
 		if outage == nil {
-			e.replicas.checkedAt.Store(new(m.polledAt))
+			e.replicas.checkedAt.Store(new(m.clearUntil()))
 		}
 
 		select {
@@ -98,6 +98,9 @@ func (m *monitor) urgentLag(batch int64) time.Duration {
 	}
 	return lag
 }
+
+// clearUntil returns the time before which every hide is known to be in the copy.
+func (m *monitor) clearUntil() time.Time { return m.polledAt.Add(-m.progress.UrgentLag) }
 
 // poll asks the database how far the projector has come.
 func (m *monitor) poll(ctx context.Context) {

@@ -63,6 +63,9 @@ func TestAWaitingHideGoesOnAgeingWhileTheDatabaseIsDown(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const waited = 10 * time.Millisecond
 		m, db := newScriptedMonitor(t, Progress{Batch: 7, UrgentLag: waited})
+		if got := time.Since(m.clearUntil()); got != waited {
+			t.Errorf("the replicas' time began %v ago, want when the hide was made", got)
+		}
 		db.err = ErrDatabaseDown
 		m.pollFor(t, time.Second, nothing)
 

@@ -28,7 +28,7 @@ const (
 // replicas take reads off the primary. Any read that they cannot serve goes to it.
 type replicas struct {
 	client redis.UniversalClient // nil if there are none
-	// checkedAt is when the last poll began that found the boards fit to be served.
+	// checkedAt is [monitor.clearUntil] as of the last poll that found the boards fit to be served.
 	checkedAt, failedAt atomic.Pointer[time.Time]
 }
 

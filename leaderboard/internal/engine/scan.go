@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// scanPage is how many subjects one read of the database returns. A batch may have to wait for one.
-	scanPage = 1000
 	// runSize is how many scores and fields a scan gathers before it sorts them. Redis takes
 	// scores faster in order, and the longer the run the more so. A node holds two runs.
 	runSize = 500_000
@@ -53,10 +51,10 @@ func (p *projector) startScan(ctx context.Context, generation int64) *scan {
 
 func (p *projector) scanInto(ctx context.Context, generation int64, runs chan<- run) (err error) {
 	defer recoverInto(&err)
-	g := gathering{family: p.family, sets: map[string][]scored{}, hashes: map[string][]any{}, tallies: map[string]int{}}
+	g := newGathering(p.family)
 	for after, more := "", true; more; {
 		reading, cancel := context.WithTimeout(ctx, stepTimeout)
-		page, err := p.source.SubjectsAfter(reading, after, scanPage)
+		page, err := p.source.SubjectsAfter(reading, after, p.family.ScanPage)
 		cancel()
 		if err != nil {
 			return err
@@ -66,7 +64,7 @@ func (p *projector) scanInto(ctx context.Context, generation int64, runs chan<- 
 			after = s.Member
 		}
 		p.metrics.projected.Add(float64(len(page)))
-		if more = len(page) == scanPage; more && g.size < runSize {
+		if more = len(page) == p.family.ScanPage; more && g.size < runSize {
 			continue
 		}
 		select {
@@ -92,6 +90,10 @@ type gathering struct {
 type scored struct {
 	score  float64
 	member string
+}
+
+func newGathering(f *Family) *gathering {
+	return &gathering{family: f, sets: map[string][]scored{}, hashes: map[string][]any{}, tallies: map[string]int{}}
 }
 
 func (g *gathering) add(s Subject) {

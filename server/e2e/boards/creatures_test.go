@@ -221,7 +221,7 @@ func TestCheckFindsDamageToCreaturesBoardsAndRebuildMendsIt(t *testing.T) {
 		{"HSET", "rows", []any{"ash", "\x00Other"}, "Other"},
 		{"HDEL", "places", []any{"birch"}, `creature "birch" has a row that leaves out ` + dunes},
 	} {
-		r.do(append([]any{c.verb, r.liveAt(r.keys("*creatures*:state")[0]) + c.key}, c.args...)...)
+		r.do(append([]any{c.verb, r.liveAt(r.creaturesState()) + c.key}, c.args...)...)
 		report := l.Must(`{ checkBoards { creatures differences } }`, nil).Get("checkBoards")
 		if got := report.Get("differences.0").String(); !strings.Contains(got, c.want) || report.Get("creatures").Int() != 2 {
 			t.Errorf("after %s %s: got %s, want %q among 2 creatures", c.verb, c.key, report, c.want)

@@ -89,6 +89,8 @@ func (r *ownRedis) keys(pattern string) []string {
 // state returns the key of the players' state.
 func (r *ownRedis) state() string { return r.keys("*{????????}:state")[0] }
 
+func (r *ownRedis) creaturesState() string { return r.keys("*creatures*:state")[0] }
+
 // live returns the prefix of the players' generation that is served.
 func (r *ownRedis) live() string { return r.liveAt(r.state()) }
 
@@ -96,14 +98,16 @@ func (r *ownRedis) liveAt(state string) string {
 	return strings.TrimSuffix(state, "state") + r.HGet(r.t.Context(), state, "live").Val() + ":"
 }
 
-// holdProjector takes the players' projector's lock from whichever node has it, as a
-// node that then froze would.
-func (l *league) holdProjector() (release func()) {
+// holdProjector takes the lock of the players' projector from whichever node has it,
+// as a node that then froze would.
+func (l *league) holdProjector() (release func()) { return l.holdLockOf("projector") }
+
+func (l *league) holdLockOf(table string) (release func()) {
 	l.t.Helper()
-	const lock = `'projector'::regclass::bigint`
+	lock := `'` + table + `'::regclass::bigint`
 	apitest.Eventually(l.t, "the test has the projector's lock", func() bool {
 		l.is(`count(pg_terminate_backend(pid, 1000)) > 0 FROM pg_locks
-			WHERE locktype = 'advisory' AND objid = 'projector'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
+			WHERE locktype = 'advisory' AND objid = ` + lock + ` AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
 		return l.is(`pg_try_advisory_lock(` + lock + `)`)
 	})
 	return func() { l.is(`pg_advisory_unlock(` + lock + `)`) }

@@ -316,17 +316,17 @@ export type LeagueTermsQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type LeagueTermsQuery = { league: { signUpOpen: boolean, answersToRank: number, providers: Array<{ issuer: string, name: string }> } };
 
-export type StatusFragment = { today: string, seasonNumber: number, boardsAvailable: boolean, databaseAvailable: boolean, raceCount: number, racesToRank: number };
+export type StatusFragment = { today: string, seasonNumber: number, boardsAvailable: boolean, creatureBoardsAvailable: boolean, databaseAvailable: boolean, raceCount: number, racesToRank: number };
 
 export type FirstStatusQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type FirstStatusQuery = { league: { today: string, seasonNumber: number, boardsAvailable: boolean, databaseAvailable: boolean, raceCount: number, racesToRank: number } };
+export type FirstStatusQuery = { league: { today: string, seasonNumber: number, boardsAvailable: boolean, creatureBoardsAvailable: boolean, databaseAvailable: boolean, raceCount: number, racesToRank: number } };
 
 export type LeagueStatusSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
 
-export type LeagueStatusSubscription = { league: { today: string, seasonNumber: number, boardsAvailable: boolean, databaseAvailable: boolean, raceCount: number, racesToRank: number } };
+export type LeagueStatusSubscription = { league: { today: string, seasonNumber: number, boardsAvailable: boolean, creatureBoardsAvailable: boolean, databaseAvailable: boolean, raceCount: number, racesToRank: number } };
 
 export type ByPseudonymQueryVariables = Exact<{
   pseudonym: string;

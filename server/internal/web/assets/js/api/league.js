@@ -7,7 +7,7 @@ import { subscribe } from './socket.js';
 
 const TERMS = /* GraphQL */ `query LeagueTerms { league { signUpOpen answersToRank providers { issuer name } } }`;
 
-const STATUS = /* GraphQL */ `fragment Status on League { today seasonNumber boardsAvailable databaseAvailable raceCount racesToRank }`;
+const STATUS = /* GraphQL */ `fragment Status on League { today seasonNumber boardsAvailable creatureBoardsAvailable databaseAvailable raceCount racesToRank }`;
 const FIRST = /* GraphQL */ `query FirstStatus { league { ...Status } } ${STATUS}`;
 const CHANGES = /* GraphQL */ `subscription LeagueStatus { league { ...Status } } ${STATUS}`;
 

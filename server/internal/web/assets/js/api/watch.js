@@ -26,7 +26,7 @@ export const GRACE_MS = 2_000;
  * just as when nobody races, so the league's status tells the two apart.
  * @template {string} Text
  * @param {Watcher<Text>} watcher
- * @param {'boardsAvailable' | 'databaseAvailable'} store
+ * @param {'boardsAvailable' | 'creatureBoardsAvailable' | 'databaseAvailable'} store
  * @param {AbortSignal} signal
  */
 export function watch({ query, variables, onData, onState, onStale, onRefused }, store, signal) {

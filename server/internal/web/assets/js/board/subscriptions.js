@@ -70,7 +70,7 @@ export function watchBoard(choice, query, watcher, signal) {
   const id = query.get('around');
   const variables = { board: boardInput(choice), ...(id ? { id } : paging(query)) };
   if (choice.member === 'creature') {
-    watch({ ...watcher, query: id ? CREATURES_AROUND : CREATURES, variables }, 'boardsAvailable', signal);
+    watch({ ...watcher, query: id ? CREATURES_AROUND : CREATURES, variables }, 'creatureBoardsAvailable', signal);
   } else if (id || hasCursor(query)) {
     watch({ ...watcher, query: id ? PLAYERS_AROUND : PLAYERS, variables: { ...variables, ...chart(choice) } }, 'boardsAvailable', signal);
   } else {

@@ -70,7 +70,7 @@ async function health() {
       ['Ranked in the quiz', sizes?.quiz?.size.toLocaleString('en') ?? null],
       [`Season ${season?.number} ends`, season && day(season.endsAt)],
     ]),
-    !boardsAvailable && hint('Players see no boards. Results are still taken, and the server’s log has the cause.'),
+    !boardsAvailable && hint('The players’ or the creatures’ boards are down. Results are still taken, and the server’s log has the cause.'),
   ];
 }
 

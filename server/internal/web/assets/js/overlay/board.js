@@ -93,7 +93,7 @@ function showRows(frame, choice, settings, player) {
     query: player ? FOLLOWING : CREATURES,
     variables: { board: boardInput(choice), rows: settings.rows, ...(player && { player, radius }) },
     onData: ({ board }) => show(board, visibleRows(board.entries.nodes, 'around' in board ? board.around : [], settings, player)),
-  }, 'boardsAvailable', watching.signal);
+  }, player ? 'boardsAvailable' : 'creatureBoardsAvailable', watching.signal);
   return watching;
 }
 
