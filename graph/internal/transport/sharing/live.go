@@ -52,6 +52,7 @@ type Live struct {
 
 	mu     sync.Mutex // also guards the fields of every group and liveQuery, except latest
 	groups map[document.Key]*group
+	joined uint64 // how many subscribers ever have
 }
 
 // A group is the live queries that differ only in their player, and so share their
@@ -164,7 +165,8 @@ func (l *Live) Join(op *document.Operation, to execution.Sink) (leave func()) {
 	}
 	g.lanes[lane]++
 	q.lanes[lane]++
-	s := &subscriber{latest: &q.latest, to: to}
+	l.joined++
+	s := &subscriber{latest: &q.latest, to: to, serial: l.joined}
 	q.joining[s] = struct{}{}
 	g.hurry(q)
 	l.start(g)
