@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 )
 
 const topTenRows = 10
@@ -30,12 +32,20 @@ type fanOut struct {
 	messages [][]byte
 }
 
-// fanOutSpeed sends a top-10 board to a crowd, and then has each baseline send
-// the very same messages to another.
-func (l *league) fanOutSpeed(ctx context.Context, subscribers, updates int) error {
-	ours, err := deliver(ctx, l.node, l.key, subscribers, updates, subscription(topTen), func(c *conn, _ int) error { return l.championWins(c) })
-	if err != nil {
+// A fanOutRound is Pitboard's turn, and those of its two baselines.
+type fanOutRound struct{ ours, bare, peer fanOut }
+
+func (r fanOutRound) ratio() float64 { return r.ours.micros(0) / r.bare.micros(0) }
+
+// fanOutOnce sends a top-10 board to a crowd, and then has each baseline send the very
+// same messages to another. Each server is a new one, so that its memory is the crowd's alone.
+func (l *league) fanOutOnce(ctx context.Context, subscribers, updates int) (r fanOutRound, err error) {
+	err = l.serving(ctx, "fanout", func() (err error) {
+		r.ours, err = deliver(ctx, l.node, l.key, subscribers, updates, subscription(topTen), func(c *conn, _ int) error { return l.championWins(c) })
 		return err
+	})
+	if err != nil {
+		return r, err
 	}
 	replay := func(command string, h handshake) (fanOut, error) {
 		server, err := startSelf(ctx, command)
@@ -44,22 +54,32 @@ func (l *league) fanOutSpeed(ctx context.Context, subscribers, updates int) erro
 		}
 		defer server.stop()
 		return deliver(ctx, server, "", subscribers, updates, h, func(c *conn, update int) error {
-			_, err := c.post(ours.messages[update])
+			_, err := c.post(r.ours.messages[update])
 			return err
 		})
 	}
-	bare, err := replay("broadcast", handshake{})
-	if err != nil {
-		return err
+	if r.bare, err = replay("broadcast", handshake{}); err != nil {
+		return r, err
 	}
-	peer, err := replay("centrifuge", handshake{hello: []string{`{"id":1,"connect":{}}`}})
-	if err != nil {
-		return err
-	}
+	r.peer, err = replay("centrifuge", handshake{hello: []string{`{"id":1,"connect":{}}`}})
+	return r, err
+}
 
-	headline(fmt.Sprintf("top 10 to %d subscribers: CPU against gorilla", subscribers), ours.micros(0)/bare.micros(0), "×", atMost(1.25))
+func (l *league) fanOutSpeed(ctx context.Context, subscribers, updates int) (err error) {
+	rounds := make([]fanOutRound, max(1, l.Rounds))
+	for i := range rounds {
+		if rounds[i], err = l.fanOutOnce(ctx, subscribers, updates); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(rounds, func(a, b fanOutRound) int { return cmp.Compare(a.ratio(), b.ratio()) })
+	median := rounds[len(rounds)/2]
+	ours, bare, peer := median.ours, median.bare, median.peer
+
+	headline(fmt.Sprintf("top 10 to %d subscribers: CPU against gorilla", subscribers), median.ratio(), "×", atMost(1.25))
 	detail("Pitboard", "%v", ours.sample)
 	detail("gorilla", "%v", bare.sample)
+	detail("rounds", "%.2f to %.2f", rounds[0].ratio(), rounds[len(rounds)-1].ratio())
 	headline("the same against Centrifuge", ours.micros(0)/peer.micros(0), "×", atMost(1))
 	detail("Centrifuge", "%v", peer.sample)
 	headline("memory for an idle subscriber", ours.idleBytes/1000, "KB", atMost(40))

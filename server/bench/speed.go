@@ -35,6 +35,8 @@ func (c speedCommand) Run(ctx context.Context) error {
 
 func (c speedCommand) run(ctx context.Context, l *league, name string) error {
 	switch name { // These start nodes of their own.
+	case "fanout":
+		return l.fanOutSpeed(ctx, c.Subscribers, c.Updates)
 	case "strike":
 		return l.strikeSpeed(ctx, c.History)
 	case "replicas":
@@ -45,8 +47,6 @@ func (c speedCommand) run(ctx context.Context, l *league, name string) error {
 
 func (c speedCommand) runOnNode(ctx context.Context, l *league, name string) error {
 	switch name {
-	case "fanout":
-		return l.fanOutSpeed(ctx, c.Subscribers, c.Updates)
 	case "latency":
 		return l.commitToClient(ctx)
 	case "ranks":

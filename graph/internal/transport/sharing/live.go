@@ -77,6 +77,7 @@ type group struct {
 
 type liveQuery struct {
 	player string
+	serial uint64 // its first subscriber's
 	latest atomic.Pointer[update]
 
 	members map[*subscriber]struct{}
@@ -154,9 +155,10 @@ func (l *Live) Join(op *document.Operation, to execution.Sink) (leave func()) {
 		g = &group{key: key, op: op, race: op.Race(), queries: map[string]*liveQuery{}, lanes: lanes{}}
 		l.groups[key] = g
 	}
+	l.joined++
 	q := g.queries[player]
 	if q == nil {
-		q = &liveQuery{player: player, lanes: lanes{}, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
+		q = &liveQuery{player: player, serial: l.joined, lanes: lanes{}, members: map[*subscriber]struct{}{}, joining: map[*subscriber]struct{}{}}
 		if personal && l.cfg.Touched != nil {
 			q.touched, q.untouch = l.cfg.Touched(player)
 		}
@@ -165,7 +167,6 @@ func (l *Live) Join(op *document.Operation, to execution.Sink) (leave func()) {
 	}
 	g.lanes[lane]++
 	q.lanes[lane]++
-	l.joined++
 	s := &subscriber{latest: &q.latest, to: to, serial: l.joined}
 	q.joining[s] = struct{}{}
 	g.hurry(q)

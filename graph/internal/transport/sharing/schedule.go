@@ -1,6 +1,10 @@
 package sharing
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // This file decides when each live query runs. All of it needs Live.mu.
 
@@ -26,6 +30,7 @@ func (l *Live) refresh(g *group) {
 func (l *Live) schedule(g *group) {
 	rested := time.Now().Add(-min(l.cfg.Rest, l.cfg.Gap*time.Duration(len(g.queries)/queriesPerGap)))
 	resting := false
+	var due []*liveQuery
 	for _, q := range g.queries {
 		select {
 		case <-q.touched:
@@ -37,8 +42,13 @@ func (l *Live) schedule(g *group) {
 		case q.ranAt.After(rested):
 			resting = true
 		default:
-			g.ordinary.push(q, q.lanes.smallestIn(g.lanes))
+			due = append(due, q)
 		}
+	}
+	// The order is that of a broadcast, for the same reason.
+	slices.SortFunc(due, func(a, b *liveQuery) int { return cmp.Compare(a.serial, b.serial) })
+	for _, q := range due {
+		g.ordinary.push(q, q.lanes.smallestIn(g.lanes))
 	}
 	if resting {
 		l.scheduleIn(g, l.cfg.Gap*3/2) // While boards keep changing, the next refresh comes first.
