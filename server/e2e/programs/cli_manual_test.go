@@ -105,7 +105,12 @@ func TestTheManualListsEveryMetric(t *testing.T) {
 		t.Fatal(err)
 	}
 	declared := regexp.MustCompile(`# TYPE \S+`).FindAllString(string(metrics), -1)
-	wantSameNames(t, `pitboard_[a-z_]+`, manualPage(t, "operating.md"), strings.Join(declared, "\n"))
+	manual, program := manualPage(t, "operating.md"), strings.Join(declared, "\n")
+	// The manual lists the players' series, and says how the creatures' are named.
+	asPlayers := strings.NewReplacer("pitboard_creatures_", "pitboard_").Replace
+	wantSameNames(t, `pitboard_[a-z_]+`, asPlayers(manual), asPlayers(program))
+	asCreatures := strings.NewReplacer("pitboard_boards_", "pitboard_creatures_boards_", "pitboard_projector_", "pitboard_creatures_projector_").Replace
+	wantSameNames(t, `pitboard_creatures_[a-z_]+`, asCreatures(manual), program)
 }
 
 func wantSameNames(t *testing.T, pattern, manual, actual string) {
