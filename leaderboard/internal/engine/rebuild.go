@@ -98,12 +98,12 @@ func (p *projector) rest(ctx context.Context, more bool) error {
 
 // endScan stops the scan, if there is one, and returns its failure.
 func (p *projector) endScan() error {
-	s := p.scan
-	if p.scan = nil; s == nil {
+	if p.scan == nil {
 		return nil
 	}
-	s.stop()
-	return s.err
+	err := p.scan.stop()
+	p.scan = nil
+	return err
 }
 
 // continueFilling returns a batch's commands for a generation that is being filled. The scan

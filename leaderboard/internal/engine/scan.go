@@ -5,7 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -19,11 +20,10 @@ const (
 // A scan reads a whole family from the database, on a goroutine of its own, and
 // turns it into the commands that fill an empty generation.
 type scan struct {
-	// runs is closed after the last run, or after a failure, which is then in err.
+	// runs is closed after the last run, or after a failure.
 	runs chan run
-	err  error
-	// stop returns when the scan has ended.
-	stop func()
+	// stop returns when the scan has ended, with its failure.
+	stop func() error
 }
 
 // A run is the commands for some of the subjects.
@@ -40,11 +40,11 @@ func (r run) cut(share int) (first, rest run) {
 
 func (p *projector) startScan(ctx context.Context, generation int64) *scan {
 	ctx, cancel := context.WithCancel(ctx)
-	var scanning sync.WaitGroup
-	s := &scan{runs: make(chan run), stop: func() { cancel(); scanning.Wait() }}
-	scanning.Go(func() {
+	var scanning errgroup.Group
+	s := &scan{runs: make(chan run), stop: func() error { cancel(); return scanning.Wait() }}
+	scanning.Go(func() error {
 		defer close(s.runs)
-		s.err = p.scanInto(ctx, generation, s.runs)
+		return p.scanInto(ctx, generation, s.runs)
 	})
 	return s
 }
