@@ -68,6 +68,8 @@ func TestTheManualsPayoutServicePaysWhenFinalAndSettlesARevision(t *testing.T) {
 	c.Clock.Advance(2 * time.Hour)
 	wantLines(t, "the payout", transfers(4), "tournament:cup 0 500", "a failure", "tournament:cup 1 300", "tournament:cup 2 100")
 
+	// The winner's place now names nobody, which is no reason to take their prize back.
+	c.Must(`mutation($player: ID!) { erasePlayer(player: $player) { __typename } }`, apitest.Vars{"player": c.players[0]})
 	c.Correct(apitest.StrikePlayer, apitest.Correction("cheat", apitest.Vars{"player": c.players[1]}))
 	wantLines(t, "the difference", transfers(3), "tournament:cup 2 200", "tournament:cup 3 100", "tournament:cup 1 -300")
 }
