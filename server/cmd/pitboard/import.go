@@ -62,7 +62,7 @@ type importQuestionsCommand struct {
 	importFlags
 	keyFlags
 
-	Verified bool `help:"Mark the questions as verified. Rated rounds ask no others."`
+	Verified bool `help:"Mark the questions as verified. No round asks any other."`
 	Replace  bool `help:"Let a question take the id of an unrelated one on the server."`
 }
 
@@ -70,7 +70,7 @@ func (importQuestionsCommand) Help() string {
 	return `A CSV file has a row for each question, under these headers:
 
 	prompt, correct, wrong_1 (up to wrong_7) or options, difficulty
-	optional: id, marque, fact, chapter, verified
+	optional: id, explanation, marque, fact, chapter, verified
 
 The whole file is checked first. Importing it again changes nothing.`
 }
