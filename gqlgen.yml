@@ -218,6 +218,7 @@ models:
       Stored: { type: github.com/pitboard/pitboard/domain/quiz.Question }
     fields:
       marque: *resolver
+      shown: *resolver
       answerCount: *resolver
       correctRate: *resolver
       optionShares: *resolver

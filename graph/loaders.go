@@ -60,6 +60,7 @@ type loaders struct {
 	challenge     *loader[string, *play.Challenge]
 	challengeOf   *loader[string, *string]
 	attempt       *loader[play.Attempt, *string]
+	shown         *loader[string, bool]
 	tally         *loader[string, quiz.Tally]
 	reportCount   *loader[string, *int32]
 	reports       *loader[domain.Page[string, int64], []play.QuestionReport]
@@ -123,6 +124,7 @@ func newLoaders(cfg Config) loaders {
 		challenge:     byKey(league.Rounds.Challenges),
 		challengeOf:   byKey(league.Rounds.ChallengesOf),
 		attempt:       byKey(league.Rounds.Attempts),
+		shown:         inOrder(league.Bank.Shown),
 		tally:         inOrder(league.Bank.Tallies),
 		reportCount:   byKey(league.Rounds.ReportCounts),
 		reports:       inOrder(league.Rounds.WaitingReports),

@@ -58,6 +58,7 @@ func (r mutationResolver) UpsertQuestions(
 			ID: in.ID, Prompt: in.Prompt, Options: in.Options, CorrectOption: int(in.CorrectOption), Estimate: quiz.Estimate(in.Estimate),
 			Fact: valueOr(in.Fact, ""), MarqueName: valueOr(in.Marque, ""), Chapter: valueOr(in.Chapter, ""),
 			Verified: in.Verified, Retired: in.Retired, Explanation: valueOr(in.Explanation, ""),
+			EarlierAnswers: quiz.EarlierAnswers(valueOr(in.EarlierAnswers, "")),
 		}
 	}), keepEdits)
 	if err != nil {
@@ -71,7 +72,7 @@ func (r mutationResolver) EditQuestions(ctx context.Context, edits []*model.Edit
 		return play.QuestionChange{
 			ID: in.ID, Prompt: in.Prompt, Options: in.Options, CorrectOption: intOrNil(in.CorrectOption), Estimate: (*quiz.Estimate)(in.Estimate),
 			Fact: sentText(in.Fact), MarqueName: sentText(in.Marque), Chapter: sentText(in.Chapter), Verified: in.Verified, Retired: in.Retired,
-			Explanation: sentText(in.Explanation),
+			Explanation: sentText(in.Explanation), EarlierAnswers: quiz.EarlierAnswers(valueOr(in.EarlierAnswers, "")),
 		}, domain.CheckID("id", in.ID)
 	})
 	if err != nil {

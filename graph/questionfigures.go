@@ -8,6 +8,10 @@ import (
 	"github.com/pitboard/pitboard/graph/internal/model"
 )
 
+func (r questionResolver) Shown(ctx context.Context, q *model.Question) (bool, error) {
+	return r.load.shown.get(ctx, q.ID)
+}
+
 func (r questionResolver) AnswerCount(ctx context.Context, q *model.Question) (int32, error) {
 	f, err := r.figures(ctx, q)
 	return int32(min(f.Answers, math.MaxInt32)), err

@@ -18,7 +18,7 @@ const (
 )
 
 // QuestionEdit is a question as its writer sends it. Explanation, Fact,
-// MarqueName and Chapter may be blank.
+// MarqueName, Chapter and EarlierAnswers may be blank.
 type QuestionEdit struct {
 	ID, Prompt, Explanation   string
 	Options                   []string
@@ -26,6 +26,7 @@ type QuestionEdit struct {
 	Estimate                  quiz.Estimate
 	Fact, MarqueName, Chapter string
 	Verified, Retired         bool
+	EarlierAnswers            quiz.EarlierAnswers
 }
 
 // Questions checks a batch of edits. It returns them as new questions, and the

@@ -20,6 +20,7 @@ type QuestionChange struct {
 	Estimate                  *quiz.Estimate
 	Fact, MarqueName, Chapter *string
 	Verified, Retired         *bool
+	EarlierAnswers            quiz.EarlierAnswers
 }
 
 // ChangeQuestions applies a batch of changes to the stored questions, and returns what [Questions] does.
@@ -50,6 +51,11 @@ func Replace(r *domain.Rules, stored quiz.Question, sent quiz.Content) quiz.Ques
 // Import returns what is to be stored of a question that is imported over a stored one. A field
 // that is sent as it was last time keeps any edit since, so that importing a bank again undoes no repair.
 func Import(r *domain.Rules, stored quiz.Question, sent quiz.Content) quiz.Question {
+	return revise(r, stored, Merge(stored, sent), sent)
+}
+
+// Merge returns the content that [Import] stores.
+func Merge(stored quiz.Question, sent quiz.Content) quiz.Content {
 	last, is, merged := *cmp.Or(stored.Imported, &stored.Content), stored.Content, sent
 	merged.Prompt = latest(sent.Prompt, last.Prompt, is.Prompt)
 	merged.Explanation = latest(sent.Explanation, last.Explanation, is.Explanation)
@@ -67,7 +73,7 @@ func Import(r *domain.Rules, stored quiz.Question, sent quiz.Content) quiz.Quest
 	if key := slices.Index(options, latest(sent.RightAnswer(), last.RightAnswer(), is.RightAnswer())); key >= 0 {
 		merged.Options, merged.CorrectOption = options, key
 	}
-	return revise(r, stored, merged, sent)
+	return merged
 }
 
 // latest returns a field as it is sent if that is news, and otherwise as it is stored.
@@ -81,13 +87,21 @@ func latest[T comparable](sent, last, stored T) T {
 // revise returns a stored question with other content, and the difficulty that it takes if it has learned none.
 func revise(r *domain.Rules, was quiz.Question, content, imported quiz.Content) quiz.Question {
 	q := quiz.Question{ID: was.ID, Content: content, KeyVersion: was.KeyVersion, Difficulty: r.Quiz.StartingDifficulty(content.Estimate)}
-	if content.MovesKey(was.Content) {
-		q.KeyVersion++
-	}
 	if !reflect.DeepEqual(content, imported) {
 		q.Imported = &imported
 	}
 	return q
+}
+
+// VoidsAnswers reports whether an edit of a question that players have been shown voids their answers. It refuses one that leaves that open.
+func VoidsAnswers(was, is quiz.Question, said quiz.EarlierAnswers) (bool, error) {
+	earlier := is.EarlierAnswers(was.Content, said)
+	if earlier == "" {
+		return false, domain.Invalid("earlierAnswers", "players have been asked this question, and its right answer would change from %q to %q; "+
+			"say whether their answers stand, as after a respelling, or are void, since the key was wrong; set earlierAnswers to KEEP or VOID",
+			was.RightAnswer(), is.RightAnswer())
+	}
+	return earlier == quiz.VoidAnswers, nil
 }
 
 func (c QuestionChange) apply(q quiz.Question) (QuestionEdit, error) {

@@ -1,11 +1,10 @@
 package quiz
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Content is what an editor says of a question. Its JSON form is stored.
@@ -32,7 +31,7 @@ type Question struct {
 	// Imported is the content as it was last imported, or else as it was added, if it has been edited since.
 	Imported   *Content
 	Difficulty Difficulty
-	// KeyVersion counts the edits that have moved the key to another option.
+	// KeyVersion counts the edits that have voided the earlier answers.
 	KeyVersion int
 	// VoidedBy numbers the correction that voided the question, until its wording or its key is edited.
 	VoidedBy int64
@@ -44,41 +43,33 @@ func (c Content) InPlay() bool { return c.Verified && !c.Retired }
 // RightAnswer returns the text of the right option.
 func (c Content) RightAnswer() string { return c.Options[c.CorrectOption] }
 
-// MovesKey reports whether an edit says that the right answer was another. Putting the options in another order
-// does not, nor does mending the right one's spelling, nor rewriting the prompt and the options alike, as a translation does.
-func (c Content) MovesKey(was Content) bool {
-	old, key := was.RightAnswer(), c.RightAnswer()
-	if slices.Contains(c.Options, old) || slices.Contains(was.Options, key) {
-		return key != old
-	}
-	rewritten := !Respells(c.Prompt, was.Prompt) &&
-		slices.ContainsFunc(was.Options, func(o string) bool { return o != old && !slices.Contains(c.Options, o) })
-	return !rewritten && !Respells(key, old)
-}
+// EarlierAnswers is what an edit does to the answers that were given before it. It is empty while that is not known.
+type EarlierAnswers string
 
-// What no slip excuses.
-var (
-	// figures matches a number with its sign, or a symbol.
-	figures = regexp.MustCompile(`(^-)?\d+(\.\d+)?|[\pS%#]`)
-	// codes matches a short word in capitals, such as RWD or III, in which each letter tells.
-	codes = regexp.MustCompile(`\b[A-Z]{1,4}\b`)
+// The answers stand, or their key was wrong.
+const (
+	KeepAnswers EarlierAnswers = "KEEP"
+	VoidAnswers EarlierAnswers = "VOID"
 )
 
-// Respells reports whether two texts have the same numbers, symbols, codes and words, but for case, accents, punctuation and slips of typing.
-func Respells(is, was string) bool {
-	a, b := strings.Split(MarqueID(is), "-"), strings.Split(MarqueID(was), "-")
-	coded := codes.FindAllString(is+" "+was, -1)
-	alike := func(x, y string) bool {
-		return x == y || !slices.Contains(coded, strings.ToUpper(x)) && !slices.Contains(coded, strings.ToUpper(y)) && slipApart(x, y)
+// EarlierAnswers returns what an edit does to the answers given to a question as it was. That is what its editor
+// has said, or else what the edit proves. A likeness proves nothing: Lotsu for Lotus is a slip, and Gambia for Zambia is not.
+func (c Content) EarlierAnswers(was Content, said EarlierAnswers) EarlierAnswers {
+	old, key := was.RightAnswer(), c.RightAnswer()
+	switch {
+	case c.Prompt == was.Prompt && key == old && slices.Equal(c.Options, was.Options):
+		return KeepAnswers // An edit that is sent again voids no more.
+	case said != "":
+		return said
+	case readAlike(key, old):
+		return KeepAnswers
+	case readAlike(c.Prompt, was.Prompt) && (slices.Contains(c.Options, old) || slices.Contains(was.Options, key)):
+		return VoidAnswers // To the same question, what was right is wrong, or what was wrong is right.
 	}
-	return slices.Equal(figures.FindAllString(is, -1), figures.FindAllString(was, -1)) &&
-		(strings.Join(a, "") == strings.Join(b, "") || slices.EqualFunc(a, b, alike))
+	return ""
 }
 
-// slipApart allows two words a wrong letter in three, up to two, or a pair of letters that have changed places. One may be a letter longer.
-func slipApart(is, was string) bool {
-	a, b, apart := []rune(is), []rune(was), levenshtein.ComputeDistance(is, was)
-	slices.Sort(a)
-	slices.Sort(b)
-	return apart <= 2 && max(len(a)-len(b), len(b)-len(a)) <= 1 && (3*apart <= len(a) || slices.Equal(a, b))
+// readAlike reports whether two texts look the same on a page. Case, accents and signs all tell, as in mW and MW.
+func readAlike(a, b string) bool {
+	return slices.Equal(strings.Fields(norm.NFC.String(a)), strings.Fields(norm.NFC.String(b)))
 }

@@ -16,40 +16,32 @@ func keyed(text string) quiz.Content {
 	return quiz.Content{Prompt: prompt, Options: strings.Split(strings.Replace(text, "*", "", 1), ","), CorrectOption: key}
 }
 
-func TestOnlyAnotherRightAnswerMovesTheKey(t *testing.T) {
+func TestAnEditVoidsTheEarlierAnswersIfItSaysSoOrProvesTheirKeyWrong(t *testing.T) {
+	const keep, void, unknown = quiz.KeepAnswers, quiz.VoidAnswers, quiz.EarlierAnswers("")
 	for _, c := range []struct {
-		was, is string
-		moves   bool
+		was, is    string
+		said, want quiz.EarlierAnswers
 	}{
-		{"Lotus*,Fiat,Saab", "Lotus,Fiat*,Saab", true},
-		{"Lotus*,Fiat,Saab", "Fiat*,Saab", true},
-		{"Lotus*,Fiat,Saab", "Tatra*,Lotus,Saab", true},
-		{"Lotsu*,Fait,Saab", "Lotus,Fiat*,Saab", true},
-		{"Lotus*,Fiat,Saab", "Saab,Lotus*,Tatra", false},
-		{"Lotsu*,Fiat,Saab", "Fiat,Lotus*,Saab", false},
-		{"Fait,Lotsu*,Saab", "Lotus*,Fiat,Saab", false},
-		{"Landrover*,Fiat", "Land Rover*,Fiat", false},
-		{"citroen*,Fiat", "Citroën*,Fiat", false},
-		{"Lamborgini Mura*,Fiat", "Lamborghini Miura*,Fiat", false},
-		{"Lotus*,Fiat,Saab", "Tatra*,Fiat,Saab", true},
-		{"Lotus*,Fiat|Who built it?", "Tatra*,Fiat|Which marque made it?", true},
-		{"Lotus*,Fiat|Who biult it?", "Tatra*,Saab|Who built it?", true},
-		{"1963*,1980,1990", "1964*,1980,1990", true},
-		{"1.5 litres*,2 litres", "15 litres*,2 litres", true},
-		{"-40*,0", "40*,0", true},
-		{"€*,¥", "£*,¥", true},
-		{"東京*,大阪", "京都*,大阪", true},
-		{"Oversteer*,Grip", "Understeer*,Grip", true},
-		{"SOHC*,OHV", "DOHC*,OHV", true},
-		{"Mk IV*,Mk I", "Mk VI*,Mk I", true},
-		{"Austria*,Italy", "Australia*,Italy", true},
-		{"Bmw*,Fiat", "BMW*,Fiat", false},
-		{"FERARI GT*,FIAT", "FERRARI GT*,FIAT", false},
-		{"Type A*,Type C", "Type B*,Type C", true},
-		{"Germany*,Italy,Japan|Where?", "Deutschland*,Italien,Japan|Wo?", false},
+		{"Lotus*,Fiat,Saab", "Lotus,Fiat*,Saab", unknown, void},
+		{"Lotus*,Fiat,Saab", "Fiat*,Saab", unknown, void},
+		{"Lotus*,Fiat,Saab", "Tatra*,Lotus,Saab", unknown, void},
+		{"Lotus*,Fiat,Saab", "Saab,Lotus*,Tatra", unknown, keep},
+		{"Lotus*,Fiat|Who biult it?", "Lotus*,Fiat|Who built it?", unknown, keep},
+		{"Citroe\u0308n\u00a0DS *,Fiat", "Citroën DS*,Fiat", unknown, keep},
+		{"Gambia*,Kenya", "Zambia*,Kenya", unknown, unknown},
+		{"Lotsu*,Fiat", "Fiat,Lotus*", unknown, unknown},
+		{"1 mW*,1 kW", "1 MW*,1 kW", unknown, unknown},
+		{"-40*,0", "40*,0", unknown, unknown},
+		{"ano*,mes", "año*,mes", unknown, unknown},
+		{"Germany*,Italy|Where?", "Deutschland*,Italien|Wo?", unknown, unknown},
+		{"100*,160|In km/h?", "62*,100|In mph?", unknown, unknown},
+		{"Gambia*,Kenya", "Zambia*,Kenya", void, void},
+		{"Lotsu*,Fiat", "Lotus*,Fiat", keep, keep},
+		{"Gambia*,Kenya|Lusaka?", "Gambia*,Kenya|Banjul?", void, void},
+		{"Zambia*,Kenya", "Zambia*,Kenya", void, keep},
 	} {
-		if got := keyed(c.is).MovesKey(keyed(c.was)); got != c.moves {
-			t.Errorf("from %s to %s moves the key: %v", c.was, c.is, got)
+		if got := keyed(c.is).EarlierAnswers(keyed(c.was), c.said); got != c.want {
+			t.Errorf("from %s to %s, with %q said: got %q, want %q", c.was, c.is, c.said, got, c.want)
 		}
 	}
 }

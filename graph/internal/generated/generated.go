@@ -325,6 +325,7 @@ type QueryResolver interface {
 type QuestionResolver interface {
 	Marque(ctx context.Context, obj *model.Question) (*model.Marque, error)
 
+	Shown(ctx context.Context, obj *model.Question) (bool, error)
 	AnswerCount(ctx context.Context, obj *model.Question) (int32, error)
 	CorrectRate(ctx context.Context, obj *model.Question) (*float64, error)
 	OptionShares(ctx context.Context, obj *model.Question) ([]float64, error)
@@ -917,7 +918,7 @@ type Mutation {
 
   """
   Adds or edits questions. An edit keeps the learned difficulty, unless it changes the right answer.
-  One that changes the right answer, beyond its spelling, voids the answers given under the old key.
+  One that mends a wrong key voids the answers given under it: see ` + "`" + `EarlierAnswers` + "`" + `.
   """
   upsertQuestions(
     questions: [QuestionInput!]!
@@ -2427,6 +2428,8 @@ type Question {
   voided: Boolean!
   "The question as it was last sent with ` + "`" + `keepEdits` + "`" + `, or else added. Null unless it has been edited since."
   imported: ImportedQuestion
+  "A player has been asked it."
+  shown: Boolean!
   "The answers that counted, or did until the question was voided, while it had this right answer."
   answerCount: Int!
   "The share of those that were right, from 0 to 1. Null if there are none."
@@ -2487,6 +2490,19 @@ input QuestionInput {
   verified: Boolean! = false
   "A retired question is no longer asked."
   retired: Boolean! = false
+  earlierAnswers: EarlierAnswers
+}
+
+"""
+What an edit of a prompt, options or a key does to the answers given before it. Left out, they stand if the right
+answer keeps its text, and are void if under the same prompt a right option becomes wrong, or a wrong one right.
+Any other edit of a question that has been ` + "`" + `shown` + "`" + ` must say.
+"""
+enum EarlierAnswers {
+  "They stand, as after a respelling or a translation."
+  KEEP
+  "Their key was wrong, so a correction voids them."
+  VOID
 }
 
 "A field that is left out stays as it is. Null clears ` + "`" + `fact` + "`" + `, ` + "`" + `marque` + "`" + ` and ` + "`" + `chapter` + "`" + `, and leaves any other field alone."
@@ -2504,6 +2520,7 @@ input EditQuestionInput {
   chapter: String
   verified: Boolean
   retired: Boolean
+  earlierAnswers: EarlierAnswers
 }
 
 type UpsertQuestionsPayload {
@@ -4598,6 +4615,8 @@ func (ec *executionContext) childFields_Question(ctx context.Context, field grap
 		return ec.fieldContext_Question_voided(ctx, field)
 	case "imported":
 		return ec.fieldContext_Question_imported(ctx, field)
+	case "shown":
+		return ec.fieldContext_Question_shown(ctx, field)
 	case "answerCount":
 		return ec.fieldContext_Question_answerCount(ctx, field)
 	case "correctRate":
@@ -28025,6 +28044,29 @@ func (ec *executionContext) fieldContext_Question_imported(_ context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _Question_shown(ctx context.Context, field graphql.CollectedField, obj *model.Question) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Question_shown(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Question().Shown(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Question_shown(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Question", field, true, true, "Boolean")
+}
+
 func (ec *executionContext) _Question_answerCount(ctx context.Context, field graphql.CollectedField, obj *model.Question) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -37898,7 +37940,7 @@ func (ec *executionContext) unmarshalInputEditQuestionInput(ctx context.Context,
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "prompt", "options", "correctOption", "explanation", "estimate", "fact", "marque", "chapter", "verified", "retired"}
+	fieldsInOrder := [...]string{"id", "prompt", "options", "correctOption", "explanation", "estimate", "fact", "marque", "chapter", "verified", "retired", "earlierAnswers"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -37982,6 +38024,13 @@ func (ec *executionContext) unmarshalInputEditQuestionInput(ctx context.Context,
 				return it, err
 			}
 			it.Retired = data
+		case "earlierAnswers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("earlierAnswers"))
+			data, err := ec.unmarshalOEarlierAnswers2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐEarlierAnswers(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.EarlierAnswers = data
 		}
 	}
 	return it, nil
@@ -38597,7 +38646,7 @@ func (ec *executionContext) unmarshalInputQuestionInput(ctx context.Context, obj
 		asMap["retired"] = false
 	}
 
-	fieldsInOrder := [...]string{"id", "prompt", "options", "correctOption", "explanation", "estimate", "fact", "marque", "chapter", "verified", "retired"}
+	fieldsInOrder := [...]string{"id", "prompt", "options", "correctOption", "explanation", "estimate", "fact", "marque", "chapter", "verified", "retired", "earlierAnswers"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -38681,6 +38730,13 @@ func (ec *executionContext) unmarshalInputQuestionInput(ctx context.Context, obj
 				return it, err
 			}
 			it.Retired = data
+		case "earlierAnswers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("earlierAnswers"))
+			data, err := ec.unmarshalOEarlierAnswers2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐEarlierAnswers(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.EarlierAnswers = data
 		}
 	}
 	return it, nil
@@ -45414,6 +45470,12 @@ func (ec *executionContext) _Question(ctx context.Context, sel ast.SelectionSet,
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "shown":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Question_shown(ctx, field, obj)
+				})
 		case "answerCount":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -53090,6 +53152,22 @@ func (ec *executionContext) unmarshalODivision2ᚖgithubᚗcomᚋpitboardᚋpitb
 }
 
 func (ec *executionContext) marshalODivision2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐDivision(ctx context.Context, sel ast.SelectionSet, v *model.Division) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
+}
+
+func (ec *executionContext) unmarshalOEarlierAnswers2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐEarlierAnswers(ctx context.Context, v any) (*model.EarlierAnswers, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(model.EarlierAnswers)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOEarlierAnswers2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐEarlierAnswers(ctx context.Context, sel ast.SelectionSet, v *model.EarlierAnswers) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -403,10 +403,11 @@ type EditQuestionInput struct {
 	Estimate      *Difficulty                `json:"estimate,omitempty"`
 	Fact          graphql.Omittable[*string] `json:"fact,omitempty"`
 	// The marque's name. A new name creates the marque.
-	Marque   graphql.Omittable[*string] `json:"marque,omitempty"`
-	Chapter  graphql.Omittable[*string] `json:"chapter,omitempty"`
-	Verified *bool                      `json:"verified,omitempty"`
-	Retired  *bool                      `json:"retired,omitempty"`
+	Marque         graphql.Omittable[*string] `json:"marque,omitempty"`
+	Chapter        graphql.Omittable[*string] `json:"chapter,omitempty"`
+	Verified       *bool                      `json:"verified,omitempty"`
+	Retired        *bool                      `json:"retired,omitempty"`
+	EarlierAnswers *EarlierAnswers            `json:"earlierAnswers,omitempty"`
 }
 
 // A field that is left out stays as it is. For a series, the times are those of its first edition.
@@ -829,7 +830,8 @@ type QuestionInput struct {
 	// Only a verified question is asked.
 	Verified bool `json:"verified"`
 	// A retired question is no longer asked.
-	Retired bool `json:"retired"`
+	Retired        bool            `json:"retired"`
+	EarlierAnswers *EarlierAnswers `json:"earlierAnswers,omitempty"`
 }
 
 type QuestionPayload struct {
@@ -2167,6 +2169,66 @@ func (e *Division) UnmarshalJSON(b []byte) error {
 }
 
 func (e Division) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// What an edit of a prompt, options or a key does to the answers given before it. Left out, they stand if the right
+// answer keeps its text, and are void if under the same prompt a right option becomes wrong, or a wrong one right.
+// Any other edit of a question that has been `shown` must say.
+type EarlierAnswers string
+
+const (
+	// They stand, as after a respelling or a translation.
+	EarlierAnswersKeep EarlierAnswers = "KEEP"
+	// Their key was wrong, so a correction voids them.
+	EarlierAnswersVoid EarlierAnswers = "VOID"
+)
+
+var AllEarlierAnswers = []EarlierAnswers{
+	EarlierAnswersKeep,
+	EarlierAnswersVoid,
+}
+
+func (e EarlierAnswers) IsValid() bool {
+	switch e {
+	case EarlierAnswersKeep, EarlierAnswersVoid:
+		return true
+	}
+	return false
+}
+
+func (e EarlierAnswers) String() string {
+	return string(e)
+}
+
+func (e *EarlierAnswers) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = EarlierAnswers(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid EarlierAnswers", str)
+	}
+	return nil
+}
+
+func (e EarlierAnswers) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *EarlierAnswers) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e EarlierAnswers) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

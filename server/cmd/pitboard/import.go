@@ -64,6 +64,9 @@ type importQuestionsCommand struct {
 
 	Verified bool `help:"Mark the questions as verified. No round asks any other."`
 	Replace  bool `help:"Let a question take the id of an unrelated one on the server."`
+
+	KeepAnswers []string `sep:"none" placeholder:"ID" help:"A question whose earlier answers stand, as after a respelling. The id * is every one in doubt."`
+	VoidAnswers []string `sep:"none" placeholder:"ID" help:"A question whose earlier answers are void, since its key was wrong. The id * is every one in doubt."`
 }
 
 func (importQuestionsCommand) Help() string {
@@ -76,7 +79,9 @@ The whole file is checked first. Importing it again changes nothing.`
 }
 
 func (c importQuestionsCommand) Run(ctx context.Context) error {
-	return c.send(ctx, importer.Questions, importer.Options{Verified: c.Verified, Replace: c.Replace, Key: c.Key})
+	return c.send(ctx, importer.Questions, importer.Options{
+		Verified: c.Verified, Replace: c.Replace, Key: c.Key, KeepAnswers: c.KeepAnswers, VoidAnswers: c.VoidAnswers,
+	})
 }
 
 type importAnswersCommand struct {

@@ -127,6 +127,9 @@ test('a question with a wrong key is found and voided, and its players are refun
 
   await press(page, 'Edit');
   await answer(page, { 'Text of option 1': 'A. C. B. Chapman', 'Text of option 3': 'Ettore Bugatti' }, 'Save');
+  await sees(page, /would change from "Colin Chapman" to "A. C. B. Chapman"; say whether their answers stand.*the key was wrong\.$/);
+  await page.getByLabel('The answers given so far').selectOption('KEEP');
+  await answer(page, {}, 'Save');
   await sees(page, 'A. C. B. Chapman Marked right');
   await press(page, 'Edit');
   await page.getByLabel('Option 3 is right').check();

@@ -67,6 +67,27 @@ func TestUnknownQuestionsAreFaultsOrPlaceholders(t *testing.T) {
 
 	imported(t, node, importer.Questions, twoQuestions, importer.Options{Verified: true}, "imported 2 questions")
 	shows(t, questionOf(node, "ds", "prompt retired"), `{"prompt":"Who built the DS?","retired":false}`)
+	shows(t, node.Must(`{ corrections { nodes { id } } }`, nil).Get("corrections.nodes"), "[]")
+}
+
+func TestAnImportThatRewordsARightAnswerMustSayWhetherItsKeyWasWrong(t *testing.T) {
+	t.Parallel()
+	node := apitest.Start(t)
+	const bank = "id,prompt,correct,wrong_1,difficulty\n" +
+		"lusaka,Where is Lusaka?,Gambia,Kenya,easy\nelan,Who built the Elan?,Lotsu,Fiat,easy\nunasked,Who built the 99?,Sab,Fiat,easy\n"
+	imported(t, node, importer.Questions, bank, importer.Options{Verified: true}, "imported 3 questions")
+	imported(t, node, importer.Answers, "player,question,correct\nada,lusaka,0\nada,elan,1\n", importer.Options{}, "imported 1 round")
+
+	mended := strings.NewReplacer("Gambia", "Zambia", "Lotsu", "Lotus", "Sab", "Saab").Replace(bank)
+	lines, message := refusedFile(t, node, importer.Questions, mended, importer.Options{})
+	wantLines(t, lines, 2, 3)
+	mentions(t, message, `from "Gambia" to "Zambia"`, "--keep-answers 'lusaka'", "--void-answers 'lusaka'")
+	shows(t, questionOf(node, "unasked", "options"), `{"options":["Sab","Fiat"]}`)
+
+	said := importer.Options{VoidAnswers: []string{"lusaka"}, KeepAnswers: []string{"*"}}
+	imported(t, node, importer.Questions, mended, said, "imported 3 questions; 0 new and 3 edited")
+	imported(t, node, importer.Questions, mended, said, "imported 0 questions; 3 already on the server")
+	shows(t, node.Must(`{ corrections { nodes { kind questionId } } }`, nil).Get("corrections.nodes"), `[{"kind":"VOID_OLD_KEY","questionId":"lusaka"}]`)
 }
 
 func TestAnswersOfDeletedPlayersAreLeftOutAndOldOnesWarnedOf(t *testing.T) {

@@ -81,7 +81,7 @@ func TestFiguresFollowTheAnswersThatCountThroughEditsVoidingAndDeletion(t *testi
 	expect.Same(t, "after a chosen option went", l.figures("q"), "4 0.25 [1,0] null")
 	l.edit("q", "correctOption", 1)
 	expect.Same(t, "under another key", l.figures("q"), "0 null [0,0] null")
-	l.upsert(question("q"))
+	l.upsert(question("q", "earlierAnswers", "VOID"))
 	expect.Same(t, "as it first was", l.figures("q"), want)
 }
 

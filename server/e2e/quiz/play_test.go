@@ -149,7 +149,7 @@ func TestEditingTheBankDoesNotChangeAQuestionOnShow(t *testing.T) {
 	l.stock("q", 3)
 	ada := l.player("Ada")
 	round := ada.next(ada.start("PRACTICE"))
-	l.stock("q", 3, "options", []string{"yes", "no"}, "retired", true)
+	l.stock("q", 3, "options", []string{"yes", "no"}, "retired", true, "earlierAnswers", "KEEP")
 	l.Clock.Advance(time.Second)
 	expect.Same(t, "the answer", ada.Must(answerQuestion, choice(round, "right")).Get("answerQuestion.answer"), `{"correct":true,"notCounted":null}`)
 

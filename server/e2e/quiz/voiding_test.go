@@ -84,7 +84,7 @@ func TestMovingAKeyVoidsOnlyTheAnswersGivenUnderTheOldOne(t *testing.T) {
 	l.upsert(question("q", "options", []string{"right", "wrnog"}), question("unplayed", "retired", true))
 	harmed, spelled, waiting, later := l.player("Harmed"), l.player("Spelled"), l.player("Waiting"), l.player("Later")
 	harmed.finish(harmed.start("PRACTICE"))
-	l.edit("q", "options", []string{"wrong", "right"}, "correctOption", 0)
+	l.edit("q", "options", []string{"wrong", "right"}, "correctOption", 0, "earlierAnswers", "KEEP")
 	l.edit("unplayed", "correctOption", 0)
 	expect.Same(t, "after mending the spelling", []any{l.corrections(), harmed.lastReasons()}, "[[] [null]]")
 	spelled.play(spelled.start("PRACTICE"), "0")
@@ -101,6 +101,33 @@ func TestMovingAKeyVoidsOnlyTheAnswersGivenUnderTheOldOne(t *testing.T) {
 	expect.Same(t, "under the new one", later.lastReasons(), "[null]")
 	near(t, "her rating", later.me(`{ quiz { rating } }`).Get("quiz.rating").Float(), 1500+173.72*0.25)
 	expect.Same(t, "the question", l.Must(`{ question(id: "q") { retired voided } }`, nil).Get("question"), `{"retired":false,"voided":false}`)
+	l.WantRatingsToFollow()
+}
+
+func TestAnEditThatRewordsTheRightAnswerMustSayWhetherItsKeyWasWrong(t *testing.T) {
+	l := start(t)
+	keyed := func(right string, more ...any) vars {
+		return question("q", append([]any{"options", []string{"Kenya", right}}, more...)...)
+	}
+	l.upsert(keyed("Gambai"))
+	l.upsert(keyed("Gambia")) // Nobody has been asked it.
+	ada, bob := l.player("Ada"), l.player("Bob")
+	l.record(report(ada.id, false, "q"))
+
+	const upsert = `mutation($all: [QuestionInput!]!, $keep: Boolean!) { upsertQuestions(questions: $all, keepEdits: $keep) { __typename } }`
+	for _, keep := range []bool{false, true} {
+		l.Refused("BAD_USER_INPUT", "questions[1].earlierAnswers", upsert, vars{"all": []vars{question("new"), keyed("Zambia")}, "keep": keep})
+	}
+	l.Refused("BAD_USER_INPUT", "edits[0].earlierAnswers",
+		`mutation { editQuestions(edits: [{id: "q", options: ["Kenya", "Zambia"], correctOption: 1}]) { __typename } }`, nil)
+	expect.Same(t, "the bank", l.Must(`{ questions { nodes { options shown } } }`, nil).Get("questions.nodes"), `[{"options":["Kenya","Gambia"],"shown":true}]`)
+
+	l.upsert(keyed("Zambia", "earlierAnswers", "VOID"))
+	l.record(report(bob.id, true, "q"))
+	l.upsert(keyed("Zambia", "earlierAnswers", "VOID"))
+	expect.Same(t, "the corrections", l.corrections(), "[VOID_OLD_KEY]")
+	expect.Same(t, "Ada", []any{ada.lastReasons(), ada.me(`{ quiz { rating } }`).Get("quiz.rating")}, "[[QUESTION_VOIDED] 1500]")
+	expect.Same(t, "Bob", bob.lastReasons(), "[null]")
 	l.WantRatingsToFollow()
 }
 

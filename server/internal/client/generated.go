@@ -444,6 +444,23 @@ var AllDivision = []Division{
 	DivisionV,
 }
 
+// What an edit of a prompt, options or a key does to the answers given before it. Left out, they stand if the right
+// answer keeps its text, and are void if under the same prompt a right option becomes wrong, or a wrong one right.
+// Any other edit of a question that has been `shown` must say.
+type EarlierAnswers string
+
+const (
+	// They stand, as after a respelling or a translation.
+	EarlierAnswersKeep EarlierAnswers = "KEEP"
+	// Their key was wrong, so a correction voids them.
+	EarlierAnswersVoid EarlierAnswers = "VOID"
+)
+
+var AllEarlierAnswers = []EarlierAnswers{
+	EarlierAnswersKeep,
+	EarlierAnswersVoid,
+}
+
 type EntryInput struct {
 	// Left out for a bot, which takes a place and no part in the rating.
 	Player   string `json:"player,omitempty"`
@@ -1083,7 +1100,8 @@ type QuestionInput struct {
 	// Only a verified question is asked.
 	Verified bool `json:"verified,omitempty"`
 	// A retired question is no longer asked.
-	Retired bool `json:"retired,omitempty"`
+	Retired        bool           `json:"retired,omitempty"`
+	EarlierAnswers EarlierAnswers `json:"earlierAnswers,omitempty"`
 }
 
 // GetId returns QuestionInput.Id, and is useful for accessing the field via an interface.
@@ -1118,6 +1136,9 @@ func (v *QuestionInput) GetVerified() bool { return v.Verified }
 
 // GetRetired returns QuestionInput.Retired, and is useful for accessing the field via an interface.
 func (v *QuestionInput) GetRetired() bool { return v.Retired }
+
+// GetEarlierAnswers returns QuestionInput.EarlierAnswers, and is useful for accessing the field via an interface.
+func (v *QuestionInput) GetEarlierAnswers() EarlierAnswers { return v.EarlierAnswers }
 
 // A race must match every field that is given.
 type RaceFilter struct {
@@ -2229,7 +2250,7 @@ func (v *TournamentInput) GetRepeatDays() int { return v.RepeatDays }
 // UpsertQuestionsResponse is returned by UpsertQuestions on success.
 type UpsertQuestionsResponse struct {
 	// Adds or edits questions. An edit keeps the learned difficulty, unless it changes the right answer.
-	// One that changes the right answer, beyond its spelling, voids the answers given under the old key.
+	// One that mends a wrong key voids the answers given under it: see `EarlierAnswers`.
 	UpsertQuestions UpsertQuestionsUpsertQuestionsUpsertQuestionsPayload `json:"upsertQuestions"`
 }
 
@@ -2991,6 +3012,8 @@ type storedQuestion struct {
 	Chapter       string               `json:"chapter"`
 	Verified      bool                 `json:"verified"`
 	Retired       bool                 `json:"retired"`
+	// A player has been asked it.
+	Shown bool `json:"shown"`
 	// The question as it was last sent with `keepEdits`, or else added. Null unless it has been edited since.
 	Imported storedQuestionImportedImportedQuestion `json:"imported"`
 }
@@ -3027,6 +3050,9 @@ func (v *storedQuestion) GetVerified() bool { return v.Verified }
 
 // GetRetired returns storedQuestion.Retired, and is useful for accessing the field via an interface.
 func (v *storedQuestion) GetRetired() bool { return v.Retired }
+
+// GetShown returns storedQuestion.Shown, and is useful for accessing the field via an interface.
+func (v *storedQuestion) GetShown() bool { return v.Shown }
 
 // GetImported returns storedQuestion.Imported, and is useful for accessing the field via an interface.
 func (v *storedQuestion) GetImported() storedQuestionImportedImportedQuestion { return v.Imported }
@@ -4526,6 +4552,7 @@ fragment storedQuestion on Question {
 	chapter
 	verified
 	retired
+	shown
 	imported {
 		prompt
 		options

@@ -59,6 +59,8 @@ type StoredQuestion struct {
 	QuestionInput
 	// Imported is what was last imported, if an editor has changed it since.
 	Imported *QuestionInput
+	// Shown means that a player has been asked it.
+	Shown bool
 }
 
 // Questions returns the question of each id, or nil where there is none.
@@ -69,7 +71,7 @@ func Questions(ctx context.Context, c *Client, ids []string) ([]*StoredQuestion,
 		if q == nil {
 			continue
 		}
-		questions[i] = &StoredQuestion{QuestionInput: QuestionInput{
+		questions[i] = &StoredQuestion{Shown: q.Shown, QuestionInput: QuestionInput{
 			Id: q.Id, Prompt: q.Prompt, Options: q.Options, CorrectOption: q.CorrectOption, Explanation: q.Explanation, Estimate: q.Estimate,
 			Fact: q.Fact, Marque: q.Marque.Name, Chapter: q.Chapter, Verified: q.Verified, Retired: q.Retired,
 		}}

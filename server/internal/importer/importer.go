@@ -38,6 +38,9 @@ type Options struct {
 	DryRun bool
 	// Replace lets a question take the id of an unrelated one.
 	Replace bool
+	// KeepAnswers and VoidAnswers hold the ids of questions whose earlier answers stand after their edit, or
+	// are void. The id "*" is every other question whose edit leaves that open.
+	KeepAnswers, VoidAnswers []string
 	// SkipInvalid leaves out the faulty races, rounds or questions, where the
 	// default is to refuse the file.
 	SkipInvalid bool

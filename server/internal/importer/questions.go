@@ -3,10 +3,12 @@ package importer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/pitboard/pitboard/domain/play"
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/domain/slice"
 	"github.com/pitboard/pitboard/server/internal/client"
@@ -21,6 +23,9 @@ func Questions(ctx context.Context, api *client.Client, files []File, o Options)
 }
 
 func (j *job) importQuestions(ctx context.Context, files []File) error {
+	if i := slices.IndexFunc(j.KeepAnswers, func(id string) bool { return slices.Contains(j.VoidAnswers, id) }); i >= 0 {
+		return fmt.Errorf("--keep-answers and --void-answers both name %s; leave one out", quote(j.KeepAnswers[i]))
+	}
 	questions, err := j.readQuestions(files)
 	if err != nil {
 		return err
@@ -74,8 +79,41 @@ func (j *job) compareStored(ctx context.Context, questions []*question) error {
 		default:
 			q.fault(q.at, "id %s is that of an unrelated question on the server, %s; give this one another id, or pass --replace", quote(q.Id), quote(stored.Prompt))
 		}
+		if found[i] != nil && found[i].Shown && !q.spoiled && q.effect != changesNothing {
+			j.settleEarlierAnswers(q, found[i])
+		}
 	}
 	return nil
+}
+
+// settleEarlierAnswers has an edit say what becomes of the answers to a stored question, if it is told or the server would ask.
+func (j *job) settleEarlierAnswers(q *question, stored *client.StoredQuestion) {
+	wording := func(in *client.QuestionInput) *quiz.Content {
+		return &quiz.Content{Prompt: in.Prompt, Options: in.Options, CorrectOption: in.CorrectOption}
+	}
+	was := quiz.Question{Content: *wording(&stored.QuestionInput), Imported: wording(cmp.Or(stored.Imported, &stored.QuestionInput))}
+	is := play.Merge(was, *wording(&q.QuestionInput))
+	switch q.EarlierAnswers = j.saidOf(q.Id); {
+	case q.EarlierAnswers != "":
+	case isPlaceholder(&stored.QuestionInput): // Its answers were marked by the real key.
+		q.EarlierAnswers = client.EarlierAnswersKeep
+	case is.EarlierAnswers(was.Content, "") == "":
+		if q.EarlierAnswers = j.saidOf("*"); q.EarlierAnswers == "" {
+			q.fault(q.at, "players have been asked this question, and its right answer would change from %s to %s; "+
+				"pass --keep-answers %[3]s if their answers stand, as after a respelling, or --void-answers %[3]s if the key was wrong",
+				quote(was.RightAnswer()), quote(is.RightAnswer()), shellWord(q.Id))
+		}
+	}
+}
+
+func (o Options) saidOf(id string) client.EarlierAnswers {
+	switch {
+	case slices.Contains(o.KeepAnswers, id):
+		return client.EarlierAnswersKeep
+	case slices.Contains(o.VoidAnswers, id):
+		return client.EarlierAnswersVoid
+	}
+	return ""
 }
 
 // isEditOf reports whether q is a stored question that is mended or reworded. It

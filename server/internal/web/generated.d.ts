@@ -177,6 +177,10 @@ export type Difficulty =
   | 'MEDIUM'
   | 'HARD';
 
+export type EarlierAnswers =
+  | 'KEEP'
+  | 'VOID';
+
 export type EditQuestionInput = {
   id: string;
   prompt?: string | null | undefined;
@@ -189,6 +193,7 @@ export type EditQuestionInput = {
   chapter?: string | null | undefined;
   verified?: boolean | null | undefined;
   retired?: boolean | null | undefined;
+  earlierAnswers?: EarlierAnswers | null | undefined;
 };
 
 export type ReportQuestionInput = {

@@ -42,6 +42,11 @@ func Questions(ctx context.Context, from pg.Reader, ids []string) (map[string]qu
 	return slice.By(questions, questionID), err
 }
 
+// Shown reports of each question whether any player has been asked it.
+func (s *Service) Shown(ctx context.Context, ids []string) ([]bool, error) {
+	return s.db.QuestionsShown(ctx, ids)
+}
+
 // Marques returns those of the marques that exist.
 func (s *Service) Marques(ctx context.Context, ids []string) (map[string]quiz.Marque, error) {
 	rows, err := s.db.Marques(ctx, ids)

@@ -48,8 +48,8 @@ SET prompt = excluded.prompt, options = excluded.options, correct_option = exclu
     );
 
 -- name: QuestionsShown :many
-SELECT asked.id::text FROM (SELECT unnest(@ids::text[]) AS id) AS asked
-WHERE EXISTS (SELECT FROM seen_questions WHERE question = asked.id COLLATE "C" OFFSET 0);
+SELECT EXISTS (SELECT FROM seen_questions WHERE question = asked.id COLLATE "C" OFFSET 0)
+FROM unnest(@ids::text[]) WITH ORDINALITY AS asked (id, n) ORDER BY asked.n;
 
 -- name: VoidOldKey :exec
 INSERT INTO corrections (id, kind, preview, reason, digest, requested_at, question, key_version, key_id, actor, status)

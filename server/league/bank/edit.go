@@ -29,7 +29,8 @@ func (s *Service) Upsert(ctx context.Context, edits []play.QuestionEdit, isImpor
 	if isImport {
 		overwrite = play.Import
 	}
-	return s.saveQuestions(ctx, slice.Map(questions, questionID), func(stored map[string]quiz.Question) ([]quiz.Question, []quiz.Marque, error) {
+	said := slice.Map(edits, func(e play.QuestionEdit) quiz.EarlierAnswers { return e.EarlierAnswers })
+	return s.saveQuestions(ctx, "questions", slice.Map(questions, questionID), said, func(stored map[string]quiz.Question) ([]quiz.Question, []quiz.Marque, error) {
 		return slice.Map(questions, func(sent quiz.Question) quiz.Question {
 			if was, known := stored[sent.ID]; known {
 				return overwrite(s.rules, was, sent.Content)
@@ -42,7 +43,8 @@ func (s *Service) Upsert(ctx context.Context, edits []play.QuestionEdit, isImpor
 // Edit changes some fields of stored questions, all or none, and returns them in the order given.
 func (s *Service) Edit(ctx context.Context, changes []play.QuestionChange) ([]quiz.Question, error) {
 	ids := slice.Map(changes, func(c play.QuestionChange) string { return c.ID })
-	return s.saveQuestions(ctx, ids, func(stored map[string]quiz.Question) ([]quiz.Question, []quiz.Marque, error) {
+	said := slice.Map(changes, func(c play.QuestionChange) quiz.EarlierAnswers { return c.EarlierAnswers })
+	return s.saveQuestions(ctx, "edits", ids, said, func(stored map[string]quiz.Question) ([]quiz.Question, []quiz.Marque, error) {
 		return play.ChangeQuestions(s.rules, changes, stored)
 	})
 }
@@ -50,7 +52,8 @@ func (s *Service) Edit(ctx context.Context, changes []play.QuestionChange) ([]qu
 // A rewrite returns the questions to store, and the marques that they name, given those of them that exist.
 type rewrite func(stored map[string]quiz.Question) ([]quiz.Question, []quiz.Marque, error)
 
-func (s *Service) saveQuestions(ctx context.Context, ids []string, edit rewrite) ([]quiz.Question, error) {
+// saveQuestions stores the list at a field. Said holds what each of its items says of the earlier answers.
+func (s *Service) saveQuestions(ctx context.Context, field string, ids []string, said []quiz.EarlierAnswers, edit rewrite) ([]quiz.Question, error) {
 	var after map[string]quiz.Question
 	err := s.db.Write(ctx, func(ctx context.Context, tx *pg.Tx) error {
 		before, err := Lock(ctx, tx, ids)
@@ -61,8 +64,24 @@ func (s *Service) saveQuestions(ctx context.Context, ids []string, edit rewrite)
 		if err != nil {
 			return err
 		}
+		shown, err := tx.QuestionsShown(ctx, ids)
+		if err != nil {
+			return err
+		}
+		var oldKeys []quiz.Question
+		for i, q := range questions {
+			if !shown[i] {
+				continue
+			}
+			if void, err := play.VoidsAnswers(before[q.ID], q, said[i]); err != nil {
+				return domain.Under(err, "%s[%d]", field, i)
+			} else if void {
+				questions[i].KeyVersion++
+				oldKeys = append(oldKeys, before[q.ID])
+			}
+		}
 		save(ctx, tx, before, questions, marques)
-		if err := voidOldKeys(ctx, tx, before, questions); err != nil {
+		if err := voidOldKeys(ctx, tx, oldKeys); err != nil {
 			return err
 		}
 		if after, err = Questions(ctx, tx.Reader, ids); err != nil {
@@ -74,15 +93,10 @@ func (s *Service) saveQuestions(ctx context.Context, ids []string, edit rewrite)
 	return slice.Map(ids, func(id string) quiz.Question { return after[id] }), err
 }
 
-// voidOldKeys asks for a correction for each question that has been shown, and whose key an edit has moved.
-func voidOldKeys(ctx context.Context, tx *pg.Tx, before map[string]quiz.Question, edited []quiz.Question) error {
-	moved := slices.DeleteFunc(slices.Clone(edited), func(q quiz.Question) bool { return q.KeyVersion == before[q.ID].KeyVersion })
-	if len(moved) == 0 {
+// voidOldKeys asks for a correction of the answers to each of some questions, under the key that it had.
+func voidOldKeys(ctx context.Context, tx *pg.Tx, questions []quiz.Question) error {
+	if len(questions) == 0 {
 		return nil
-	}
-	shown, err := tx.QuestionsShown(ctx, slice.Map(moved, questionID))
-	if len(shown) == 0 {
-		return err
 	}
 	// A whole batch may join a queue that has room for one, or a large one could never be saved.
 	unfinished, err := tx.UnfinishedCorrections(ctx, recount.MaxUnfinished)
@@ -90,9 +104,9 @@ func voidOldKeys(ctx context.Context, tx *pg.Tx, before map[string]quiz.Question
 		return err
 	}
 	warrant, _ := staff.WarrantOf(ctx)
-	for _, id := range shown {
+	for _, q := range questions {
 		tx.Check(tx.VoidOldKey(ctx, queries.VoidOldKeyParams{
-			ID: "key-" + strings.ToLower(rand.Text()), RequestedAt: tx.Now(), Question: id, KeyVersion: int32(before[id].KeyVersion),
+			ID: "key-" + strings.ToLower(rand.Text()), RequestedAt: tx.Now(), Question: q.ID, KeyVersion: int32(q.KeyVersion),
 			KeyID: warrant.Key.ID, Actor: warrant.Key.Name,
 		}))
 	}

@@ -224,23 +224,23 @@ func (q *Queries) QuestionsAfter(ctx context.Context, arg QuestionsAfterParams) 
 }
 
 const questionsShown = `-- name: QuestionsShown :many
-SELECT asked.id::text FROM (SELECT unnest($1::text[]) AS id) AS asked
-WHERE EXISTS (SELECT FROM seen_questions WHERE question = asked.id COLLATE "C" OFFSET 0)
+SELECT EXISTS (SELECT FROM seen_questions WHERE question = asked.id COLLATE "C" OFFSET 0)
+FROM unnest($1::text[]) WITH ORDINALITY AS asked (id, n) ORDER BY asked.n
 `
 
-func (q *Queries) QuestionsShown(ctx context.Context, ids []string) ([]string, error) {
+func (q *Queries) QuestionsShown(ctx context.Context, ids []string) ([]bool, error) {
 	rows, err := q.db.Query(ctx, questionsShown, ids)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []string
+	var items []bool
 	for rows.Next() {
-		var asked_id string
-		if err := rows.Scan(&asked_id); err != nil {
+		var exists bool
+		if err := rows.Scan(&exists); err != nil {
 			return nil, err
 		}
-		items = append(items, asked_id)
+		items = append(items, exists)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

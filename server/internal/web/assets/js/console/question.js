@@ -34,6 +34,7 @@ const VOID = /* GraphQL */ `
 
 const MAX_OPTIONS = 8;
 const ESTIMATES = { EASY: 'Easy', MEDIUM: 'Medium', HARD: 'Hard' };
+const EARLIER_ANSWERS = { '': 'Ask me if in doubt', KEEP: 'Stand: only the wording changes', VOID: 'Are void: the key was wrong' };
 
 /** @type {import('../router.js').Page} */
 export async function questionPage({ id }) {
@@ -100,12 +101,13 @@ function edit(question) {
   const rows = [...Array(Math.min(options.length + 1, MAX_OPTIONS)).keys()];
   return action({
     label: 'Edit', needs: EDIT, title: 'Edit this question', weight: 'harmless', confirm: 'Save', done: 'The question is saved.',
-    consequence: 'Changing the right answer, beyond its spelling, voids the answers given so far. After any other edit they keep their effect on ratings.',
+    consequence: 'Marking another option as right voids the answers given so far. If you reword the right answer, say whether they stand.',
     fields: () => [
       linesField('Prompt', 'prompt', question.prompt, { required: true }),
       group('Options, with the right one marked', rows.map((i) => h('div', { class: 'check' },
         h('input', { type: 'radio', name: 'correctOption', value: i, checked: i === correctOption, 'aria-label': `Option ${i + 1} is right` }),
         h('textarea', { name: `option${i}`, dir: 'auto', rows: 1, placeholder: 'Left empty, it is no option', 'aria-label': `Text of option ${i + 1}` }, options[i])))),
+      choiceField('The answers given so far', 'earlierAnswers', '', EARLIER_ANSWERS),
       linesField('Explanation, shown after the answer', 'explanation', question.explanation),
       group(null, choiceField('Estimate', 'estimate', question.estimate, ESTIMATES), textField('Marque', 'marque', question.marque?.name)),
       group(null, textField('Chapter', 'chapter', question.chapter), textField('Fact', 'fact', question.fact)),
@@ -124,7 +126,8 @@ function edit(question) {
         }),
       };
       if (Object.keys(changes).length === 0) throw new Error('nothing has been changed');
-      return send(EDIT, { edit: { id, ...changes }, reason: values.reason });
+      const earlierAnswers = /** @type {'KEEP' | 'VOID' | ''} */ (values.earlierAnswers) || undefined;
+      return send(EDIT, { edit: { id, ...changes, earlierAnswers }, reason: values.reason });
     },
   });
 }
