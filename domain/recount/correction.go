@@ -271,6 +271,15 @@ func (r CorrectionRequest) Repeats(c Correction, named domain.Player) error {
 	return domain.Errorf(domain.CodeConflict, "correction.id", "correction %q was sent before with other content; give a new correction a new id", r.ID)
 }
 
+// CheckSince refuses a strike that begins after it is asked for, since it takes back only what has been played.
+func (c Correction) CheckSince() error {
+	if c.Since == nil || !c.Since.After(c.RequestedAt) {
+		return nil
+	}
+	return domain.Invalid("since", "a strike takes back only what has been played, and %s is still to come: the server's clock reads %s; give an earlier time, or none",
+		c.Since.UTC().Format(time.RFC3339), c.RequestedAt.UTC().Format(time.RFC3339))
+}
+
 // CheckRevert refuses to take back a correction that is not in force.
 func (c Correction) CheckRevert() error {
 	switch {

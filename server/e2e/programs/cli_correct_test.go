@@ -61,7 +61,7 @@ func TestAStrikeIsPreviewedAppliedOnceAndReverted(t *testing.T) {
 	if newest := env.Run(t, "correct", "list", "--limit", "1").Output; strings.Contains(newest, "a cheat") || !strings.Contains(newest, "an appeal") {
 		t.Errorf("want the newest alone, got\n%s", newest)
 	}
-	strike("--pseudonym", "ann", "--since", "2999-01-01T00:00:00Z", "--preview").Want(t, 0, "or more: 0.")
+	strike("--pseudonym", "ann", "--since", "2999-01-01T00:00:00Z", "--preview").Want(t, 1, "2999-01-01T00:00:00Z is still to come")
 }
 
 func TestAnAmendmentShowsWhoGetsWhichResult(t *testing.T) {

@@ -167,6 +167,9 @@ func TestAQuizStrikeTakesBackThePlayersRoundsAndLeavesTheirRaces(t *testing.T) {
 	l.Clock.Advance(time.Hour)
 
 	moderator, _ := l.WithKey("Moderator", "MODERATION")
+	for _, strike := range []string{apitest.StrikePlayer, apitest.StrikeQuizPlayer} {
+		moderator.Refused("BAD_USER_INPUT", "since", strike, apitest.Correction("strike", vars{"player": cheat.id, "since": l.Clock.Now().Add(time.Second)}))
+	}
 	done := moderator.Correct(apitest.StrikeQuizPlayer, apitest.Correction("strike", vars{"player": cheat.id, "since": since}))
 	expect.Same(t, "the strike", []any{done.Get("moveCount"), cheat.me(standing), cheat.lastReasons()}, []any{1, honest, "[PLAYER_STRUCK PLAYER_STRUCK]"})
 	moderator.Refused("CONFLICT", "correction.id", apitest.StrikePlayer, apitest.Correction("strike", vars{"player": cheat.id, "since": since}))

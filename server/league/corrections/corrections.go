@@ -127,7 +127,7 @@ func insert(ctx context.Context, tx *pg.Tx, c recount.Correction, request recoun
 func checkSubject(ctx context.Context, tx *pg.Tx, request *recount.CorrectionRequest, c *recount.Correction, deletedToo bool) (field string, _ error) {
 	switch request.Kind {
 	case recount.StrikePlayer:
-		return "player", checkStruck(ctx, tx, c, deletedToo)
+		return "player", cmp.Or(c.CheckSince(), checkStruck(ctx, tx, c, deletedToo))
 
 	case recount.VoidQuestion:
 		return "question", checkVoidable(ctx, tx.Reader, request.Question)
