@@ -104,7 +104,7 @@ func wantEvidence(t *testing.T, rings apitest.Value, statements ...string) {
 	}
 }
 
-func TestALargeLeagueIsSearchedOnceAMinuteAndItsDismissalsCountAtOnce(t *testing.T) {
+func TestALargeLeagueIsSearchedOnceAMinuteAndItsDismissalsAndCorrectionsCountAtOnce(t *testing.T) {
 	t.Parallel()
 	n := apitest.Start(t)
 	friends := n.Register("Fay", "Gus")
@@ -119,13 +119,21 @@ func TestALargeLeagueIsSearchedOnceAMinuteAndItsDismissalsCountAtOnce(t *testing
 	expect.Same(t, "the rings at first", rings(), "0")
 
 	five, traded := n.Register("Ada", "Bea", "Cyd", "Dot", "Eve"), make([]vars, 80)
+	var ids []any
 	for i := range traded {
 		traded[i] = apitest.Race(five[3-i%4], five[4-i%4])
+		ids = append(ids, traded[i]["id"])
 	}
 	n.Record(traded...)
 	expect.Same(t, "the rings from the same search", rings(), "0")
 	n.Clock.Advance(time.Minute)
 	expect.Same(t, "the rings a minute later", rings(), "1")
+
+	other := n.Another()
+	other.Correct(apitest.VoidRaces, apitest.Correction("void", vars{"races": ids}))
+	expect.Same(t, "the rings once another node has voided their races", rings(), "0")
+	other.Correct(apitest.RevertCorrection, apitest.Correction("appeal", vars{"reverts": "void"}))
+	expect.Same(t, "the rings after the revert", rings(), "1")
 	n.Must(`mutation($five: [ID!]!) { dismissRing(accounts: $five, reason: "They share a sofa.") { __typename } }`, vars{"five": five})
 	expect.Same(t, "the rings after the dismissal", rings(), "0")
 }

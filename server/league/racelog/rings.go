@@ -17,7 +17,8 @@ import (
 	"github.com/pitboard/pitboard/server/league/races"
 )
 
-// A search of at least keptSearchRaces is slow, and one more race changes little in it. So it serves again for searchLife.
+// A search of at least keptSearchRaces is slow, and one more race changes little in it. So it serves again for searchLife,
+// unless a correction is applied.
 const (
 	keptSearchRaces = 2000
 	searchLife      = time.Minute
@@ -27,6 +28,8 @@ const (
 type ringSearch struct {
 	rings []ring.Ring
 	until time.Time
+	// corrections counts those that had been applied when it began.
+	corrections int64
 }
 
 // SuspectedRings returns the groups that seem to trade wins in the latest races,
@@ -39,11 +42,15 @@ func (s *Service) SuspectedRings(ctx context.Context) ([]ring.Ring, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if !s.db.Now().Before(last.until) {
-		var err error
+	applied, err := s.db.AppliedCorrections(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !s.db.Now().Before(last.until) || applied != last.corrections {
 		if last, err = s.searchRings(ctx); err != nil {
 			return nil, err
 		}
+		last.corrections = applied
 	}
 
 	rings := slices.Clone(last.rings)

@@ -9,6 +9,17 @@ import (
 	"context"
 )
 
+const appliedCorrections = `-- name: AppliedCorrections :one
+SELECT count(*) FROM corrections WHERE status = 'APPLIED'
+`
+
+func (q *Queries) AppliedCorrections(ctx context.Context) (int64, error) {
+	row := q.db.QueryRow(ctx, appliedCorrections)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const dismissRingMember = `-- name: DismissRingMember :exec
 INSERT INTO ring_dismissals (player, races, rating) VALUES ($1, $2, $3)
 ON CONFLICT (player) DO UPDATE SET races = excluded.races, rating = excluded.rating
