@@ -104,6 +104,7 @@ models:
       dailyRound: *resolver
       rounds: *resolver
       attempt: *resolver
+      challengeResult: *resolver
       profileLocked: *resolver
       barredNames: *resolver
       formerNames: *resolver

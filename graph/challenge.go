@@ -58,6 +58,22 @@ func (r accountResolver) Attempt(ctx context.Context, a *model.Account, challeng
 	return r.roundModel(round), err
 }
 
+func (r accountResolver) ChallengeResult(ctx context.Context, a *model.Account, challenge string) (*model.ChallengeResult, error) {
+	if err := domain.CheckText("challenge", challenge, domain.MaxIDLength); err != nil {
+		return nil, err
+	}
+	c, err := r.load.challenge.get(ctx, challenge)
+	if c == nil {
+		return nil, err
+	}
+	for _, result := range c.Results {
+		if result.Player == a.Stored.ID {
+			return challengeResultModel(result), nil
+		}
+	}
+	return nil, nil
+}
+
 func (r *resolver) challengeByCode(ctx context.Context, code string) (*model.Challenge, error) {
 	if err := domain.CheckText("code", code, domain.MaxIDLength); err != nil {
 		return nil, err
@@ -66,10 +82,9 @@ func (r *resolver) challengeByCode(ctx context.Context, code string) (*model.Cha
 	if c == nil {
 		return nil, err
 	}
-	return &model.Challenge{
-		Code: c.Code, Length: int32(c.Length), Day: c.Day,
-		Results: slice.Map(c.Standings(), func(result play.ChallengeResult) *model.ChallengeResult {
-			return &model.ChallengeResult{Pseudonym: orNull(result.Pseudonym), Score: int32(result.Marks.Score()), Marks: result.Marks}
-		}),
-	}, nil
+	return &model.Challenge{Code: c.Code, Length: int32(c.Length), Day: c.Day, Results: slice.Map(c.Standings(), challengeResultModel)}, nil
+}
+
+func challengeResultModel(r play.ChallengeResult) *model.ChallengeResult {
+	return &model.ChallengeResult{Number: int32(r.Number), Pseudonym: orNull(r.Pseudonym), Score: int32(r.Marks.Score()), Marks: r.Marks}
 }

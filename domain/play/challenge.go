@@ -28,6 +28,9 @@ type Challenge struct {
 
 // ChallengeResult is a finished attempt at a challenge.
 type ChallengeResult struct {
+	Player domain.PlayerID
+	// Number is its place in [Challenge.Results], from 1.
+	Number int
 	// Pseudonym is empty unless the player is public.
 	Pseudonym string
 	// Marks has one for each of the challenge's questions. One that was not reached, or was withdrawn, is wrong.

@@ -95,6 +95,7 @@ type AccountResolver interface {
 	DailyRound(ctx context.Context, obj *model.Account) (*model.Round, error)
 	Rounds(ctx context.Context, obj *model.Account, mode *model.RoundMode, first *int32, after *string) (*model.Connection[model.Round], error)
 	Attempt(ctx context.Context, obj *model.Account, challenge string) (*model.Round, error)
+	ChallengeResult(ctx context.Context, obj *model.Account, challenge string) (*model.ChallengeResult, error)
 	Creatures(ctx context.Context, obj *model.Account, first *int32, after *string) (*model.Connection[model.Creature], error)
 	RatingHistory(ctx context.Context, obj *model.Account, discipline model.Discipline, marque *string, first *int32, after *string) (*model.Connection[model.RatingChange], error)
 	Export(ctx context.Context, obj *model.Account, page int32) (string, error)
@@ -1249,6 +1250,8 @@ type Account {
   rounds(mode: RoundMode, first: Int = 25, after: String): RoundConnection!
   "The round with which the player has taken a challenge, or from which they made it."
   attempt(challenge: ID!): Round
+  "The player's own among a challenge's ` + "`" + `results` + "`" + `, if it is listed."
+  challengeResult(challenge: ID!): ChallengeResult
   creatures(first: Int = 25, after: String): CreatureConnection!
   "Newest first."
   ratingHistory(discipline: Discipline!, marque: ID, first: Int = 25, after: String): RatingChangeConnection!
@@ -2622,6 +2625,8 @@ type Challenge {
 }
 
 type ChallengeResult {
+  "1 for the challenger, and then in the order of finishing. When a result goes, the later ones move up."
+  number: Int!
   "Null for a player who is hidden or excluded, and for a guest."
   pseudonym: String
   score: Int!
@@ -3253,6 +3258,8 @@ func (ec *executionContext) childFields_Account(ctx context.Context, field graph
 		return ec.fieldContext_Account_rounds(ctx, field)
 	case "attempt":
 		return ec.fieldContext_Account_attempt(ctx, field)
+	case "challengeResult":
+		return ec.fieldContext_Account_challengeResult(ctx, field)
 	case "creatures":
 		return ec.fieldContext_Account_creatures(ctx, field)
 	case "ratingHistory":
@@ -3555,6 +3562,8 @@ func (ec *executionContext) childFields_ChallengePayload(ctx context.Context, fi
 
 func (ec *executionContext) childFields_ChallengeResult(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
+	case "number":
+		return ec.fieldContext_ChallengeResult_number(ctx, field)
 	case "pseudonym":
 		return ec.fieldContext_ChallengeResult_pseudonym(ctx, field)
 	case "score":
@@ -5800,6 +5809,20 @@ func (ec *executionContext) dir_needs_args(ctx context.Context, rawArgs map[stri
 }
 
 func (ec *executionContext) field_Account_attempt_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "challenge",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["challenge"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Account_challengeResult_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "challenge",
@@ -9750,6 +9773,50 @@ func (ec *executionContext) fieldContext_Account_attempt(ctx context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _Account_challengeResult(ctx context.Context, field graphql.CollectedField, obj *model.Account) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Account_challengeResult(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Account().ChallengeResult(ctx, obj, fc.Args["challenge"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ChallengeResult) graphql.Marshaler {
+			return ec.marshalOChallengeResult2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐChallengeResult(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Account_challengeResult(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Account",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ChallengeResult(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Account_challengeResult_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Account_creatures(ctx context.Context, field graphql.CollectedField, obj *model.Account) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12309,6 +12376,29 @@ func (ec *executionContext) fieldContext_ChallengePayload_challenge(_ context.Co
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ChallengeResult_number(ctx context.Context, field graphql.CollectedField, obj *model.ChallengeResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ChallengeResult_number(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Number, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int32) graphql.Marshaler {
+			return ec.marshalNInt2int32(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ChallengeResult_number(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ChallengeResult", field, false, false, "Int")
 }
 
 func (ec *executionContext) _ChallengeResult_pseudonym(ctx context.Context, field graphql.CollectedField, obj *model.ChallengeResult) (ret graphql.Marshaler) {
@@ -39957,6 +40047,12 @@ func (ec *executionContext) _Account(ctx context.Context, sel ast.SelectionSet, 
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Account_attempt(ctx, field, obj)
 				})
+		case "challengeResult":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Account_challengeResult(ctx, field, obj)
+				})
 		case "creatures":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -40998,6 +41094,11 @@ func (ec *executionContext) _ChallengeResult(ctx context.Context, sel ast.Select
 		switch field.Name {
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("ChallengeResult")
+		case "number":
+			out.Values[i] = ec._ChallengeResult_number(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "pseudonym":
 			out.Values[i] = ec._ChallengeResult_pseudonym(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -52992,6 +53093,13 @@ func (ec *executionContext) marshalOChallenge2ᚖgithubᚗcomᚋpitboardᚋpitbo
 		return graphql.Null
 	}
 	return ec._Challenge(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOChallengeResult2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐChallengeResult(ctx context.Context, sel ast.SelectionSet, v *model.ChallengeResult) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ChallengeResult(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOContest2ᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐContest(ctx context.Context, sel ast.SelectionSet, v *model.Contest) graphql.Marshaler {

@@ -216,6 +216,8 @@ type ChallengePayload struct {
 }
 
 type ChallengeResult struct {
+	// 1 for the challenger, and then in the order of finishing. When a result goes, the later ones move up.
+	Number int32 `json:"number"`
 	// Null for a player who is hidden or excluded, and for a guest.
 	Pseudonym *string `json:"pseudonym,omitempty"`
 	Score     int32   `json:"score"`

@@ -53,7 +53,9 @@ test('a link takes a friend through a challenge once, and the challenger watches
   assert.doesNotMatch(await friend.locator('main').textContent(), /Cylinders/);
   await press(friend, 'Take the challenge');
   await play(friend, RIGHT, RIGHT);
-  await result(ada, /Unnamed.*2\/2/).waitFor();
+  await result(ada, /^Player 2\s*2\/2/).waitFor();
+  await result(ada, /^Ada \(you\) challenger/).waitFor();
+  await result(friend, /^Player 2 \(you\)/).waitFor();
 
   await friend.getByRole('region', { name: 'Keep your progress' }).getByLabel('Pseudonym').fill('Bea');
   await friend.getByLabel('I am at least 16').check();
@@ -61,7 +63,7 @@ test('a link takes a friend through a challenge once, and the challenger watches
   await press(friend, 'I have kept it');
   await result(ada, /Bea.*2\/2/).waitFor();
   await hide(adaId);
-  await result(friend, /Unnamed challenger.*1\/2/).waitFor();
+  await result(friend, /Player 1 challenger.*1\/2/).waitFor();
   await friend.goto(link);
   await sees(friend, 'You got 2.');
   assert.equal(await friend.getByRole('button', { name: 'Take the challenge' }).count(), 0);

@@ -65,6 +65,22 @@ func TestEachFriendHasOneAttemptAtAChallenge(t *testing.T) {
 	expect.Same(t, "an unknown code", l.challenge("none"), "null")
 }
 
+func TestGuestsInAChallengeAreNumberedAndEachIsToldTheirOwnResult(t *testing.T) {
+	l := start(t)
+	l.stock("q", 2)
+	ada, first, second := l.player("Ada"), l.guest(), l.guest()
+	code := ada.challenge(ada.finish(ada.start("PRACTICE")))
+	own := func(p player) value {
+		return p.me(fmt.Sprintf(`{ challengeResult(challenge: %q) { number score } }`, code)).Get("challengeResult")
+	}
+	first.play(first.start("DUEL", "challenge", code), "01")
+	expect.Same(t, "before playing", own(second), "null")
+	second.finish(second.start("DUEL", "challenge", code))
+	expect.Same(t, "the results", l.Anonymous().Must(`query($code: ID!) { challenge(code: $code) { results { number } } }`, vars{"code": code}).
+		Get("challenge.results").Strings("number"), "[1 3 2]")
+	expect.Same(t, "each guest's own", []value{own(first), own(second)}, `[{"number":2,"score":1} {"number":3,"score":2}]`)
+}
+
 func TestMarksLineUpWhenAQuestionOfAChallengeIsWithdrawn(t *testing.T) {
 	l := start(t)
 	l.stock("q", 10)

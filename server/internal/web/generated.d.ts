@@ -1281,7 +1281,7 @@ export type SeatSubscriptionVariables = Exact<{
 
 export type SeatSubscription = { board: { entry: { score: number, grade: Grade | null } | null } };
 
-export type ContestedFragment = { code: string, length: number, day: string | null, results: Array<{ pseudonym: string | null, score: number, marks: Array<boolean> }> };
+export type ContestedFragment = { code: string, length: number, day: string | null, results: Array<{ number: number, pseudonym: string | null, score: number, marks: Array<boolean> }> };
 
 export type OneChallengeQueryVariables = Exact<{
   code: string;
@@ -1295,7 +1295,7 @@ export type LiveChallengeSubscriptionVariables = Exact<{
 }>;
 
 
-export type LiveChallengeSubscription = { challenge: { code: string, length: number, day: string | null, results: Array<{ pseudonym: string | null, score: number, marks: Array<boolean> }> } | null };
+export type LiveChallengeSubscription = { challenge: { code: string, length: number, day: string | null, results: Array<{ number: number, pseudonym: string | null, score: number, marks: Array<boolean> }> } | null };
 
 export type OwnAttemptQueryVariables = Exact<{
   code: string;
@@ -1303,6 +1303,13 @@ export type OwnAttemptQueryVariables = Exact<{
 
 
 export type OwnAttemptQuery = { me: { attempt: { id: string, mode: RoundMode, day: string | null, closed: boolean, length: number, answers: Array<{ correct: boolean }> } | null } | null };
+
+export type OwnResultQueryVariables = Exact<{
+  code: string;
+}>;
+
+
+export type OwnResultQuery = { me: { challengeResult: { number: number } | null } | null };
 
 export type ScoredFragment = { id: string, mode: RoundMode, day: string | null, closed: boolean, length: number, answers: Array<{ correct: boolean }> };
 
@@ -1637,6 +1644,7 @@ export interface Operations {
   'query OneChallenge': { data: OneChallengeQuery; variables: OneChallengeQueryVariables };
   'subscription LiveChallenge': { data: LiveChallengeSubscription; variables: LiveChallengeSubscriptionVariables };
   'query OwnAttempt': { data: OwnAttemptQuery; variables: OwnAttemptQueryVariables };
+  'query OwnResult': { data: OwnResultQuery; variables: OwnResultQueryVariables };
   'query Lobby': { data: LobbyQuery; variables: LobbyQueryVariables };
   'query OwnRounds': { data: OwnRoundsQuery; variables: OwnRoundsQueryVariables };
   'query Unseen': { data: UnseenQuery; variables: UnseenQueryVariables };

@@ -91,8 +91,8 @@ func (s *Service) Challenges(ctx context.Context, codes []string) (map[string]pl
 		if _, begun := challenges[row.Code]; !begun && !row.Challenger {
 			continue // The challenger's round is struck.
 		}
-		result := play.ChallengeResult{Marks: row.Marks}
-		if p := named[domain.PlayerID(row.Player)]; p.Public() {
+		result := play.ChallengeResult{Player: domain.PlayerID(row.Player), Number: len(challenges[row.Code].Results) + 1, Marks: row.Marks}
+		if p := named[result.Player]; p.Public() {
 			result.Pseudonym = p.Pseudonym
 		}
 		challenges[row.Code] = play.Challenge{

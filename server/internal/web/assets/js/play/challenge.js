@@ -17,11 +17,12 @@ import { modeButton, starter } from './start.js';
 
 /** @import { ContestedFragment as Challenge, ScoredFragment as Round } from '#generated' */
 
-const CONTESTED = /* GraphQL */ `fragment Contested on Challenge { code length day results { pseudonym score marks } }`;
+const CONTESTED = /* GraphQL */ `fragment Contested on Challenge { code length day results { number pseudonym score marks } }`;
 
 const CHALLENGE = /* GraphQL */ `query OneChallenge($code: ID!) { challenge(code: $code) { length day results { score } } league { today } }`;
 const LIVE = /* GraphQL */ `subscription LiveChallenge($code: ID!) { challenge(code: $code) { ...Contested } } ${CONTESTED}`;
 const ATTEMPT = /* GraphQL */ `query OwnAttempt($code: ID!) { me { attempt(challenge: $code) { ...Scored } } } ${SCORED}`;
+const OWN_RESULT = /* GraphQL */ `query OwnResult($code: ID!) { me { challengeResult(challenge: $code) { number } } }`;
 
 /** @type {import('../router.js').Page} */
 export async function challengePage({ id: code, signal }) {
@@ -34,7 +35,7 @@ export async function challengePage({ id: code, signal }) {
   const { length, day: date, results: [first] } = challenge;
   const title = `${first.score === length ? 'Match' : 'Beat'} ${first.score} of ${length}`;
   const from = h('span');
-  const results = liveResults(code, (live) => {
+  const results = liveResults(account && session, code, (live) => {
     const name = live?.results[0].pseudonym;
     fill(from, 'A challenge', name && ' from ', name && userText(name));
   }, signal);
@@ -65,20 +66,33 @@ function nextStep(session, code, attempt) {
 
 /**
  * A panel of a challenge's results, which follows them.
+ * @param {Session | null} session Of the player whose own result is marked.
  * @param {string} code
  * @param {(challenge: Challenge | null) => void} onChange Gets null while the results are not known.
  * @param {AbortSignal} signal
  */
-export function liveResults(code, onChange, signal) {
+export function liveResults(session, code, onChange, signal) {
   const lamp = new Lamp('challenge');
   const list = h('ol', { class: 'results' });
+  /** @type {Challenge | null} */
+  let shown = null;
+  /** @type {number | undefined} */
+  let own;
+  const draw = () => fill(list, shown?.results.map(({ number, pseudonym, score: right, marks }) => h('li', {},
+    h('span', {}, pseudonym ? userText(pseudonym) : h('em', {}, `Player ${number}`), number === own && ' (you)', number === 1 && h('small', {}, ' challenger')),
+    h('strong', {}, `${right}/${marks.length}`),
+    markGrid(marks))));
   /** @param {Challenge | null} challenge */
-  function show(challenge) {
-    fill(list, challenge?.results.map(({ pseudonym, score: right, marks }, i) => h('li', {},
-      h('span', {}, pseudonym ? userText(pseudonym) : h('em', {}, 'Unnamed'), i === 0 && h('small', {}, ' challenger')),
-      h('strong', {}, `${right}/${challenge.length}`),
-      markGrid(marks))));
+  async function show(challenge) {
+    shown = challenge;
+    draw();
     onChange(challenge);
+    // The numbers move up when a result goes, so the player's own is read again. If that fails, no row is marked.
+    const reply = challenge && await session?.request(OWN_RESULT, { code }).catch(() => null);
+    if (!challenge || shown !== challenge) return;
+    const was = own;
+    own = reply?.me?.challengeResult?.number;
+    if (own !== was) draw();
   }
   show(null);
   watch({

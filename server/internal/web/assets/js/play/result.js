@@ -84,7 +84,7 @@ export async function resultView(session, account, round, news, signal) {
         answers.length > 0 && shareForm(session, round),
         h('div', { class: 'actions' }, h('a', { class: 'button', href: '#/play' }, 'Play again'), h('a', { class: 'button', href: '#/quiz' }, 'See the board')),
         h('div', { class: 'tiles halves' },
-          challenge && liveResults(challenge.code, () => {}, signal),
+          challenge && liveResults(session, challenge.code, () => {}, signal),
           round.day && answers.length > 0 && panel('Everyone’s scores', comparison(required(daily).scoreCounts, score(marks)), habitFigures(quiz)),
           account.guest && terms.signUpOpen && signUpPanel(session, terms, true)),
         answers.length > 0 && panel('Your answers',
