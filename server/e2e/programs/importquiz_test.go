@@ -84,6 +84,12 @@ func TestAnImportThatRewordsARightAnswerMustSayWhetherItsKeyWasWrong(t *testing.
 	mentions(t, message, `from "Gambia" to "Zambia"`, "--keep-answers 'lusaka'", "--void-answers 'lusaka'")
 	shows(t, questionOf(node, "unasked", "options"), `{"options":["Sab","Fiat"]}`)
 
+	for id, want := range map[string]string{"lusak": `--void-answers names "lusak", and no question`, "*": `both name "*"`} {
+		mistaken := importer.Options{VoidAnswers: []string{id}, KeepAnswers: []string{"*"}}
+		_, err := importer.Questions(t.Context(), dial(t, node.URL, node.Token), fileOf(mended), mistaken)
+		mentions(t, fmt.Sprint(err), want)
+	}
+
 	said := importer.Options{VoidAnswers: []string{"lusaka"}, KeepAnswers: []string{"*"}}
 	imported(t, node, importer.Questions, mended, said, "imported 3 questions; 0 new and 3 edited")
 	imported(t, node, importer.Questions, mended, said, "imported 0 questions; 3 already on the server")

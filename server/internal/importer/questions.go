@@ -23,11 +23,11 @@ func Questions(ctx context.Context, api *client.Client, files []File, o Options)
 }
 
 func (j *job) importQuestions(ctx context.Context, files []File) error {
-	if i := slices.IndexFunc(j.KeepAnswers, func(id string) bool { return slices.Contains(j.VoidAnswers, id) }); i >= 0 {
-		return fmt.Errorf("--keep-answers and --void-answers both name %s; leave one out", quote(j.KeepAnswers[i]))
-	}
 	questions, err := j.readQuestions(files)
 	if err != nil {
+		return err
+	}
+	if err := j.checkSaid(questions); err != nil {
 		return err
 	}
 	if err = j.compareStored(ctx, sound(questions)); err == nil {
@@ -104,6 +104,19 @@ func (j *job) settleEarlierAnswers(q *question, stored *client.StoredQuestion) {
 				quote(was.RightAnswer()), quote(is.RightAnswer()), shellWord(q.Id))
 		}
 	}
+}
+
+// checkSaid refuses an id that both lists have, or no question: a mistyped one would leave its question to "*".
+func (o Options) checkSaid(questions []*question) error {
+	for _, id := range slices.Concat(o.KeepAnswers, o.VoidAnswers) {
+		switch {
+		case slices.Contains(o.KeepAnswers, id) && slices.Contains(o.VoidAnswers, id):
+			return fmt.Errorf("--keep-answers and --void-answers both name %s; leave one out", quote(id))
+		case id != "*" && !slices.ContainsFunc(questions, func(q *question) bool { return q.Id == id }):
+			return fmt.Errorf("--%s-answers names %s, and no question in the import has that id", strings.ToLower(string(o.saidOf(id))), quote(id))
+		}
+	}
+	return nil
 }
 
 func (o Options) saidOf(id string) client.EarlierAnswers {
