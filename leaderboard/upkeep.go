@@ -60,12 +60,12 @@ func (l Leagues) Free(ctx context.Context, league string, idleSince time.Time) (
 	return true, nil
 }
 
-// NoteErasures keeps the ids of players whom a league has erased, and when.
-func (l Leagues) NoteErasures(ctx context.Context, league string, erased map[string]time.Time) error {
-	return engine.Leagues(l).NoteErasures(ctx, Players.tag(league), erased)
+// List adds to a league's named lists the members that are true, under the number of a turn, and removes the others.
+func (l Leagues) List(ctx context.Context, league string, turn int64, changes map[string]map[string]bool) error {
+	return engine.Leagues(l).List(ctx, Players.tag(league), turn, changes)
 }
 
-// Erasures returns those of the ids that were erased at or after a time.
-func (l Leagues) Erasures(ctx context.Context, league string, since time.Time) ([]string, error) {
-	return engine.Leagues(l).Erasures(ctx, Players.tag(league), since)
+// Listed returns the members that some of those lists have gained after a turn, and the latest turn of all.
+func (l Leagues) Listed(ctx context.Context, league string, names []string, turn int64) (map[string][]string, int64, error) {
+	return engine.Leagues(l).Listed(ctx, Players.tag(league), names, turn)
 }

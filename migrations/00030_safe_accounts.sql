@@ -69,8 +69,6 @@ CREATE INDEX closed_accounts_by_end ON closed_accounts (erases_at);
 
 -- It signs in place of record_seed, once the database has been found away from where it was.
 ALTER TABLE league ADD moved_seed bytea;
--- When a starting node last asked Redis who has been erased.
-ALTER TABLE league ADD erasures_read_at timestamptz NOT NULL DEFAULT 'epoch';
 ALTER TABLE record_keys ADD withdrawn boolean NOT NULL DEFAULT false;
 
 -- Unicode's data has changed. The upgrade's last part reads every pseudonym again.

@@ -45,6 +45,6 @@ func (s *Server) freeFormerKeys(ctx context.Context) error {
 	return s.league.FreeFormerKeys(ctx, s.cfg.redis())
 }
 
-func (s *Server) noteErasures(ctx context.Context) error {
-	return s.league.NoteErasures(ctx, s.cfg.redis())
+func (s *Server) keepWithdrawals(ctx context.Context) error {
+	return s.league.KeepWithdrawals(ctx, s.cfg.redis())
 }

@@ -97,7 +97,8 @@ func (s *Server) chores() []job {
 		{name: "clear unentered accounts", run: s.league.Accounts.ClearUnentered, deadline: shortJob, every: tidyInterval},
 		{name: "erase closed accounts", run: s.league.Accounts.EraseClosed, deadline: longJob, every: tidyInterval},
 		{name: "trim the feed", run: trimFeed, deadline: shortJob, every: min(tidyInterval, s.cfg.FeedRetention)},
-		{name: "note erasures", run: s.noteErasures, deadline: shortJob, every: 10 * time.Second},
+		{name: "list withdrawals", run: s.keepWithdrawals, deadline: shortJob, bell: when(&found.Withdrawals)},
+		{name: "look for lost withdrawals", run: s.keepWithdrawals, deadline: shortJob, every: 10 * time.Second},
 		{name: "free former keys", run: s.freeFormerKeys, deadline: longJob, every: time.Minute},
 	}
 	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {

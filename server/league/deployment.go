@@ -37,10 +37,10 @@ type Redis interface {
 	Served(ctx context.Context, id string) (bool, error)
 	// Free deletes those keys, and reports false if a node has used them since a time.
 	Free(ctx context.Context, id string, idleSince time.Time) (bool, error)
-	// NoteErasures keeps the ids of erased players among those keys, with the time of each.
-	NoteErasures(ctx context.Context, id string, erased map[string]time.Time) error
-	// Erasures returns those that were erased at or after a time.
-	Erasures(ctx context.Context, id string, since time.Time) ([]string, error)
+	// List adds to the named lists among those keys the members that are true, under the number of a turn, and removes the others.
+	List(ctx context.Context, id string, turn int64, changes map[string]map[string]bool) error
+	// Listed returns the members that some of those lists have gained after a turn, and the latest turn of all.
+	Listed(ctx context.Context, id string, names []string, turn int64) (map[string][]string, int64, error)
 }
 
 // ID returns the random id that starts the league's keys in Redis.
@@ -59,8 +59,8 @@ func (l *League) claimKeys(ctx context.Context, redis Redis) (stored queries.Lea
 				return err
 			}
 			// At an unchanged address, a new id means that another database may have written to these keys.
-			if keep || stored.Address != l.db.Address() {
-				tx.Check(l.repeatErasures(ctx, tx, redis, stored))
+			if !keep && stored.Address != l.db.Address() {
+				stored.UnreadID = cmp.Or(stored.UnreadID, stored.ID)
 			}
 			if changed = !keep; changed {
 				stored.ID, stored.FormerIds, stored.IDChangedAt = newID(), append(stored.FormerIds, stored.ID), new(tx.Now())
@@ -121,7 +121,7 @@ func (l *League) mayKeep(ctx context.Context, tx *pg.Tx, redis Redis, stored que
 // players' names. Any that are in use belong to this database's original, and stay.
 func (l *League) FreeFormerKeys(ctx context.Context, redis Redis) error {
 	seen, err := l.db.League(ctx)
-	if err != nil || len(seen.FormerIds) == 0 || l.db.Now().Sub(*seen.IDChangedAt) < formerKeysGrace {
+	if err != nil || len(seen.FormerIds) == 0 || seen.UnreadID != "" || l.db.Now().Sub(*seen.IDChangedAt) < formerKeysGrace {
 		return err
 	}
 	for _, id := range seen.FormerIds {
@@ -171,7 +171,7 @@ func Fork(ctx context.Context, db *pg.Store) error {
 
 // saveDeployment stores which keys in Redis belong to the database, and where that was last found.
 func saveDeployment(ctx context.Context, tx *pg.Tx, d queries.League) {
-	tx.Check(tx.SaveDeployment(ctx, queries.SaveDeploymentParams{ID: d.ID, Address: d.Address, FormerIds: d.FormerIds, IDChangedAt: d.IDChangedAt}))
+	tx.Check(tx.SaveDeployment(ctx, queries.SaveDeploymentParams{ID: d.ID, Address: d.Address, FormerIds: d.FormerIds, IDChangedAt: d.IDChangedAt, UnreadID: d.UnreadID}))
 }
 
 func newID() string { return hex.EncodeToString(randomBytes(4)) }

@@ -80,11 +80,9 @@ type League struct {
 	Tournaments *tournaments.Service
 	Webhooks    *webhooks.Service
 
-	db *pg.Store
-	// erasuresNoted is when [League.NoteErasures] last succeeded.
-	erasuresNoted time.Time
-	log           *slog.Logger
-	id            string
+	db  *pg.Store
+	log *slog.Logger
+	id  string
 }
 
 // Open returns the league in a migrated database, and creates it if the database is new.
@@ -102,7 +100,9 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 		return err
 	})
 	if err == nil && cfg.Redis != nil {
-		stored, err = l.claimKeys(ctx, cfg.Redis)
+		if stored, err = l.claimKeys(ctx, cfg.Redis); err == nil {
+			_ = l.KeepWithdrawals(ctx, cfg.Redis) // If Redis is down, the job does this once it is back.
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -123,7 +123,7 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 		return nil, err
 	}
 	l.Tournaments, l.Standings = tournaments.New(db, l.Contests), standings.New(db, rules, ruleSet, l.Contests)
-	l.Accounts, l.Players = accounts.New(db, rules, stored.HashSecret, l.Standings, cfg.Log), players.New(db, rules)
+	l.Accounts, l.Players = accounts.New(db, rules, stored.HashSecret, l.Standings), players.New(db, rules)
 	l.Audit, l.Feed = audit.New(db), feed.New(db, rules)
 	l.Bank = bank.New(db, rules)
 	l.Advantage = advantage.New(db, &rules.Racing)

@@ -13,19 +13,13 @@ SELECT * FROM league;
 SELECT * FROM league FOR UPDATE;
 
 -- name: SaveDeployment :exec
-UPDATE league SET id = @id, address = @address, former_ids = coalesce(@former_ids::text[], '{}'), id_changed_at = @id_changed_at;
+UPDATE league SET id = @id, address = @address, former_ids = coalesce(@former_ids::text[], '{}'), id_changed_at = @id_changed_at, unread_id = @unread_id;
 
 -- name: ReplaceRecordSeed :exec
 UPDATE league SET record_seed = @seed, moved_seed = NULL;
 
 -- name: SetMovedSeed :exec
 UPDATE league SET moved_seed = @seed;
-
--- name: SetErasuresReadAt :exec
-UPDATE league SET erasures_read_at = @at;
-
--- name: ErasedSince :many
-SELECT id, deleted_at::timestamptz AS at FROM players WHERE deleted_at >= @since::timestamptz ORDER BY deleted_at DESC LIMIT 100000;
 
 -- name: EndCredentials :exec
 WITH no_tokens AS (DELETE FROM tokens) UPDATE service_keys SET revoked_at = @now::timestamptz WHERE revoked_at IS NULL;
@@ -42,6 +36,7 @@ SELECT
         OR EXISTS (SELECT FROM contest_marks AS m WHERE m.ends_at <= @now::timestamptz)
         OR EXISTS (SELECT FROM entrant_changes))::boolean AS standings,
     (EXISTS (SELECT FROM races WHERE late) OR EXISTS (SELECT FROM corrections WHERE status IN ('WAITING', 'RUNNING')))::boolean AS recounts,
+    EXISTS (SELECT FROM withdrawals) AS withdrawals,
     EXISTS (SELECT FROM players_to_forget) AS deleted_players,
     EXISTS (SELECT FROM unindexed_players) AS unindexed_players,
     EXISTS (SELECT FROM unindexed_creatures) AS unindexed_creatures,

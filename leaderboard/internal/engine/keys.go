@@ -9,7 +9,7 @@ import (
 // one slot of a cluster, so that a script may touch any of them.
 //
 //	state        hash: see [state]. Its field seenAt is when a node last polled it, in Unix seconds
-//	erasures     sorted set: member → when it was erased, in Unix microseconds. No rebuild touches it
+//	list:NAME    sorted set: member → its turn; see [Leagues.List]. No rebuild touches it
 //	G:rows       hash: member → what a board shows, and the packed boards; see [listing]
 //	G:standings  hash: member → the other boards and their scores; see [listing]
 //	G:due        sorted set: member → [Subject.DueAt] or earlier, in Unix microseconds
@@ -30,9 +30,9 @@ const (
 
 func newKeyspace(tag string) keyspace { return keyspace("pitboard:{" + tag + "}:") }
 
-func (k keyspace) state() string    { return string(k) + "state" }
-func (k keyspace) erasures() string { return string(k) + "erasures" }
-func (k keyspace) notices() string  { return string(k) + "notices" }
+func (k keyspace) state() string           { return string(k) + "state" }
+func (k keyspace) list(name string) string { return string(k) + "list:" + name }
+func (k keyspace) notices() string         { return string(k) + "notices" }
 
 // wholeSlot returns the keys for a script to declare. The second never exists, and while a
 // slot is being moved both of its primaries refuse a call that names several keys and misses one.

@@ -25,7 +25,7 @@ var (
 		service_keys webhooks feed_expired clubs club_parts creature_parts unindexed_creatures remains`)
 	// derived tables are queues, and other forms of what is exported.
 	derived = strings.Fields(`outbox closed_accounts players_to_forget highlight_returns logbook quiz_changes seen_blocks pseudonym_skeletons name_parts unindexed_players
-		entrant_changes own_sheets laps`)
+		entrant_changes withdrawals own_sheets laps`)
 )
 
 // withheld lists the columns of exported tables that the export leaves out: ids, hashes, bookkeeping, and what is about others.

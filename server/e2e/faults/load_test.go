@@ -10,6 +10,7 @@ import (
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/e2e/internal/program"
+	"github.com/pitboard/pitboard/server/internal/apitest"
 	"github.com/pitboard/pitboard/server/internal/client"
 )
 
@@ -85,6 +86,8 @@ func (l *league) withstand(t *testing.T, harm func(*testing.T, *load)) {
 	load.checkFeed(t)
 	load.checkSprints(t)
 	load.checkWebhook(t)
+	db := apitest.OpenSQL(t, l.postgres.URL())
+	program.Eventually(t, "Redis to list the hides", func() error { return program.Holds(numberFrom(t, db, `SELECT count(*) FROM withdrawals`) == 0) })
 	load.audience.stop()
 	load.checkGoroutines(t)
 }

@@ -39,17 +39,27 @@ func TestThePrivateServersAreRestoredFromAnArchiveOrADump(t *testing.T) {
 	data, err := os.MkdirTemp("", "data") //nolint:usetesting // A socket's path must be short.
 	expect.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(data) })
-	env := program.Env{"PITBOARD_DATA_DIR=" + data, "PITBOARD_RULES=" + saveText(t, settleAtOnce)}
+	env := program.Env{"PITBOARD_DATA_DIR=" + filepath.Join(data, "league"), "PITBOARD_RULES=" + saveText(t, settleAtOnce)}
 	before := env.Start(t, "serve")
 	env.Run(t, "import", "races", saveText(t, firstRace), "--url", before.URL).Want(t, 0)
+	created := env.Run(t, "keys", "create", "Leaked", "--scopes", "read", "--url", before.URL).Output
+	leaked := regexp.MustCompile(`with the id (\w+)`).FindStringSubmatch(created)[1]
 	runManualStep(t, steps, env, "pg_dump --format=custom --file=pitboard.dump --host")
 	before.Signal(syscall.SIGTERM)
 	before.Wait(t).Want(t, 0)
 	runManualStep(t, steps, env, "tar -czf")
 
-	unpacked := env.With("PITBOARD_DATA_DIR=" + filepath.Join(t.TempDir(), "restored"))
-	runManualStep(t, steps, unpacked, "mkdir")
-	wantFirstRaceOnly(t, unpacked)
+	later := env.Start(t, "serve")
+	env.Run(t, "import", "races", saveText(t, secondRace), "--url", later.URL).Want(t, 0)
+	env.Run(t, "keys", "revoke", leaked, "--url", later.URL).Want(t, 0)
+	later.Await(t, "a withdrawal is listed")
+	later.Signal(syscall.SIGTERM)
+	later.Wait(t).Want(t, 0)
+
+	runManualStep(t, steps, env, "mv ")
+	if listed := wantFirstRaceOnly(t, env).Run(t, "keys", "list").Output; strings.Contains(listed, "Leaked") {
+		t.Errorf("the restore brought a revoked key back:\n%s", listed)
+	}
 
 	moved := env.With("PITBOARD_DATA_DIR="+t.TempDir(), "DATABASE_URL="+apitest.NewDatabase(t))
 	runManualStep(t, steps, moved, "pg_restore")
@@ -57,12 +67,13 @@ func TestThePrivateServersAreRestoredFromAnArchiveOrADump(t *testing.T) {
 }
 
 // wantFirstRaceOnly starts a server on restored data, which must also take new results and sign them onto the old.
-func wantFirstRaceOnly(t *testing.T, env program.Env) {
+func wantFirstRaceOnly(t *testing.T, env program.Env) (served program.Env) {
 	t.Helper()
 	env = env.With("PITBOARD_URL=" + env.Start(t, "serve").URL)
 	env.Run(t, "check").Want(t, 0, "Players checked: 3.")
 	env.Run(t, "import", "races", saveText(t, secondRace)).Want(t, 0)
 	env.Run(t, "verify", "comet").Want(t, 0, "Entries: 2.")
+	return env
 }
 
 // runManualStep runs, in dir, the shell block of the operator's manual that begins with a text.

@@ -216,37 +216,6 @@ func TestARestoredLeagueCanTakeItsSigningKeyBackAndFreesItsFormerKeys(t *testing
 	awaitBoard(t, restored, "Ada", "Bea", "Cyd", "Dee")
 }
 
-func TestARestoreBringsBackNobodyWhoWasErasedAndACopyErasesNobodyInItsOriginal(t *testing.T) {
-	t.Parallel()
-	p := startProduction(t)
-	ids := p.Register("Ada", "Bea")
-	ada := p.SignIn(ids[0])
-	moved, inPlace := p.restoreDump(), p.restoreDump()
-	apitest.RunSQL(t, apitest.OpenSQL(t, inPlace), takeOriginalsAddress)
-	erase := func(n *apitest.Node, id string) {
-		n.Must(`mutation($id: ID!) { erasePlayer(player: $id) { __typename } }`, apitest.Vars{"id": id})
-		list := "pitboard:{" + leagueID(t, n) + "}:erasures"
-		apitest.Eventually(t, "Redis hears of the erasure", func() bool {
-			n.Clock.Advance(10 * time.Second)
-			return p.redis.ZScore(t.Context(), list, id).Err() == nil
-		})
-	}
-	erase(p.Node, ids[0])
-
-	copied := p.Another(onDatabase(moved))
-	awaitBoard(t, copied, "Bea")
-	erase(copied, ids[1])
-	restored := p.Restart(onDatabase(inPlace))
-	for _, n := range []*apitest.Node{copied, restored} {
-		n.As(ada.Token).Refused("UNAUTHENTICATED", "", `{ __typename }`, nil)
-	}
-	expect.Same(t, "the accounts", restored.Register("Ada", "Bea"), []string{"null", ids[1]})
-	awaitBoard(t, restored, "Bea")
-
-	restored.Must(`mutation($id: ID!) { revokeTokens(player: $id) { __typename } }`, apitest.Vars{"id": ids[0]})
-	awaitBoard(t, restored.Restart(), "Ada", "Bea") // Staff can undo an erasure that was the reason for the restore.
-}
-
 func TestNodesShareKeysWhateverAddressTheyUse(t *testing.T) {
 	t.Parallel()
 	p := startProduction(t)

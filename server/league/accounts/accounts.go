@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
-	"log/slog"
 	"sync"
 
 	"github.com/pitboard/pitboard/domain"
@@ -23,7 +22,6 @@ type Service struct {
 	rules     *domain.Rules
 	names     domain.NameFilter
 	standings *standings.Service
-	log       *slog.Logger
 	// secret keys the hashes of the studio's ids and of identities.
 	secret []byte
 
@@ -32,8 +30,8 @@ type Service struct {
 }
 
 // New returns the service of a database.
-func New(db *pg.Store, rules *domain.Rules, secret []byte, ended *standings.Service, log *slog.Logger) *Service {
-	return &Service{db: db, rules: rules, names: rules.Names.Filter(), standings: ended, secret: secret, log: log}
+func New(db *pg.Store, rules *domain.Rules, secret []byte, ended *standings.Service) *Service {
+	return &Service{db: db, rules: rules, names: rules.Names.Filter(), standings: ended, secret: secret}
 }
 
 // ByExternalID returns the players with these ids of the studio's, by that id.

@@ -49,20 +49,19 @@ func (s *Service) EraseOwn(ctx context.Context, id domain.PlayerID, token string
 	return erasesAt, err
 }
 
-// Close closes the accounts that are neither erased nor closed, and returns which those were.
-func Close(ctx context.Context, tx *pg.Tx, ids []domain.PlayerID) (done []domain.PlayerID, _ error) {
+// Close closes the accounts that are neither erased nor closed.
+func Close(ctx context.Context, tx *pg.Tx, ids []domain.PlayerID) error {
 	locked, lockErr := players.Lock(ctx, tx, ids)
 	closed, err := closedAmong(ctx, tx, slices.Collect(maps.Values(locked))...)
 	if err := cmp.Or(lockErr, err); err != nil {
-		return nil, err
+		return err
 	}
 	for id, p := range locked {
 		if _, is := closed[id]; !is && !p.Deleted {
 			closeAccount(ctx, tx, p)
-			done = append(done, id)
 		}
 	}
-	return done, nil
+	return nil
 }
 
 // closeAccount needs the player locked, and returns when they will be erased.

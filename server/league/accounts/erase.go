@@ -65,7 +65,6 @@ func (s *Service) eraseIf(ctx context.Context, id domain.PlayerID, decide func(c
 	if !erased || err != nil {
 		return err
 	}
-	s.log.InfoContext(ctx, "an account was erased", "player", id.String()) // This outlasts a restore that loses Redis too.
 	// This is a transaction of its own, or the id that PostgreSQL stamps on its rows (xmin) would tie the
 	// stand-in to the player for good. If it fails, or a recount is running, [Service.ForgetDeleted] does it later.
 	_, _ = racelog.Hold(ctx, s.db, func(ctx context.Context, tx *pg.Tx) error { return s.forget(ctx, tx, id) })

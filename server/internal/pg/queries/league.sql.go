@@ -42,6 +42,7 @@ SELECT
         OR EXISTS (SELECT FROM contest_marks AS m WHERE m.ends_at <= $1::timestamptz)
         OR EXISTS (SELECT FROM entrant_changes))::boolean AS standings,
     (EXISTS (SELECT FROM races WHERE late) OR EXISTS (SELECT FROM corrections WHERE status IN ('WAITING', 'RUNNING')))::boolean AS recounts,
+    EXISTS (SELECT FROM withdrawals) AS withdrawals,
     EXISTS (SELECT FROM players_to_forget) AS deleted_players,
     EXISTS (SELECT FROM unindexed_players) AS unindexed_players,
     EXISTS (SELECT FROM unindexed_creatures) AS unindexed_creatures,
@@ -59,6 +60,7 @@ type ChoresParams struct {
 type ChoresRow struct {
 	Standings           bool
 	Recounts            bool
+	Withdrawals         bool
 	DeletedPlayers      bool
 	UnindexedPlayers    bool
 	UnindexedCreatures  bool
@@ -75,6 +77,7 @@ func (q *Queries) Chores(ctx context.Context, arg ChoresParams) (ChoresRow, erro
 	err := row.Scan(
 		&i.Standings,
 		&i.Recounts,
+		&i.Withdrawals,
 		&i.DeletedPlayers,
 		&i.UnindexedPlayers,
 		&i.UnindexedCreatures,
@@ -120,35 +123,6 @@ func (q *Queries) EndCredentials(ctx context.Context, now time.Time) error {
 	return err
 }
 
-const erasedSince = `-- name: ErasedSince :many
-SELECT id, deleted_at::timestamptz AS at FROM players WHERE deleted_at >= $1::timestamptz ORDER BY deleted_at DESC LIMIT 100000
-`
-
-type ErasedSinceRow struct {
-	ID int64
-	At time.Time
-}
-
-func (q *Queries) ErasedSince(ctx context.Context, since time.Time) ([]ErasedSinceRow, error) {
-	rows, err := q.db.Query(ctx, erasedSince, since)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ErasedSinceRow
-	for rows.Next() {
-		var i ErasedSinceRow
-		if err := rows.Scan(&i.ID, &i.At); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const keepRecordSeed = `-- name: KeepRecordSeed :exec
 UPDATE league SET record_seed = $1 WHERE record_seed IS NULL
 `
@@ -159,7 +133,7 @@ func (q *Queries) KeepRecordSeed(ctx context.Context, seed []byte) error {
 }
 
 const league = `-- name: League :one
-SELECT singleton, id, first_season_starts_at, season_seconds, hash_secret, record_seed, address, former_ids, id_changed_at, moved_seed, erasures_read_at FROM league
+SELECT singleton, id, first_season_starts_at, season_seconds, hash_secret, record_seed, address, former_ids, id_changed_at, moved_seed, withdrawal_turn, unread_id FROM league
 `
 
 func (q *Queries) League(ctx context.Context) (League, error) {
@@ -176,13 +150,14 @@ func (q *Queries) League(ctx context.Context) (League, error) {
 		&i.FormerIds,
 		&i.IDChangedAt,
 		&i.MovedSeed,
-		&i.ErasuresReadAt,
+		&i.WithdrawalTurn,
+		&i.UnreadID,
 	)
 	return i, err
 }
 
 const lockLeague = `-- name: LockLeague :one
-SELECT singleton, id, first_season_starts_at, season_seconds, hash_secret, record_seed, address, former_ids, id_changed_at, moved_seed, erasures_read_at FROM league FOR UPDATE
+SELECT singleton, id, first_season_starts_at, season_seconds, hash_secret, record_seed, address, former_ids, id_changed_at, moved_seed, withdrawal_turn, unread_id FROM league FOR UPDATE
 `
 
 func (q *Queries) LockLeague(ctx context.Context) (League, error) {
@@ -199,7 +174,8 @@ func (q *Queries) LockLeague(ctx context.Context) (League, error) {
 		&i.FormerIds,
 		&i.IDChangedAt,
 		&i.MovedSeed,
-		&i.ErasuresReadAt,
+		&i.WithdrawalTurn,
+		&i.UnreadID,
 	)
 	return i, err
 }
@@ -214,7 +190,7 @@ func (q *Queries) ReplaceRecordSeed(ctx context.Context, seed []byte) error {
 }
 
 const saveDeployment = `-- name: SaveDeployment :exec
-UPDATE league SET id = $1, address = $2, former_ids = coalesce($3::text[], '{}'), id_changed_at = $4
+UPDATE league SET id = $1, address = $2, former_ids = coalesce($3::text[], '{}'), id_changed_at = $4, unread_id = $5
 `
 
 type SaveDeploymentParams struct {
@@ -222,6 +198,7 @@ type SaveDeploymentParams struct {
 	Address     string
 	FormerIds   []string
 	IDChangedAt *time.Time
+	UnreadID    string
 }
 
 func (q *Queries) SaveDeployment(ctx context.Context, arg SaveDeploymentParams) error {
@@ -230,16 +207,8 @@ func (q *Queries) SaveDeployment(ctx context.Context, arg SaveDeploymentParams) 
 		arg.Address,
 		arg.FormerIds,
 		arg.IDChangedAt,
+		arg.UnreadID,
 	)
-	return err
-}
-
-const setErasuresReadAt = `-- name: SetErasuresReadAt :exec
-UPDATE league SET erasures_read_at = $1
-`
-
-func (q *Queries) SetErasuresReadAt(ctx context.Context, at time.Time) error {
-	_, err := q.db.Exec(ctx, setErasuresReadAt, at)
 	return err
 }
 

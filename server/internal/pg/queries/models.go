@@ -188,7 +188,8 @@ type League struct {
 	FormerIds           []string
 	IDChangedAt         *time.Time
 	MovedSeed           []byte
-	ErasuresReadAt      time.Time
+	WithdrawalTurn      int64
+	UnreadID            string
 }
 
 type Marque struct {

@@ -1,0 +1,69 @@
+-- Queues what a restore must not undo. See server/league/withdrawals.go.
+
+-- +goose Up
+CREATE TABLE withdrawals (
+    number  bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY,
+    kind    text NOT NULL,
+    subject text NOT NULL,
+    -- False if it has been taken back.
+    stands  boolean NOT NULL,
+    -- The league's withdrawal_turn covers it, so Redis may have it.
+    counted boolean NOT NULL DEFAULT false
+);
+
+ALTER TABLE league
+    -- This database has seen what Redis lists up to that turn.
+    ADD withdrawal_turn bigint NOT NULL DEFAULT 0,
+    -- The former id whose list it has yet to read, or empty.
+    ADD unread_id text NOT NULL DEFAULT '';
+
+CREATE FUNCTION withdraw(kind text, subject text, stands boolean) RETURNS void LANGUAGE sql
+AS 'INSERT INTO withdrawals (kind, subject, stands) VALUES (kind, subject, stands)';
+
+-- A player's subject is their id as the API shows it.
+CREATE FUNCTION player_subject(player bigint) RETURNS text LANGUAGE sql
+AS 'SELECT lpad(to_hex(player), 16, ''0'')';
+
+-- An exclusion's subject is its player, start and end, so a change takes one back and adds another.
+CREATE FUNCTION exclusion_subject(player bigint, since timestamptz, until timestamptz) RETURNS text LANGUAGE sql
+AS 'SELECT concat_ws('' '', player_subject(player), extract(epoch FROM since), extract(epoch FROM until))';
+
+-- A link's subject tells neither whose it was nor at which provider.
+CREATE FUNCTION link_subject(hash bytea, player bigint) RETURNS text LANGUAGE sql
+AS 'SELECT encode(sha256(hash || int8send(player)), ''hex'')';
+
+-- +goose StatementBegin
+CREATE FUNCTION queue_withdrawal() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    CASE TG_TABLE_NAME
+    WHEN 'players' THEN
+        PERFORM withdraw('closed', player_subject(NEW.id), true) WHERE NEW.deleted AND NOT OLD.deleted;
+        PERFORM withdraw('hidden', player_subject(NEW.id), NEW.hidden) WHERE NEW.hidden <> OLD.hidden AND NOT NEW.deleted;
+        PERFORM withdraw('excluded', exclusion_subject(OLD.id, OLD.excluded_since, OLD.excluded_until), false) WHERE OLD.excluded;
+        PERFORM withdraw('excluded', exclusion_subject(NEW.id, NEW.excluded_since, NEW.excluded_until), true) WHERE NEW.excluded;
+    WHEN 'closed_accounts' THEN
+        PERFORM withdraw('closed', player_subject(id), TG_OP = 'INSERT') FROM players WHERE id = coalesce(NEW.player, OLD.player) AND NOT deleted;
+    WHEN 'identities' THEN
+        PERFORM withdraw('link', link_subject(coalesce(NEW.hash, OLD.hash), id), TG_OP <> 'INSERT')
+        FROM players WHERE id = coalesce(NEW.player, OLD.player) AND NOT deleted;
+    WHEN 'tokens' THEN
+        PERFORM withdraw('token', encode(OLD.hash, 'hex'), true) FROM players
+        WHERE id = OLD.player AND NOT deleted AND NOT EXISTS (SELECT FROM service_keys AS k WHERE k.id = OLD.key_id AND k.tokens_revoked);
+    WHEN 'service_keys' THEN
+        PERFORM withdraw('key', NEW.id, true), withdraw('key''s tokens', NEW.id, NEW.tokens_revoked);
+    WHEN 'webhooks' THEN
+        PERFORM withdraw('webhook', OLD.id, true);
+    END CASE;
+    RETURN NULL;
+END
+$$;
+-- +goose StatementEnd
+
+CREATE TRIGGER queue_withdrawal AFTER UPDATE OF hidden, excluded, excluded_until, deleted ON players FOR EACH ROW WHEN (
+    OLD.hidden <> NEW.hidden OR OLD.deleted <> NEW.deleted OR OLD.excluded <> NEW.excluded OR OLD.excluded_until IS DISTINCT FROM NEW.excluded_until
+) EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER queue_withdrawal AFTER INSERT OR DELETE ON closed_accounts FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER queue_withdrawal AFTER INSERT OR DELETE OR UPDATE OF suspended ON identities FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER queue_withdrawal AFTER DELETE ON tokens FOR EACH ROW WHEN (OLD.expires_at IS NULL OR OLD.expires_at > now()) EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER queue_withdrawal AFTER UPDATE OF revoked_at ON service_keys FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER queue_withdrawal AFTER DELETE ON webhooks FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
