@@ -3,6 +3,7 @@ package quiz
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -53,7 +54,7 @@ const (
 )
 
 // EarlierAnswers returns what an edit does to the answers given to a question as it was. That is what its editor
-// has said, or else what the edit proves. A likeness proves nothing: Lotsu for Lotus is a slip, and Gambia for Zambia is not.
+// has said, or else what the edit proves. Of likenesses, only a slip counts: Lotsu for Lotus is one, and Gambia for Zambia is not.
 func (c Content) EarlierAnswers(was Content, said EarlierAnswers) EarlierAnswers {
 	old, key := was.RightAnswer(), c.RightAnswer()
 	switch {
@@ -65,8 +66,28 @@ func (c Content) EarlierAnswers(was Content, said EarlierAnswers) EarlierAnswers
 		return KeepAnswers
 	case readAlike(c.Prompt, was.Prompt) && (slices.Contains(c.Options, old) || slices.Contains(was.Options, key)):
 		return VoidAnswers // To the same question, what was right is wrong, or what was wrong is right.
+	case slices.EqualFunc(strings.Fields(key), strings.Fields(old), slipApart) && !slices.Contains(c.Options, old):
+		return KeepAnswers
 	}
 	return ""
+}
+
+// slipApart reports whether two words are the same, or are long and differ only in case and accents, in a letter
+// that is left out, or in two that have changed places. Another letter in a letter's place often makes another word.
+func slipApart(a, b string) bool {
+	const longWord = 5
+	x, y := []rune(MarqueID(a)), []rune(MarqueID(b))
+	if len(x) > len(y) {
+		x, y = y, x
+	}
+	if len(x) < longWord || strings.ContainsFunc(a+b, func(r rune) bool { return !unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Mn) }) {
+		return a == b
+	}
+	for len(x) > 0 && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	swapped := len(x) > 1 && x[0] == y[1] && x[1] == y[0] && slices.Equal(x[2:], y[2:])
+	return len(y) == 0 || swapped || slices.Equal(x, y[1:])
 }
 
 // readAlike reports whether two texts look the same on a page. Case, accents and signs all tell, as in mW and MW.

@@ -2177,7 +2177,7 @@ func (e Division) MarshalJSON() ([]byte, error) {
 }
 
 // What an edit of a prompt, options or a key does to the answers given before it. Left out, they stand if the right
-// answer keeps its text, and are void if under the same prompt a right option becomes wrong, or a wrong one right.
+// answer keeps its text but for a slip of typing, and are void if under the same prompt a right option becomes wrong, or a wrong one right.
 // Any other edit of a question that has been `shown` must say.
 type EarlierAnswers string
 

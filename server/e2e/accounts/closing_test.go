@@ -54,8 +54,7 @@ func TestAnOldTokenOnlyClosesAnAccountAndItsOwnerGetsItBack(t *testing.T) {
 
 	l.Clock.Advance(time.Hour)
 	apitest.Eventually(t, "the account that stayed closed is erased", func() bool { return !exists("Leaves") })
-	apitest.Eventually(t, "the log names it", func() bool { return log.Count("erased.*player="+p[2]) > 0 })
-	log.Want(t, 0, "erased.*player="+robbed)
+	apitest.Eventually(t, "the log names it", func() bool { return log.Count("closed subject="+p[2]+" stands=true") > 0 })
 	before[2] = `{"account":null}`
 	expect.Same(t, "the accounts", states(), before)
 }

@@ -74,11 +74,11 @@ func TestAnImportThatRewordsARightAnswerMustSayWhetherItsKeyWasWrong(t *testing.
 	t.Parallel()
 	node := apitest.Start(t)
 	const bank = "id,prompt,correct,wrong_1,difficulty\n" +
-		"lusaka,Where is Lusaka?,Gambia,Kenya,easy\nelan,Who built the Elan?,Lotsu,Fiat,easy\nunasked,Who built the 99?,Sab,Fiat,easy\n"
+		"lusaka,Where is Lusaka?,Gambia,Kenya,easy\nelan,Who built the Elan?,Lotos,Fiat,easy\nunasked,Who built the 99?,Sab,Fiat,easy\n"
 	imported(t, node, importer.Questions, bank, importer.Options{Verified: true}, "imported 3 questions")
 	imported(t, node, importer.Answers, "player,question,correct\nada,lusaka,0\nada,elan,1\n", importer.Options{}, "imported 1 round")
 
-	mended := strings.NewReplacer("Gambia", "Zambia", "Lotsu", "Lotus", "Sab", "Saab").Replace(bank)
+	mended := strings.NewReplacer("Gambia", "Zambia", "Lotos", "Lotus", "Sab", "Saab").Replace(bank)
 	lines, message := refusedFile(t, node, importer.Questions, mended, importer.Options{})
 	wantLines(t, lines, 2, 3)
 	mentions(t, message, `from "Gambia" to "Zambia"`, "--keep-answers 'lusaka'", "--void-answers 'lusaka'")

@@ -445,7 +445,7 @@ var AllDivision = []Division{
 }
 
 // What an edit of a prompt, options or a key does to the answers given before it. Left out, they stand if the right
-// answer keeps its text, and are void if under the same prompt a right option becomes wrong, or a wrong one right.
+// answer keeps its text but for a slip of typing, and are void if under the same prompt a right option becomes wrong, or a wrong one right.
 // Any other edit of a question that has been `shown` must say.
 type EarlierAnswers string
 
