@@ -1,7 +1,9 @@
 package racing_test
 
 import (
+	"maps"
 	"testing"
+	"time"
 
 	"github.com/pitboard/pitboard/server/internal/apitest"
 	"github.com/pitboard/pitboard/server/internal/expect"
@@ -45,4 +47,27 @@ func TestAnExcludedPlayerIsRatedAsABotAndTheRaceNeverShowsIt(t *testing.T) {
 
 	c.Record(heat(nil, cheat, a))
 	expect.Same(t, "once the exclusion is lifted", honors(c, cheat), "1 races, 1 wins, 1 podiums")
+}
+
+func TestARaceOfAnOverturnedExclusionCountsOnceItIsRecordedAgain(t *testing.T) {
+	t.Parallel()
+	n := apitest.Start(t)
+	c := n.Client
+	wronged, a, twin, twinA := newRider(c, "Wronged"), newRider(c, "Ada"), newRider(c, "Twin"), newRider(c, "Ada's twin")
+	c.Must(setExcluded, vars{"id": wronged.player, "excluded": true})
+	n.Clock.Advance(time.Minute)
+	during := heat(vars{"finishedAt": n.Clock.Now()}, wronged, a)
+	c.Record(during, heat(nil, twin, twinA))
+	n.Clock.Advance(time.Minute)
+	c.Must(`mutation($id: ID!) { setExcluded(player: $id, excluded: false, overturn: true) { __typename } }`, vars{"id": wronged.player})
+	c.Record(heat(nil, a, wronged), heat(nil, twinA, twin))
+
+	c.Correct(apitest.VoidRaces, apitest.Correction("appeal", vars{"races": during["id"]}))
+	again := maps.Clone(during)
+	again["id"] = "again"
+	c.Record(again)
+	c.AwaitLate()
+	expect.Same(t, "the wronged pilot", standing(c, wronged), standing(c, twin))
+	expect.Same(t, "Ada", standing(c, a).Get("account"), standing(c, twinA).Get("account"))
+	expect.Same(t, "honors", honors(c, wronged), honors(c, twin))
 }
