@@ -1,6 +1,7 @@
 package quiz
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,11 +20,55 @@ type Marque struct {
 // MarqueOpen reports whether a marque has enough questions for its board to be shown.
 func (r Rules) MarqueOpen(m Marque) bool { return m.VerifiedQuestions >= r.MarqueQuestions }
 
-// MarqueTells reports whether a question's marque is a clue to its answer, because
-// some of its options name that marque, or its first word, and others do not.
+// MarqueTells reports whether a question's marque is a clue to its answer, because some of its
+// options name that marque and others do not: in full, by its first word, or in another form.
 func MarqueTells(marque string, options []string) bool {
+	if marque == "" {
+		return false
+	}
 	first, _, _ := strings.Cut(marque, "-")
-	return marque != "" && (onlySomeName(marque, options) || onlySomeName(first, options))
+	names := []string{marque, first}
+	for _, option := range options {
+		names = append(names, formsOf(marque, option)...)
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return onlySomeName(name, options) })
+}
+
+// stemLength is how many letters a name shares with a clipped form of it, as Cadillac does with Caddy.
+const stemLength = 3
+
+// formsOf returns the ids of what may be another form of a marque in a text, whichever of the two is the shorter.
+func formsOf(marque, text string) (forms []string) {
+	var initials []rune
+	letters := []rune(marque)
+	for word := range strings.FieldsFuncSeq(text, separatesWords) {
+		if unicode.IsLower([]rune(word)[0]) {
+			continue
+		}
+		id := []rune(MarqueID(word))
+		initials = append(initials, id[:min(1, len(id))]...)
+		sameStem := min(len(id), len(letters)) >= stemLength && slices.Equal(id[:stemLength], letters[:stemLength])
+		if sameStem || word == strings.ToUpper(word) && abbreviates(id, letters) || len(letters) < stemLength && abbreviates(letters, id) {
+			forms = append(forms, string(id))
+		}
+	}
+	if len(initials) > 1 && string(initials) == marque {
+		forms = append(forms, MarqueID(text))
+	}
+	return forms
+}
+
+// abbreviates reports whether short is a name's first letter and some more of them in order, as VW is of Volkswagen.
+func abbreviates(short, name []rune) bool {
+	if len(short) < 2 || len(name) == 0 || short[0] != name[0] {
+		return false
+	}
+	for _, c := range name {
+		if len(short) > 0 && c == short[0] {
+			short = short[1:]
+		}
+	}
+	return len(short) == 0
 }
 
 func onlySomeName(marque string, options []string) bool {

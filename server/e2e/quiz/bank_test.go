@@ -127,7 +127,7 @@ func TestUnseenFactsFollowShowingsAndEdits(t *testing.T) {
 
 func TestAnOpenQuestionHidesAMarqueThatAnOptionNames(t *testing.T) {
 	l := start(t)
-	for option, want := range map[string]string{"ALFA ROMÉO": "null", "The Alfa-Romeo 33": "null", "Alfa Romeos": "null", "Alfalfa": "alfa-romeo"} {
+	for option, want := range map[string]string{"ALFA ROMÉO": "null", "The Alfa-Romeo 33": "null", "Alfa Romeos": "null", "An AR": "null", "Malfa": "alfa-romeo"} {
 		l.upsert(question("q", "options", []string{"Lancia", option}, "marque", "Alfa Romeo", "earlierAnswers", "KEEP"))
 		p := l.player(option)
 		round := p.next(p.start("PRACTICE"))

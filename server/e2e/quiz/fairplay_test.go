@@ -62,6 +62,7 @@ func TestNothingTellsAMarqueThatIsTheAnswer(t *testing.T) {
 	l := start(t)
 	options := []string{"Lotus", "Saab", "Fiat"}
 	l.upsert(
+		question("golf", "options", []string{"VW", "right"}, "correctOption", 1, "marque", "Volkswagen"),
 		question("maker", "options", options, "correctOption", 0, "marque", "Lotus", "fact", "esprit", "explanation", "It came from Hethel."),
 		question("twin", "marque", "Lotus", "fact", "esprit"), question("elise", "marque", "Lotus"), question("saab", "marque", "Saab"),
 	)
@@ -83,7 +84,8 @@ func TestNothingTellsAMarqueThatIsTheAnswer(t *testing.T) {
 		bob := l.player(mode)
 		expect.Same(t, "the marque's "+mode, asked(bob.finish(bob.start(mode, "marque", "Lotus"))), "[elise]")
 	}
-	expect.Same(t, "another round, while the daily waits", slices.Sorted(slices.Values(asked(ada.finish(ada.start("RELAXED"))))), "[elise saab]")
+	ada.Refused("CONFLICT", "input", startRound, vars{"input": vars{"mode": "PRACTICE", "marque": "Volkswagen"}})
+	expect.Same(t, "another round, while the daily waits", slices.Sorted(slices.Values(asked(ada.finish(ada.start("RELAXED"))))), "[elise golf saab]")
 
 	answer := ada.Must(`mutation($input: AnswerQuestionInput!) { answerQuestion(input: $input) { answer { notCounted explanation question { marque { id } } } } }`,
 		choice(daily, "Lotus")).Get("answerQuestion.answer")

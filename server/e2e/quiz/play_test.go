@@ -80,6 +80,16 @@ func TestEveryCallCanBeRepeatedEvenAtOnce(t *testing.T) {
 	expect.Same(t, "another player's use of the id", l.player("Bob").start("RELAXED", "requestId", "tap-1").Get("mode"), "RELAXED")
 }
 
+func TestAStartWhoseReplyIsLostCostsNothingWithoutARequestID(t *testing.T) {
+	l := start(t)
+	l.stock("q", 3)
+	ada := l.player("Ada")
+	ada.start("PRACTICE")
+	ada.finish(ada.start("PRACTICE"))
+	expect.Same(t, "what counted", ada.me(`{ quiz { answerCount roundCount } ratingHistory(discipline: QUIZ) { nodes { before } } }`),
+		`{"quiz":{"answerCount":3,"roundCount":1},"ratingHistory":{"nodes":[{"before":1500}]}}`)
+}
+
 func TestOnlyTheOpenQuestionOfOnesOwnRoundTakesAnAnswer(t *testing.T) {
 	l := start(t)
 	l.stock("q", 3)
