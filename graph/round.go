@@ -86,13 +86,20 @@ func (r queryResolver) RoundsRecorded(ctx context.Context, ids []string) ([]bool
 	return slice.Map(ids, func(id string) bool { return stored[id] != nil }), err
 }
 
+func (r queryResolver) RoundsConflict(ctx context.Context, rounds []*model.RecordRoundInput) ([]bool, error) {
+	reports, err := batchInput("rounds", rounds, roundReport)
+	if err == nil {
+		err = play.CheckRoundReports(reports)
+	}
+	if err != nil {
+		return nil, err
+	}
+	stored, err := r.league.Rounds.ByID(ctx, slice.Map(reports, func(report play.RoundReport) string { return report.ID }))
+	return slice.Map(reports, func(report play.RoundReport) bool { return report.Contradicts(stored[report.ID]) }), err
+}
+
 func (r mutationResolver) RecordRounds(ctx context.Context, rounds []*model.RecordRoundInput) (*model.RecordRoundsPayload, error) {
-	reports, err := batchInput("rounds", rounds, func(in *model.RecordRoundInput) (play.RoundReport, error) {
-		player, err := playerInput("player", in.Player)
-		return play.RoundReport{
-			ID: in.ID, Player: player, Mode: quiz.Mode(in.Mode), StatedAt: in.ClosedAt, Answers: slice.Map(in.Answers, reportedAnswer),
-		}, err
-	})
+	reports, err := batchInput("rounds", rounds, roundReport)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +113,13 @@ func (r mutationResolver) RecordRounds(ctx context.Context, rounds []*model.Reco
 
 func (r askedQuestionResolver) Marque(ctx context.Context, q *model.AskedQuestion) (*model.Marque, error) {
 	return r.marqueByID(ctx, q.MarqueID)
+}
+
+func roundReport(in *model.RecordRoundInput) (play.RoundReport, error) {
+	player, err := playerInput("player", in.Player)
+	return play.RoundReport{
+		ID: in.ID, Player: player, Mode: quiz.Mode(in.Mode), StatedAt: in.ClosedAt, Answers: slice.Map(in.Answers, reportedAnswer),
+	}, err
 }
 
 func reportedAnswer(in *model.RecordedAnswerInput) play.ReportedAnswer {

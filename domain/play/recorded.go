@@ -1,6 +1,7 @@
 package play
 
 import (
+	"bytes"
 	"cmp"
 	"time"
 
@@ -55,6 +56,18 @@ func (report RoundReport) check() error {
 		}
 	}
 	return nil
+}
+
+// Contradicts reports whether the round that is stored under the report's id, if any, came from another report.
+func (report RoundReport) Contradicts(stored *Round) bool {
+	return stored != nil && !bytes.Equal(stored.Digest, report.digest())
+}
+
+func (report RoundReport) digest() []byte {
+	if report.StatedAt != nil {
+		report.StatedAt = new(report.StatedAt.UTC())
+	}
+	return domain.Digest(report)
 }
 
 // chosen returns the answer's option, and refuses one that does not fit the question as the bank has it.

@@ -1,7 +1,6 @@
 package play
 
 import (
-	"bytes"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
@@ -50,17 +49,13 @@ func (b *Scorebook) record(report RoundReport) (round *Round, isNew bool, err er
 	if err != nil {
 		return nil, false, err
 	}
-	if report.StatedAt != nil {
-		report.StatedAt = new(report.StatedAt.UTC())
-	}
-	round = &Round{ID: report.ID, Player: report.Player, Digest: domain.Digest(report), Sealed: !b.KnowsBank}
-
 	if stored, found := b.Rounds[report.ID]; found {
-		if !bytes.Equal(stored.Digest, round.Digest) {
+		if report.Contradicts(stored) {
 			err = domain.Errorf(domain.CodeConflict, "id", "round %q was sent before with other content; a round cannot be changed, so give a new round a new id", report.ID)
 		}
 		return stored, false, err
 	}
+	round = &Round{ID: report.ID, Player: report.Player, Digest: report.digest(), Sealed: !b.KnowsBank}
 	switch player, known := b.Players[report.Player]; {
 	case !known:
 		return nil, false, domain.NoSuchPlayer("player", report.Player.String())

@@ -304,6 +304,7 @@ type QueryResolver interface {
 	Matchmake(ctx context.Context, input model.MatchmakeInput) (*model.Matchmaking, error)
 	PreviewRace(ctx context.Context, entries []*model.EntryInput) ([]*model.Odds, error)
 	RoundsRecorded(ctx context.Context, ids []string) ([]bool, error)
+	RoundsConflict(ctx context.Context, rounds []*model.RecordRoundInput) ([]bool, error)
 	Question(ctx context.Context, id string) (*model.Question, error)
 	Questions(ctx context.Context, search *string, marque *string, suspect *bool, reported *bool, first *int32, after *string) (*model.Connection[model.Question], error)
 	DailySchedule(ctx context.Context, from *time.Time, first *int32) ([]*model.ScheduledDaily, error)
@@ -715,6 +716,8 @@ type Query {
   previewRace(entries: [EntryInput!]!): [Odds]! @auth(role: SERVICE, scope: [RESULTS, READ])
   "For each id, whether a round is stored under it. Up to 500."
   roundsRecorded(ids: [ID!]!): [Boolean!]! @auth(role: SERVICE, scope: [RESULTS, READ])
+  "For each round, whether its id is stored with other content, which ` + "`" + `recordRounds` + "`" + ` refuses. Up to 500."
+  roundsConflict(rounds: [RecordRoundInput!]!): [Boolean!]! @auth(role: SERVICE, scope: [RESULTS, READ])
   question(id: ID!): Question @auth(role: SERVICE, scope: [QUESTIONS, READ])
   "The questions that pass every filter given, retired ones too, in order of id."
   questions(
@@ -8543,6 +8546,20 @@ func (ec *executionContext) field_Query_round_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_roundsConflict_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "rounds",
+		func(ctx context.Context, v any) ([]*model.RecordRoundInput, error) {
+			return ec.unmarshalNRecordRoundInput2ᚕᚖgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐRecordRoundInputᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["rounds"] = arg0
 	return args, nil
 }
 
@@ -26611,6 +26628,73 @@ func (ec *executionContext) fieldContext_Query_roundsRecorded(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_roundsRecorded_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_roundsConflict(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_roundsConflict(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().RoundsConflict(ctx, fc.Args["rounds"].([]*model.RecordRoundInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				role, err := ec.unmarshalNRole2githubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐRole(ctx, "SERVICE")
+				if err != nil {
+					var zeroVal []bool
+					return zeroVal, err
+				}
+				scope, err := ec.unmarshalOScope2ᚕgithubᚗcomᚋpitboardᚋpitboardᚋgraphᚋinternalᚋmodelᚐScopeᚄ(ctx, []any{"RESULTS", "READ"})
+				if err != nil {
+					var zeroVal []bool
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal []bool
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, role, scope)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []bool) graphql.Marshaler {
+			return ec.marshalNBoolean2ᚕboolᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_roundsConflict(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_roundsConflict_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -45349,6 +45433,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_roundsRecorded(ctx, field)
+				})
+		case "roundsConflict":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_roundsConflict(ctx, field)
 				})
 		case "question":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

@@ -129,6 +129,25 @@ func TestAnswersAreNotSpentOnAnUnverifiedBank(t *testing.T) {
 	shows(t, accountOf(node, "ada", "quiz { answerCount }"), `{"quiz":{"answerCount":2}}`)
 }
 
+func TestARoundThatTheServerHoldsWithOtherContentRefusesTheImport(t *testing.T) {
+	t.Parallel()
+	node := apitest.Start(t)
+	const columns = "player,question,correct,round_id\n"
+	imported(t, node, importer.Answers, columns+"ada,a,1,r1\nada,b,1,r2\nada,c,1,r3\n", importer.Options{CreateQuestions: true}, "imported 3 rounds")
+
+	const answers = columns + "ben,d,1,new\nada,a,0,r1\nada,b,1,r2\ncyd,c,1,r3\n"
+	for _, dryRun := range []bool{false, true} {
+		lines, message := refusedFile(t, node, importer.Answers, answers, importer.Options{CreateQuestions: true, DryRun: dryRun})
+		wantLines(t, lines, 3, 5)
+		mentions(t, message, `round "r1" is already on the server with other content`)
+	}
+	shows(t, accountOf(node, "ben", "id"), "null")
+	shows(t, questionOf(node, "d", "id"), "null")
+
+	imported(t, node, importer.Answers, answers, importer.Options{CreateQuestions: true, SkipInvalid: true}, "imported 1 round; 1 already on the server; 2 left out")
+	shows(t, accountOf(node, "cyd", "id"), "null")
+}
+
 func TestFlaggedRoundsAreWarnedOf(t *testing.T) {
 	t.Parallel()
 	node := apitest.Start(t)

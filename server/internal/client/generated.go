@@ -1782,6 +1782,15 @@ var AllRoundMode = []RoundMode{
 	RoundModeRelaxed,
 }
 
+// RoundsConflictResponse is returned by RoundsConflict on success.
+type RoundsConflictResponse struct {
+	// For each round, whether its id is stored with other content, which `recordRounds` refuses. Up to 500.
+	RoundsConflict []bool `json:"roundsConflict"`
+}
+
+// GetRoundsConflict returns RoundsConflictResponse.RoundsConflict, and is useful for accessing the field via an interface.
+func (v *RoundsConflictResponse) GetRoundsConflict() []bool { return v.RoundsConflict }
+
 // RoundsRecordedResponse is returned by RoundsRecorded on success.
 type RoundsRecordedResponse struct {
 	// For each id, whether a round is stored under it. Up to 500.
@@ -2512,6 +2521,14 @@ func (v *__RevokeKeyInput) GetKeepTokens() bool { return v.KeepTokens }
 
 // GetReason returns __RevokeKeyInput.Reason, and is useful for accessing the field via an interface.
 func (v *__RevokeKeyInput) GetReason() string { return v.Reason }
+
+// __RoundsConflictInput is used internally by genqlient
+type __RoundsConflictInput struct {
+	Rounds []RecordRoundInput `json:"rounds"`
+}
+
+// GetRounds returns __RoundsConflictInput.Rounds, and is useful for accessing the field via an interface.
+func (v *__RoundsConflictInput) GetRounds() []RecordRoundInput { return v.Rounds }
 
 // __RoundsRecordedInput is used internally by genqlient
 type __RoundsRecordedInput struct {
@@ -4073,6 +4090,39 @@ func RevokeKey(
 	}
 
 	data_ = &RevokeKeyResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by RoundsConflict.
+const RoundsConflict_Operation = `
+query RoundsConflict ($rounds: [RecordRoundInput!]!) {
+	roundsConflict(rounds: $rounds)
+}
+`
+
+// RoundsConflict reports for each round whether its id is stored with other content.
+func RoundsConflict(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	rounds []RecordRoundInput,
+) (data_ *RoundsConflictResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "RoundsConflict",
+		Query:  RoundsConflict_Operation,
+		Variables: &__RoundsConflictInput{
+			Rounds: rounds,
+		},
+	}
+
+	data_ = &RoundsConflictResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -28,10 +29,10 @@ func (j *job) importAnswers(ctx context.Context, files []File) error {
 		return err
 	}
 	bank, err := j.checkAgainstBank(ctx, rounds)
-	if rounds, err = sift(j, rounds, err); err != nil {
-		return err
+	if err == nil {
+		err = j.compareRounds(ctx, sound(rounds))
 	}
-	if err := j.noteRecorded(ctx, rounds); err != nil {
+	if rounds, err = sift(j, rounds, err); err != nil {
 		return err
 	}
 	if err := j.prepareBank(ctx, bank, rounds); err != nil {
@@ -40,23 +41,54 @@ func (j *job) importAnswers(ctx context.Context, files []File) error {
 	if rounds, err = j.registerAnswerers(ctx, rounds); err != nil {
 		return j.interrupted(err)
 	}
-	return j.sendRounds(ctx, rounds)
+	return j.sendRounds(ctx, changing(j, rounds))
 }
 
-// noteRecorded notes the rounds whose ids the server holds. They are sent all the same, since only the server can compare them.
-func (j *job) noteRecorded(ctx context.Context, rounds []*round) error {
-	for batch := range slices.Chunk(rounds, client.MaxBatch) {
-		reply, err := client.RoundsRecorded(ctx, j.api, slice.Map(batch, func(r *round) string { return r.id }))
+// compareRounds notes the rounds that the server holds already, and marks as faulty those whose id it holds with other content.
+func (j *job) compareRounds(ctx context.Context, rounds []*round) error {
+	held, err := j.heldRounds(ctx, rounds)
+	if err != nil {
+		return err
+	}
+	differs := func(r *round) {
+		r.fault(r.at, "%s is already on the server with other content; a round cannot be changed, and another needs another round_id", r.name)
+	}
+	for _, r := range held {
+		if r.effect = changesNothing; r.player.value.account.Id == "" {
+			differs(r)
+		}
+	}
+	for held = sound(held); len(held) > 0; {
+		reply, err := client.RoundsConflict(ctx, j.api, nextBatch(held))
 		if err != nil {
 			return err
 		}
+		for i, conflicts := range reply.RoundsConflict {
+			if conflicts {
+				differs(held[i])
+			}
+		}
+		held = held[len(reply.RoundsConflict):]
+	}
+	return nil
+}
+
+// heldRounds returns the rounds whose ids the server holds, and finds their players' accounts.
+func (j *job) heldRounds(ctx context.Context, rounds []*round) (held []*round, _ error) {
+	players := map[*player]bool{}
+	for batch := range slices.Chunk(rounds, client.MaxBatch) {
+		reply, err := client.RoundsRecorded(ctx, j.api, slice.Map(batch, func(r *round) string { return r.id }))
+		if err != nil {
+			return nil, err
+		}
 		for i, recorded := range reply.RoundsRecorded {
 			if recorded {
-				batch[i].effect = changesNothing
+				held, players[batch[i].player.value] = append(held, batch[i]), true
 			}
 		}
 	}
-	return nil
+	_, err := j.findAccounts(ctx, slices.Collect(maps.Keys(players)))
+	return held, err
 }
 
 func (j *job) sendRounds(ctx context.Context, rounds []*round) error {

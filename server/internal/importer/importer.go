@@ -113,13 +113,10 @@ func newJob(api *client.Client, noun string, o Options) *job {
 // tally counts items that have been imported.
 func tally[T item](j *job, items []T) {
 	for _, i := range items {
-		switch i.head().effect {
-		case adds:
-			j.summary.New++
-		case edits:
+		if i.head().effect == edits {
 			j.summary.Edited++
-		case changesNothing:
-			j.summary.Unchanged++
+		} else {
+			j.summary.New++
 		}
 	}
 }

@@ -81,14 +81,20 @@ func (ro *roster) name(u *unit, r row, p *player, c column) {
 	}
 }
 
+// findAccounts gives each player the account that the server has for them, and returns those in order.
+func (j *job) findAccounts(ctx context.Context, players []*player) ([]client.Account, error) {
+	known, err := client.Accounts(ctx, j.api, externalIDs(players, func(*player) bool { return true }))
+	for i, account := range known {
+		players[i].account = account
+	}
+	return known, err
+}
+
 // register finds or creates each player's account. A dry run only counts the new ones.
 func (j *job) register(ctx context.Context, players []*player) error {
-	known, err := client.Accounts(ctx, j.api, externalIDs(players, func(*player) bool { return true }))
+	known, err := j.findAccounts(ctx, players)
 	if err != nil {
 		return err
-	}
-	for i, p := range players {
-		p.account = known[i]
 	}
 	for batch := range slices.Chunk(players, client.MaxBatch) {
 		if err := j.registerBatch(ctx, batch); err != nil {
