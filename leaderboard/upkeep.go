@@ -60,12 +60,12 @@ func (l Leagues) Free(ctx context.Context, league string, idleSince time.Time) (
 	return true, nil
 }
 
-// List adds to a league's named lists the members that are true, under the number of a turn, and removes the others.
-func (l Leagues) List(ctx context.Context, league string, turn int64, changes map[string]map[string]bool) error {
-	return engine.Leagues(l).List(ctx, Players.tag(league), turn, changes)
+// List brings a league's named lists up to a turn. Each member comes with a turn of its own, and 0 removes it.
+func (l Leagues) List(ctx context.Context, league string, turn int64, lists map[string]map[string]int64) error {
+	return engine.Leagues(l).List(ctx, Players.tag(league), turn, lists)
 }
 
-// Listed returns the members that some of those lists have gained after a turn, and the latest turn of all.
+// Listed returns the members that some of those lists have gained after a turn, and the turn that the lists are at.
 func (l Leagues) Listed(ctx context.Context, league string, names []string, turn int64) (map[string][]string, int64, error) {
 	return engine.Leagues(l).Listed(ctx, Players.tag(league), names, turn)
 }

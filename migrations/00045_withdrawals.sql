@@ -1,24 +1,29 @@
--- Queues what a restore must not undo. See server/league/withdrawals.go.
+-- Keeps what a restore must not undo. See server/league/withdrawals.go.
 
 -- +goose Up
 CREATE TABLE withdrawals (
-    number  bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY,
     kind    text NOT NULL,
     subject text NOT NULL,
     -- False if it has been taken back.
     stands  boolean NOT NULL,
-    -- The league's withdrawal_turn covers it, so Redis may have it.
-    counted boolean NOT NULL DEFAULT false
+    -- Null until the league has numbered it.
+    turn    bigint,
+    PRIMARY KEY (kind, subject)
 );
+CREATE INDEX withdrawals_by_turn ON withdrawals (turn);
 
 ALTER TABLE league
-    -- This database has seen what Redis lists up to that turn.
+    -- The number of the latest turn of withdrawals.
     ADD withdrawal_turn bigint NOT NULL DEFAULT 0,
-    -- The former id whose list it has yet to read, or empty.
+    -- The former id whose lists it has yet to read, or empty.
     ADD unread_id text NOT NULL DEFAULT '';
 
-CREATE FUNCTION withdraw(kind text, subject text, stands boolean) RETURNS void LANGUAGE sql
-AS 'INSERT INTO withdrawals (kind, subject, stands) VALUES (kind, subject, stands)';
+-- +goose StatementBegin
+CREATE FUNCTION withdraw(text, text, boolean) RETURNS void LANGUAGE sql AS $$
+    UPDATE withdrawals SET stands = false, turn = NULL WHERE kind = $1 AND subject = $2 AND NOT $3;
+    INSERT INTO withdrawals SELECT $1, $2, true WHERE $3 ON CONFLICT (kind, subject) DO UPDATE SET stands = true, turn = NULL;
+$$;
+-- +goose StatementEnd
 
 -- A player's subject is their id as the API shows it.
 CREATE FUNCTION player_subject(player bigint) RETURNS text LANGUAGE sql
@@ -33,12 +38,13 @@ CREATE FUNCTION link_subject(hash bytea, player bigint) RETURNS text LANGUAGE sq
 AS 'SELECT encode(sha256(hash || int8send(player)), ''hex'')';
 
 -- +goose StatementBegin
-CREATE FUNCTION queue_withdrawal() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE FUNCTION keep_withdrawal() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     CASE TG_TABLE_NAME
     WHEN 'players' THEN
         PERFORM withdraw('closed', player_subject(NEW.id), true) WHERE NEW.deleted AND NOT OLD.deleted;
-        PERFORM withdraw('hidden', player_subject(NEW.id), NEW.hidden) WHERE NEW.hidden <> OLD.hidden AND NOT NEW.deleted;
+        PERFORM withdraw('hidden', player_subject(NEW.id), NEW.hidden)
+        WHERE NEW.hidden <> OLD.hidden AND NOT NEW.deleted AND NOT EXISTS (SELECT FROM closed_accounts WHERE player = NEW.id);
         PERFORM withdraw('excluded', exclusion_subject(OLD.id, OLD.excluded_since, OLD.excluded_until), false) WHERE OLD.excluded;
         PERFORM withdraw('excluded', exclusion_subject(NEW.id, NEW.excluded_since, NEW.excluded_until), true) WHERE NEW.excluded;
     WHEN 'closed_accounts' THEN
@@ -59,11 +65,11 @@ END
 $$;
 -- +goose StatementEnd
 
-CREATE TRIGGER queue_withdrawal AFTER UPDATE OF hidden, excluded, excluded_until, deleted ON players FOR EACH ROW WHEN (
+CREATE TRIGGER keep_withdrawal AFTER UPDATE OF hidden, excluded, excluded_until, deleted ON players FOR EACH ROW WHEN (
     OLD.hidden <> NEW.hidden OR OLD.deleted <> NEW.deleted OR OLD.excluded <> NEW.excluded OR OLD.excluded_until IS DISTINCT FROM NEW.excluded_until
-) EXECUTE FUNCTION queue_withdrawal();
-CREATE TRIGGER queue_withdrawal AFTER INSERT OR DELETE ON closed_accounts FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
-CREATE TRIGGER queue_withdrawal AFTER INSERT OR DELETE OR UPDATE OF suspended ON identities FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
-CREATE TRIGGER queue_withdrawal AFTER DELETE ON tokens FOR EACH ROW WHEN (OLD.expires_at IS NULL OR OLD.expires_at > now()) EXECUTE FUNCTION queue_withdrawal();
-CREATE TRIGGER queue_withdrawal AFTER UPDATE OF revoked_at ON service_keys FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
-CREATE TRIGGER queue_withdrawal AFTER DELETE ON webhooks FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
+) EXECUTE FUNCTION keep_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER INSERT OR DELETE ON closed_accounts FOR EACH ROW EXECUTE FUNCTION keep_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER INSERT OR DELETE OR UPDATE OF suspended ON identities FOR EACH ROW EXECUTE FUNCTION keep_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER DELETE ON tokens FOR EACH ROW WHEN (OLD.expires_at IS NULL OR OLD.expires_at > now()) EXECUTE FUNCTION keep_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER UPDATE OF revoked_at ON service_keys FOR EACH ROW EXECUTE FUNCTION keep_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER DELETE ON webhooks FOR EACH ROW EXECUTE FUNCTION keep_withdrawal();

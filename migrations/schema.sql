@@ -107,7 +107,7 @@ CREATE TABLE closed_accounts (
     PRIMARY KEY (player)
 );
 CREATE INDEX closed_accounts_by_end ON closed_accounts (erases_at);
-CREATE TRIGGER queue_withdrawal AFTER INSERT OR DELETE ON closed_accounts FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER INSERT OR DELETE ON closed_accounts FOR EACH ROW EXECUTE FUNCTION keep_withdrawal();
 
 CREATE TABLE club_parts (
     shortest smallint NOT NULL,
@@ -338,7 +338,7 @@ CREATE TABLE identities (
     PRIMARY KEY (hash)
 );
 CREATE INDEX identities_by_player ON identities (player);
-CREATE TRIGGER queue_withdrawal AFTER INSERT OR DELETE OR UPDATE OF suspended ON identities FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER INSERT OR DELETE OR UPDATE OF suspended ON identities FOR EACH ROW EXECUTE FUNCTION keep_withdrawal();
 
 CREATE TABLE laps (
     player bigint NOT NULL,
@@ -483,10 +483,10 @@ CREATE CONSTRAINT TRIGGER feed_changed_account AFTER UPDATE OF pseudonym, countr
 CREATE CONSTRAINT TRIGGER feed_created_account AFTER INSERT ON players DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NOT new.deleted) EXECUTE FUNCTION feed_account();
 CREATE CONSTRAINT TRIGGER keep_first_pseudonym AFTER INSERT ON players DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NOT new.deleted) EXECUTE FUNCTION keep_pseudonym();
 CREATE CONSTRAINT TRIGGER keep_next_pseudonym AFTER UPDATE OF pseudonym ON players DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NOT new.deleted AND new.pseudonym <> old.pseudonym) EXECUTE FUNCTION keep_pseudonym();
+CREATE TRIGGER keep_withdrawal AFTER UPDATE OF hidden, excluded, excluded_until, deleted ON players FOR EACH ROW WHEN (old.hidden <> new.hidden OR old.deleted <> new.deleted OR old.excluded <> new.excluded OR old.excluded_until IS DISTINCT FROM new.excluded_until) EXECUTE FUNCTION keep_withdrawal();
 CREATE CONSTRAINT TRIGGER queue_entrant AFTER UPDATE OF hidden, excluded, past_exclusions, deleted, country, club, guest_seen_at ON players DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NOT old.deleted AND (old.hidden <> new.hidden OR old.excluded <> new.excluded OR old.past_exclusions IS DISTINCT FROM new.past_exclusions OR new.deleted OR old.country <> new.country OR old.club <> new.club OR (old.guest_seen_at IS NULL) <> (new.guest_seen_at IS NULL))) EXECUTE FUNCTION queue_entrant();
 CREATE CONSTRAINT TRIGGER queue_judged_entrant AFTER UPDATE OF quiz ON players DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NOT new.deleted AND (old.quiz -> 'flagsWaiting'::text) > COALESCE(new.quiz -> 'flagsWaiting'::text, '0'::jsonb)) EXECUTE FUNCTION queue_entrant();
 CREATE TRIGGER queue_names AFTER INSERT ON players REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION queue_names();
-CREATE TRIGGER queue_withdrawal AFTER UPDATE OF hidden, excluded, excluded_until, deleted ON players FOR EACH ROW WHEN (old.hidden <> new.hidden OR old.deleted <> new.deleted OR old.excluded <> new.excluded OR old.excluded_until IS DISTINCT FROM new.excluded_until) EXECUTE FUNCTION queue_withdrawal();
 CREATE TRIGGER requeue_name AFTER UPDATE OF pseudonym, club, hidden, excluded, deleted, guest_seen_at ON players FOR EACH ROW WHEN (old.pseudonym <> new.pseudonym OR old.club <> new.club OR old.hidden <> new.hidden OR old.excluded <> new.excluded OR old.deleted <> new.deleted OR (old.guest_seen_at IS NULL) <> (new.guest_seen_at IS NULL)) EXECUTE FUNCTION requeue_name();
 CREATE TRIGGER requeue_new_pilot AFTER UPDATE OF races ON players FOR EACH ROW WHEN ((old.races = 0) <> (new.races = 0)) EXECUTE FUNCTION requeue_name();
 CREATE TRIGGER requeue_new_quiz_player AFTER UPDATE OF quiz ON players FOR EACH ROW WHEN (((old.quiz -> 'peak'::text) IS NULL) <> ((new.quiz -> 'peak'::text) IS NULL)) EXECUTE FUNCTION requeue_name();
@@ -746,7 +746,7 @@ CREATE TABLE service_keys (
 );
 CREATE INDEX service_keys_by_creator ON service_keys (created_by);
 CREATE INDEX unrevoked_service_keys ON service_keys (number) WHERE revoked_at IS NULL;
-CREATE TRIGGER queue_withdrawal AFTER UPDATE OF revoked_at ON service_keys FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER UPDATE OF revoked_at ON service_keys FOR EACH ROW EXECUTE FUNCTION keep_withdrawal();
 
 CREATE TABLE sheets (
     floor_merit double precision NOT NULL,
@@ -780,7 +780,7 @@ CREATE TABLE tokens (
 CREATE INDEX tokens_by_expiry ON tokens (expires_at) WHERE expires_at IS NOT NULL;
 CREATE INDEX tokens_by_key ON tokens (key_id);
 CREATE INDEX tokens_by_player ON tokens (player);
-CREATE TRIGGER queue_withdrawal AFTER DELETE ON tokens FOR EACH ROW WHEN (old.expires_at IS NULL OR old.expires_at > now()) EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER DELETE ON tokens FOR EACH ROW WHEN (old.expires_at IS NULL OR old.expires_at > now()) EXECUTE FUNCTION keep_withdrawal();
 
 CREATE TABLE tracks (
     id text COLLATE "C" NOT NULL,
@@ -828,16 +828,16 @@ CREATE TABLE webhooks (
     due_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     PRIMARY KEY (id)
 );
-CREATE TRIGGER queue_withdrawal AFTER DELETE ON webhooks FOR EACH ROW EXECUTE FUNCTION queue_withdrawal();
+CREATE TRIGGER keep_withdrawal AFTER DELETE ON webhooks FOR EACH ROW EXECUTE FUNCTION keep_withdrawal();
 
 CREATE TABLE withdrawals (
-    number bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
     kind text NOT NULL,
     subject text NOT NULL,
     stands boolean NOT NULL,
-    counted boolean NOT NULL DEFAULT false,
-    PRIMARY KEY (number)
+    turn bigint,
+    PRIMARY KEY (kind, subject)
 );
+CREATE INDEX withdrawals_by_turn ON withdrawals (turn);
 
 CREATE SEQUENCE attempt_finishes START 1 INCREMENT 1;
 
@@ -1015,6 +1015,35 @@ BEGIN
 END
 $function$;
 
+CREATE OR REPLACE FUNCTION keep_withdrawal()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+    CASE TG_TABLE_NAME
+    WHEN 'players' THEN
+        PERFORM withdraw('closed', player_subject(NEW.id), true) WHERE NEW.deleted AND NOT OLD.deleted;
+        PERFORM withdraw('hidden', player_subject(NEW.id), NEW.hidden)
+        WHERE NEW.hidden <> OLD.hidden AND NOT NEW.deleted AND NOT EXISTS (SELECT FROM closed_accounts WHERE player = NEW.id);
+        PERFORM withdraw('excluded', exclusion_subject(OLD.id, OLD.excluded_since, OLD.excluded_until), false) WHERE OLD.excluded;
+        PERFORM withdraw('excluded', exclusion_subject(NEW.id, NEW.excluded_since, NEW.excluded_until), true) WHERE NEW.excluded;
+    WHEN 'closed_accounts' THEN
+        PERFORM withdraw('closed', player_subject(id), TG_OP = 'INSERT') FROM players WHERE id = coalesce(NEW.player, OLD.player) AND NOT deleted;
+    WHEN 'identities' THEN
+        PERFORM withdraw('link', link_subject(coalesce(NEW.hash, OLD.hash), id), TG_OP <> 'INSERT')
+        FROM players WHERE id = coalesce(NEW.player, OLD.player) AND NOT deleted;
+    WHEN 'tokens' THEN
+        PERFORM withdraw('token', encode(OLD.hash, 'hex'), true) FROM players
+        WHERE id = OLD.player AND NOT deleted AND NOT EXISTS (SELECT FROM service_keys AS k WHERE k.id = OLD.key_id AND k.tokens_revoked);
+    WHEN 'service_keys' THEN
+        PERFORM withdraw('key', NEW.id, true), withdraw('key''s tokens', NEW.id, NEW.tokens_revoked);
+    WHEN 'webhooks' THEN
+        PERFORM withdraw('webhook', OLD.id, true);
+    END CASE;
+    RETURN NULL;
+END
+$function$;
+
 CREATE OR REPLACE FUNCTION link_subject(hash bytea, player bigint)
  RETURNS text
  LANGUAGE sql
@@ -1070,34 +1099,6 @@ BEGIN
 END
 $function$;
 
-CREATE OR REPLACE FUNCTION queue_withdrawal()
- RETURNS trigger
- LANGUAGE plpgsql
-AS $function$
-BEGIN
-    CASE TG_TABLE_NAME
-    WHEN 'players' THEN
-        PERFORM withdraw('closed', player_subject(NEW.id), true) WHERE NEW.deleted AND NOT OLD.deleted;
-        PERFORM withdraw('hidden', player_subject(NEW.id), NEW.hidden) WHERE NEW.hidden <> OLD.hidden AND NOT NEW.deleted;
-        PERFORM withdraw('excluded', exclusion_subject(OLD.id, OLD.excluded_since, OLD.excluded_until), false) WHERE OLD.excluded;
-        PERFORM withdraw('excluded', exclusion_subject(NEW.id, NEW.excluded_since, NEW.excluded_until), true) WHERE NEW.excluded;
-    WHEN 'closed_accounts' THEN
-        PERFORM withdraw('closed', player_subject(id), TG_OP = 'INSERT') FROM players WHERE id = coalesce(NEW.player, OLD.player) AND NOT deleted;
-    WHEN 'identities' THEN
-        PERFORM withdraw('link', link_subject(coalesce(NEW.hash, OLD.hash), id), TG_OP <> 'INSERT')
-        FROM players WHERE id = coalesce(NEW.player, OLD.player) AND NOT deleted;
-    WHEN 'tokens' THEN
-        PERFORM withdraw('token', encode(OLD.hash, 'hex'), true) FROM players
-        WHERE id = OLD.player AND NOT deleted AND NOT EXISTS (SELECT FROM service_keys AS k WHERE k.id = OLD.key_id AND k.tokens_revoked);
-    WHEN 'service_keys' THEN
-        PERFORM withdraw('key', NEW.id, true), withdraw('key''s tokens', NEW.id, NEW.tokens_revoked);
-    WHEN 'webhooks' THEN
-        PERFORM withdraw('webhook', OLD.id, true);
-    END CASE;
-    RETURN NULL;
-END
-$function$;
-
 CREATE OR REPLACE FUNCTION requeue_name()
  RETURNS trigger
  LANGUAGE plpgsql
@@ -1147,10 +1148,13 @@ BEGIN
 END
 $function$;
 
-CREATE OR REPLACE FUNCTION withdraw(kind text, subject text, stands boolean)
+CREATE OR REPLACE FUNCTION withdraw(text, text, boolean)
  RETURNS void
  LANGUAGE sql
-AS $function$INSERT INTO withdrawals (kind, subject, stands) VALUES (kind, subject, stands)$function$;
+AS $function$
+    UPDATE withdrawals SET stands = false, turn = NULL WHERE kind = $1 AND subject = $2 AND NOT $3;
+    INSERT INTO withdrawals SELECT $1, $2, true WHERE $3 ON CONFLICT (kind, subject) DO UPDATE SET stands = true, turn = NULL;
+$function$;
 
 CREATE OR REPLACE FUNCTION without_names(words text, written_at timestamp with time zone, patterns text[], since timestamp with time zone[])
  RETURNS text

@@ -48,3 +48,7 @@ func (s *Server) freeFormerKeys(ctx context.Context) error {
 func (s *Server) keepWithdrawals(ctx context.Context) error {
 	return s.league.KeepWithdrawals(ctx, s.cfg.redis())
 }
+
+func (s *Server) trimWithdrawals(ctx context.Context) error {
+	return s.league.TrimWithdrawals(ctx, s.cfg.redis())
+}

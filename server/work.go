@@ -65,6 +65,7 @@ func (s *Server) chores() []job {
 		return s.league.Corrections.Work(ctx, s.league.Accounts.ForgetDeleted)
 	}
 	var found league.Chores
+	var unreached bool
 	bells := map[*bool]wait.Bell{}
 	when := func(flag *bool) wait.Bell {
 		bells[flag] = wait.NewBell()
@@ -72,6 +73,8 @@ func (s *Server) chores() []job {
 	}
 	look := func(ctx context.Context) (err error) {
 		found, err = s.league.Chores(ctx)
+		// A database that is back may be a standby that was behind.
+		found.Withdrawals, unreached = found.Withdrawals || unreached && err == nil, err != nil
 		for flag, bell := range bells {
 			if *flag {
 				bell.Ring()
@@ -99,6 +102,7 @@ func (s *Server) chores() []job {
 		{name: "trim the feed", run: trimFeed, deadline: shortJob, every: min(tidyInterval, s.cfg.FeedRetention)},
 		{name: "list withdrawals", run: s.keepWithdrawals, deadline: shortJob, bell: when(&found.Withdrawals)},
 		{name: "look for lost withdrawals", run: s.keepWithdrawals, deadline: shortJob, every: 10 * time.Second},
+		{name: "trim withdrawals", run: s.trimWithdrawals, deadline: shortJob, every: tidyInterval},
 		{name: "free former keys", run: s.freeFormerKeys, deadline: longJob, every: time.Minute},
 	}
 	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {

@@ -72,22 +72,29 @@ func (c Content) EarlierAnswers(was Content, said EarlierAnswers) EarlierAnswers
 	return ""
 }
 
-// slipApart reports whether two words are the same, or are long and differ only in case and accents, in a letter
-// that is left out, or in two that have changed places. Another letter in a letter's place often makes another word.
+// slipApart reports whether two words differ only in case and accents, or inside in a letter that is left out or two that have
+// changed places. Any other change often makes another word, as does one at either end, or in a code, a number or a short word.
 func slipApart(a, b string) bool {
-	const longWord = 5
+	const shortWord = 3
 	x, y := []rune(MarqueID(a)), []rune(MarqueID(b))
 	if len(x) > len(y) {
 		x, y = y, x
 	}
-	if len(x) < longWord || strings.ContainsFunc(a+b, func(r rune) bool { return !unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Mn) }) {
-		return a == b
+	sign := func(r rune) bool {
+		return r != '-' && !unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Mn)
 	}
-	for len(x) > 0 && x[0] == y[0] {
+	switch {
+	case len(x) <= shortWord, strings.ContainsFunc(a+b, sign), a+b == strings.ToUpper(a+b):
+		return a == b
+	case slices.Equal(x, y):
+		return true
+	case len(x) == shortWord+1, x[0] != y[0], slices.Equal(x, y[:len(x)]):
+		return false
+	}
+	for x[0] == y[0] {
 		x, y = x[1:], y[1:]
 	}
-	swapped := len(x) > 1 && x[0] == y[1] && x[1] == y[0] && slices.Equal(x[2:], y[2:])
-	return len(y) == 0 || swapped || slices.Equal(x, y[1:])
+	return slices.Equal(x, y[1:]) || len(x) > 1 && x[0] == y[1] && x[1] == y[0] && slices.Equal(x[2:], y[2:])
 }
 
 // readAlike reports whether two texts look the same on a page. Case, accents and signs all tell, as in mW and MW.

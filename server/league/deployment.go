@@ -37,9 +37,9 @@ type Redis interface {
 	Served(ctx context.Context, id string) (bool, error)
 	// Free deletes those keys, and reports false if a node has used them since a time.
 	Free(ctx context.Context, id string, idleSince time.Time) (bool, error)
-	// List adds to the named lists among those keys the members that are true, under the number of a turn, and removes the others.
-	List(ctx context.Context, id string, turn int64, changes map[string]map[string]bool) error
-	// Listed returns the members that some of those lists have gained after a turn, and the latest turn of all.
+	// List brings a league's named lists up to a turn. Each member comes with a turn of its own, and 0 removes it.
+	List(ctx context.Context, id string, turn int64, lists map[string]map[string]int64) error
+	// Listed returns the members that some of those lists have gained after a turn, and the turn that the lists are at.
 	Listed(ctx context.Context, id string, names []string, turn int64) (map[string][]string, int64, error)
 }
 
@@ -59,7 +59,7 @@ func (l *League) claimKeys(ctx context.Context, redis Redis) (stored queries.Lea
 				return err
 			}
 			// At an unchanged address, a new id means that another database may have written to these keys.
-			if !keep && stored.Address != l.db.Address() {
+			if !keep && stored.Address != l.db.Address() && stored.Address != "" {
 				stored.UnreadID = cmp.Or(stored.UnreadID, stored.ID)
 			}
 			if changed = !keep; changed {

@@ -15,6 +15,7 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/sha256"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -101,7 +102,10 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 	})
 	if err == nil && cfg.Redis != nil {
 		if stored, err = l.claimKeys(ctx, cfg.Redis); err == nil {
-			_ = l.KeepWithdrawals(ctx, cfg.Redis) // If Redis is down, the job does this once it is back.
+			// A database that has stayed where it was can start without Redis, and the job does this later.
+			if cause := l.KeepWithdrawals(ctx, cfg.Redis); cause != nil && stored.UnreadID != "" {
+				err = fmt.Errorf("the database was restored or moved, and needs Redis to learn who has hidden since: %w", cause)
+			}
 		}
 	}
 	if err != nil {

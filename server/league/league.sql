@@ -36,7 +36,7 @@ SELECT
         OR EXISTS (SELECT FROM contest_marks AS m WHERE m.ends_at <= @now::timestamptz)
         OR EXISTS (SELECT FROM entrant_changes))::boolean AS standings,
     (EXISTS (SELECT FROM races WHERE late) OR EXISTS (SELECT FROM corrections WHERE status IN ('WAITING', 'RUNNING')))::boolean AS recounts,
-    EXISTS (SELECT FROM withdrawals) AS withdrawals,
+    EXISTS (SELECT FROM withdrawals WHERE turn IS NULL) AS withdrawals,
     EXISTS (SELECT FROM players_to_forget) AS deleted_players,
     EXISTS (SELECT FROM unindexed_players) AS unindexed_players,
     EXISTS (SELECT FROM unindexed_creatures) AS unindexed_creatures,

@@ -1,8 +1,19 @@
--- name: TakeCountedWithdrawals :many
-WITH taken AS (DELETE FROM withdrawals WHERE counted RETURNING *) SELECT kind, subject, stands FROM taken ORDER BY number;
+-- It waits for no writer, who may be waiting for another of these rows.
+-- name: NumberWithdrawals :many
+UPDATE withdrawals SET turn = @turn::bigint
+WHERE (kind, subject) IN (SELECT kind, subject FROM withdrawals AS new WHERE new.turn IS NULL LIMIT @max_rows FOR UPDATE SKIP LOCKED)
+RETURNING kind, subject, stands;
 
--- name: CountWithdrawals :many
-UPDATE withdrawals SET counted = true WHERE number IN (SELECT number FROM withdrawals ORDER BY number LIMIT @max_rows) RETURNING number;
+-- name: WithdrawalsAfter :many
+SELECT kind, subject, stands, turn::bigint FROM withdrawals WHERE turn > @turn::bigint ORDER BY turn FETCH FIRST (@max_rows::integer) ROWS WITH TIES;
+
+-- It keeps as many of each kind as Redis does, and those taken back until Redis has heard so.
+-- name: TrimWithdrawals :exec
+DELETE FROM withdrawals WHERE (kind, subject) IN (
+    SELECT w.kind, w.subject FROM withdrawals AS w
+    JOIN (SELECT kind, subject, row_number() OVER (PARTITION BY kind ORDER BY turn DESC) AS place FROM withdrawals) AS latest USING (kind, subject)
+    WHERE w.turn <= @listed::bigint AND (NOT w.stands OR latest.place > 100000) FOR UPDATE OF w SKIP LOCKED
+);
 
 -- name: SetWithdrawalTurn :exec
 UPDATE league SET withdrawal_turn = @turn, unread_id = '';
@@ -16,7 +27,10 @@ FROM (SELECT string_to_array(unnest(@exclusions::text[]), ' ') AS part) AS liste
 WHERE id = ('x' || part[1])::bit(64)::bigint AND NOT deleted RETURNING id;
 
 -- name: RepeatRevocations :exec
-WITH
+WITH RECURSIVE
+    ended AS (
+        SELECT unnest(@keys_with_tokens::text[]) COLLATE "C" AS id
+        UNION SELECT heir.id FROM service_keys AS heir JOIN ended ON heir.created_by = ended.id),
     no_tokens AS (DELETE FROM tokens WHERE encode(tokens.hash, 'hex') IN (SELECT unnest(@tokens::text[])) RETURNING tokens.player),
     no_links AS (
         UPDATE identities SET revoked_at = greatest(@now::timestamptz, proved_at),
@@ -24,6 +38,6 @@ WITH
         WHERE identities.player IN (SELECT player FROM no_tokens) OR link_subject(identities.hash, identities.player) IN (SELECT unnest(@links::text[]))),
     no_keys AS (
         UPDATE service_keys SET revoked_at = coalesce(service_keys.revoked_at, @now::timestamptz),
-            tokens_revoked = tokens_revoked OR service_keys.id = ANY(@keys_with_tokens::text[])
-        WHERE service_keys.id = ANY(@keys::text[]))
+            tokens_revoked = tokens_revoked OR service_keys.id IN (SELECT ended.id FROM ended)
+        WHERE service_keys.id = ANY(@keys::text[]) OR service_keys.id IN (SELECT ended.id FROM ended))
 UPDATE webhooks SET paused = true, last_error = 'paused, since it had been deleted when a restore brought it back' WHERE webhooks.id = ANY(@webhooks::text[]);

@@ -10,6 +10,7 @@ import (
 //
 //	state        hash: see [state]. Its field seenAt is when a node last polled it, in Unix seconds
 //	list:NAME    sorted set: member → its turn; see [Leagues.List]. No rebuild touches it
+//	listed       string: the turn that the lists are at
 //	G:rows       hash: member → what a board shows, and the packed boards; see [listing]
 //	G:standings  hash: member → the other boards and their scores; see [listing]
 //	G:due        sorted set: member → [Subject.DueAt] or earlier, in Unix microseconds
@@ -32,6 +33,7 @@ func newKeyspace(tag string) keyspace { return keyspace("pitboard:{" + tag + "}:
 
 func (k keyspace) state() string           { return string(k) + "state" }
 func (k keyspace) list(name string) string { return string(k) + "list:" + name }
+func (k keyspace) listed() string          { return string(k) + "listed" }
 func (k keyspace) notices() string         { return string(k) + "notices" }
 
 // wholeSlot returns the keys for a script to declare. The second never exists, and while a

@@ -10,40 +10,40 @@ import (
 // maxListed is how many of its latest members a list keeps.
 const maxListed = 100_000
 
-// List changes the lists that the family with a [Config.Tag] keeps for its record, by their names.
-// It adds the members that are true, under the number of a turn, and removes the others.
-func (l Leagues) List(ctx context.Context, tag string, turn int64, changes map[string]map[string]bool) error {
+// List brings the named lists that the family with a [Config.Tag] keeps for its database up to a turn.
+// Each member comes with a turn of its own, and 0 removes it.
+func (l Leagues) List(ctx context.Context, tag string, turn int64, lists map[string]map[string]int64) error {
 	return l.run(ctx, func(ctx context.Context, client redis.UniversalClient) error {
-		pipe := client.Pipeline()
-		for name, members := range changes {
-			key := newKeyspace(tag).list(name)
-			for member, listed := range members {
-				if listed {
-					pipe.ZAdd(ctx, key, redis.Z{Member: member, Score: float64(turn)})
-				} else {
-					pipe.ZRem(ctx, key, member)
-				}
+		keys, pipe := newKeyspace(tag), client.Pipeline()
+		for name, members := range lists {
+			for member, its := range members {
+				pipe.ZAdd(ctx, keys.list(name), redis.Z{Member: member, Score: float64(its)})
 			}
-			pipe.ZRemRangeByRank(ctx, key, 0, -maxListed-1)
+			pipe.ZRemRangeByScore(ctx, keys.list(name), "0", "0")
+			pipe.ZRemRangeByRank(ctx, keys.list(name), 0, -maxListed-1)
 		}
-		_, err := pipe.Exec(ctx)
-		return err
+		if _, err := pipe.Exec(ctx); err != nil {
+			return err
+		}
+		return client.Set(ctx, keys.listed(), turn, 0).Err()
 	})
 }
 
-// Listed returns the members that some lists have gained after a turn, and the latest turn of all.
+// Listed returns the members that some lists have gained after a turn, and the turn that the lists are at.
 func (l Leagues) Listed(ctx context.Context, tag string, names []string, turn int64) (members map[string][]string, latest int64, err error) {
-	members, latest = map[string][]string{}, turn
+	members, latest = map[string][]string{}, 0
 	err = l.run(ctx, func(ctx context.Context, client redis.UniversalClient) error {
 		pipe, replies := client.Pipeline(), map[string]*redis.ZSliceCmd{}
+		at := pipe.MGet(ctx, newKeyspace(tag).listed())
 		for _, name := range names {
 			replies[name] = pipe.ZRangeArgsWithScores(ctx, redis.ZRangeArgs{
 				Key: newKeyspace(tag).list(name), ByScore: true, Start: "(" + strconv.FormatInt(turn, 10), Stop: "+inf",
 			})
 		}
 		_, err := pipe.Exec(ctx)
-		for name, reply := range replies {
-			for _, z := range reply.Val() {
+		latest = reply{at.Val()}.at(0).int64()
+		for name, found := range replies {
+			for _, z := range found.Val() {
 				member, _ := z.Member.(string)
 				members[name], latest = append(members[name], member), max(latest, int64(z.Score))
 			}

@@ -94,7 +94,7 @@ func (c *cast) settle(t *testing.T) {
 	t.Helper()
 	db := c.SQL()
 	c.Must(`{ season(number: 1) { trophies { nodes { rank } } } }`, nil)
-	for _, queue := range []string{"outbox", "unindexed_players", "unindexed_creatures", "untallied_rounds", "contest_marks", "entrant_changes", "withdrawals"} {
+	for _, queue := range []string{"outbox", "unindexed_players", "unindexed_creatures", "untallied_rounds", "contest_marks", "entrant_changes", "withdrawals WHERE turn IS NULL"} {
 		apitest.Eventually(t, queue+" is empty", func() (empty bool) {
 			expect.NoError(t, db.QueryRow(t.Context(), "SELECT count(*) = 0 FROM "+queue).Scan(&empty))
 			return empty

@@ -52,11 +52,11 @@ func TestThePrivateServersAreRestoredFromAnArchiveOrADump(t *testing.T) {
 	later := env.Start(t, "serve")
 	env.Run(t, "import", "races", saveText(t, secondRace), "--url", later.URL).Want(t, 0)
 	env.Run(t, "keys", "revoke", leaked, "--url", later.URL).Want(t, 0)
-	later.Await(t, "a withdrawal is listed")
+	later.Await(t, "a withdrawal")
 	later.Signal(syscall.SIGTERM)
 	later.Wait(t).Want(t, 0)
 
-	runManualStep(t, steps, env, "mv ")
+	runManualStep(t, steps, env, "before=")
 	if listed := wantFirstRaceOnly(t, env).Run(t, "keys", "list").Output; strings.Contains(listed, "Leaked") {
 		t.Errorf("the restore brought a revoked key back:\n%s", listed)
 	}

@@ -17,7 +17,7 @@ var write = flag.String("write", "", "on the commit of a release, write its dump
 // mayBeEmpty names the tables that only an upgrade, half a million races or a moment's backlog would fill.
 var mayBeEmpty = []string{
 	"checkpoint_licenses", "checkpoint_creatures", "assumed_difficulties",
-	"contest_marks", "entrant_changes", "highlight_returns", "unfinished_upgrade", "unindexed_creatures", "unindexed_players", "untallied_rounds", "withdrawals",
+	"contest_marks", "entrant_changes", "highlight_returns", "unfinished_upgrade", "unindexed_creatures", "unindexed_players", "untallied_rounds",
 }
 
 // TestTheLeagueToDumpFillsEveryTable keeps the next release's dump complete, and with -write saves it.

@@ -14,9 +14,11 @@ const (
 	erase     = `mutation($id: ID!) { erasePlayer(player: $id) { __typename } }`
 )
 
-func awaitListed(t *testing.T, n *apitest.Node) {
-	sql := n.SQL()
-	apitest.Eventually(t, "Redis hears of the withdrawals", func() bool { return holds(t, sql, `NOT EXISTS (SELECT FROM withdrawals)`) })
+func (p *production) awaitListed(n *apitest.Node) {
+	sql, key := n.SQL(), "pitboard:{"+leagueID(p.t, n)+"}:listed"
+	apitest.Eventually(p.t, "Redis hears of the withdrawals", func() bool {
+		return holds(p.t, sql, `NOT EXISTS (SELECT FROM withdrawals WHERE turn IS NULL) AND withdrawal_turn::text = '`+p.redis.Get(p.t.Context(), key).Val()+`' FROM league`)
+	})
 }
 
 func TestARestoreUndoesNoWithdrawalAndACopyMakesNoneInItsOriginal(t *testing.T) {
@@ -41,7 +43,7 @@ func TestARestoreUndoesNoWithdrawalAndACopyMakesNoneInItsOriginal(t *testing.T) 
 	returned.Must(setHidden, apitest.Vars{"hidden": true})
 	p.Must(exclude, apitest.Vars{"id": ids[4], "on": true})
 	p.Must(exclude, apitest.Vars{"id": ids[6], "on": true})
-	awaitListed(t, p.Node)
+	p.awaitListed(p.Node)
 	returned.Must(setHidden, apitest.Vars{"hidden": false})
 	p.Must(exclude, apitest.Vars{"id": ids[4], "on": true, "until": until})
 	p.Must(exclude, apitest.Vars{"id": ids[6], "on": false})
@@ -49,7 +51,7 @@ func TestARestoreUndoesNoWithdrawalAndACopyMakesNoneInItsOriginal(t *testing.T) 
 	p.Must(`mutation($id: ID!, $issuer: ID!) { unlinkPlayerIdentity(player: $id, issuer: $issuer) { __typename } }`, apitest.Vars{"id": ids[0], "issuer": issuer})
 	p.Must(apitest.RevokeKey, apitest.Vars{"key": key})
 	p.Must(`mutation($id: ID!) { deleteWebhook(webhook: $id) { __typename } }`, apitest.Vars{"id": hook})
-	awaitListed(t, p.Node)
+	p.awaitListed(p.Node)
 
 	wantRepeated := func(n *apitest.Node) {
 		expect.Same(t, "the hidden pilot", n.Must(`query($id: ID!) { player(id: $id) { id } }`, apitest.Vars{"id": ids[3]}).Get("player").String(), "null")
@@ -64,7 +66,7 @@ func TestARestoreUndoesNoWithdrawalAndACopyMakesNoneInItsOriginal(t *testing.T) 
 	copied := p.Another(onDatabase(moved))
 	wantRepeated(copied)
 	copied.Must(erase, apitest.Vars{"id": ids[1]})
-	awaitListed(t, copied)
+	p.awaitListed(copied)
 	restored := p.Restart(onDatabase(inPlace))
 	wantRepeated(restored)
 
@@ -72,4 +74,32 @@ func TestARestoreUndoesNoWithdrawalAndACopyMakesNoneInItsOriginal(t *testing.T) 
 	restored.Must(`mutation($id: ID!) { revokeTokens(player: $id) { __typename } }`, apitest.Vars{"id": ids[2]})
 	restored.As(hidden.Token).Must(setHidden, apitest.Vars{"hidden": false})
 	awaitBoard(t, restored.Restart(), "Ada", "Bea", "Erased", "Hidden", "Pardoned", "Returned")
+}
+
+func TestWithdrawalsOutlastAnEmptiedRedisAndTwoRestoresOfOneBackup(t *testing.T) {
+	t.Parallel()
+	p := startProduction(t)
+	ride(p.Node, "Cyd", "Dee")
+	ids := p.Register("Ada", "Bea", "Cyd")
+	ada, bea, cyd := p.SignIn(ids[0]), p.SignIn(ids[1]), p.SignIn(ids[2])
+	first, second := p.restoreDump(), p.restoreDump()
+	p.Clock.Advance(2 * time.Hour) // So that a token only closes its account.
+	ada.Must(setHidden, apitest.Vars{"hidden": true})
+	cyd.Must(`mutation { deleteAccount { erasesAt } }`, nil)
+	p.awaitListed(p.Node)
+	expect.NoError(t, p.redis.FlushAll(t.Context()).Err())
+	p.Clock.Advance(time.Minute)
+	p.awaitListed(p.Node)
+
+	restored := p.Restart(onDatabase(first))
+	awaitBoard(t, restored, "Bea", "Dee")
+	restored.As(bea.Token).Must(setHidden, apitest.Vars{"hidden": true})
+	restored.As(ada.Token).Must(setHidden, apitest.Vars{"hidden": false})
+	p.awaitListed(restored)
+	awaitTidying(t, restored)
+
+	restored = restored.Restart(onDatabase(second))
+	awaitBoard(t, restored, "Ada", "Dee")
+	restored.Must(`mutation($id: ID!) { revokeTokens(player: $id) { __typename } }`, apitest.Vars{"id": ids[2]})
+	awaitBoard(t, restored, "Ada", "Cyd", "Dee")
 }

@@ -10,23 +10,37 @@ import (
 	"time"
 )
 
-const countWithdrawals = `-- name: CountWithdrawals :many
-UPDATE withdrawals SET counted = true WHERE number IN (SELECT number FROM withdrawals ORDER BY number LIMIT $1) RETURNING number
+const numberWithdrawals = `-- name: NumberWithdrawals :many
+UPDATE withdrawals SET turn = $1::bigint
+WHERE (kind, subject) IN (SELECT kind, subject FROM withdrawals AS new WHERE new.turn IS NULL LIMIT $2 FOR UPDATE SKIP LOCKED)
+RETURNING kind, subject, stands
 `
 
-func (q *Queries) CountWithdrawals(ctx context.Context, maxRows int32) ([]int64, error) {
-	rows, err := q.db.Query(ctx, countWithdrawals, maxRows)
+type NumberWithdrawalsParams struct {
+	Turn    int64
+	MaxRows int32
+}
+
+type NumberWithdrawalsRow struct {
+	Kind    string
+	Subject string
+	Stands  bool
+}
+
+// It waits for no writer, who may be waiting for another of these rows.
+func (q *Queries) NumberWithdrawals(ctx context.Context, arg NumberWithdrawalsParams) ([]NumberWithdrawalsRow, error) {
+	rows, err := q.db.Query(ctx, numberWithdrawals, arg.Turn, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []int64
+	var items []NumberWithdrawalsRow
 	for rows.Next() {
-		var number int64
-		if err := rows.Scan(&number); err != nil {
+		var i NumberWithdrawalsRow
+		if err := rows.Scan(&i.Kind, &i.Subject, &i.Stands); err != nil {
 			return nil, err
 		}
-		items = append(items, number)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -85,35 +99,38 @@ func (q *Queries) RepeatHides(ctx context.Context, players []int64) ([]int64, er
 }
 
 const repeatRevocations = `-- name: RepeatRevocations :exec
-WITH
-    no_tokens AS (DELETE FROM tokens WHERE encode(tokens.hash, 'hex') IN (SELECT unnest($2::text[])) RETURNING tokens.player),
+WITH RECURSIVE
+    ended AS (
+        SELECT unnest($2::text[]) COLLATE "C" AS id
+        UNION SELECT heir.id FROM service_keys AS heir JOIN ended ON heir.created_by = ended.id),
+    no_tokens AS (DELETE FROM tokens WHERE encode(tokens.hash, 'hex') IN (SELECT unnest($3::text[])) RETURNING tokens.player),
     no_links AS (
-        UPDATE identities SET revoked_at = greatest($3::timestamptz, proved_at),
-            suspended = suspended OR link_subject(identities.hash, identities.player) IN (SELECT unnest($4::text[]))
-        WHERE identities.player IN (SELECT player FROM no_tokens) OR link_subject(identities.hash, identities.player) IN (SELECT unnest($4::text[]))),
+        UPDATE identities SET revoked_at = greatest($4::timestamptz, proved_at),
+            suspended = suspended OR link_subject(identities.hash, identities.player) IN (SELECT unnest($5::text[]))
+        WHERE identities.player IN (SELECT player FROM no_tokens) OR link_subject(identities.hash, identities.player) IN (SELECT unnest($5::text[]))),
     no_keys AS (
-        UPDATE service_keys SET revoked_at = coalesce(service_keys.revoked_at, $3::timestamptz),
-            tokens_revoked = tokens_revoked OR service_keys.id = ANY($5::text[])
-        WHERE service_keys.id = ANY($6::text[]))
+        UPDATE service_keys SET revoked_at = coalesce(service_keys.revoked_at, $4::timestamptz),
+            tokens_revoked = tokens_revoked OR service_keys.id IN (SELECT ended.id FROM ended)
+        WHERE service_keys.id = ANY($6::text[]) OR service_keys.id IN (SELECT ended.id FROM ended))
 UPDATE webhooks SET paused = true, last_error = 'paused, since it had been deleted when a restore brought it back' WHERE webhooks.id = ANY($1::text[])
 `
 
 type RepeatRevocationsParams struct {
 	Webhooks       []string
+	KeysWithTokens []string
 	Tokens         []string
 	Now            time.Time
 	Links          []string
-	KeysWithTokens []string
 	Keys           []string
 }
 
 func (q *Queries) RepeatRevocations(ctx context.Context, arg RepeatRevocationsParams) error {
 	_, err := q.db.Exec(ctx, repeatRevocations,
 		arg.Webhooks,
+		arg.KeysWithTokens,
 		arg.Tokens,
 		arg.Now,
 		arg.Links,
-		arg.KeysWithTokens,
 		arg.Keys,
 	)
 	return err
@@ -128,26 +145,51 @@ func (q *Queries) SetWithdrawalTurn(ctx context.Context, turn int64) error {
 	return err
 }
 
-const takeCountedWithdrawals = `-- name: TakeCountedWithdrawals :many
-WITH taken AS (DELETE FROM withdrawals WHERE counted RETURNING number, kind, subject, stands, counted) SELECT kind, subject, stands FROM taken ORDER BY number
+const trimWithdrawals = `-- name: TrimWithdrawals :exec
+DELETE FROM withdrawals WHERE (kind, subject) IN (
+    SELECT w.kind, w.subject FROM withdrawals AS w
+    JOIN (SELECT kind, subject, row_number() OVER (PARTITION BY kind ORDER BY turn DESC) AS place FROM withdrawals) AS latest USING (kind, subject)
+    WHERE w.turn <= $1::bigint AND (NOT w.stands OR latest.place > 100000) FOR UPDATE OF w SKIP LOCKED
+)
 `
 
-type TakeCountedWithdrawalsRow struct {
+// It keeps as many of each kind as Redis does, and those taken back until Redis has heard so.
+func (q *Queries) TrimWithdrawals(ctx context.Context, listed int64) error {
+	_, err := q.db.Exec(ctx, trimWithdrawals, listed)
+	return err
+}
+
+const withdrawalsAfter = `-- name: WithdrawalsAfter :many
+SELECT kind, subject, stands, turn::bigint FROM withdrawals WHERE turn > $1::bigint ORDER BY turn FETCH FIRST ($2::integer) ROWS WITH TIES
+`
+
+type WithdrawalsAfterParams struct {
+	Turn    int64
+	MaxRows int32
+}
+
+type WithdrawalsAfterRow struct {
 	Kind    string
 	Subject string
 	Stands  bool
+	Turn    int64
 }
 
-func (q *Queries) TakeCountedWithdrawals(ctx context.Context) ([]TakeCountedWithdrawalsRow, error) {
-	rows, err := q.db.Query(ctx, takeCountedWithdrawals)
+func (q *Queries) WithdrawalsAfter(ctx context.Context, arg WithdrawalsAfterParams) ([]WithdrawalsAfterRow, error) {
+	rows, err := q.db.Query(ctx, withdrawalsAfter, arg.Turn, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []TakeCountedWithdrawalsRow
+	var items []WithdrawalsAfterRow
 	for rows.Next() {
-		var i TakeCountedWithdrawalsRow
-		if err := rows.Scan(&i.Kind, &i.Subject, &i.Stands); err != nil {
+		var i WithdrawalsAfterRow
+		if err := rows.Scan(
+			&i.Kind,
+			&i.Subject,
+			&i.Stands,
+			&i.Turn,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
