@@ -28,3 +28,19 @@ func TestAFeedReadPassesOverNoRowsThatAnOldSnapshotKeeps(t *testing.T) {
 		t.Errorf("got %d items and %+v from %d blocks, want 5 from a few", len(items), found, read)
 	}
 }
+
+func TestAFeedReadThatWasPlannedInAnEmptyLeagueDoesNotGrow(t *testing.T) {
+	t.Parallel()
+	db := apitest.OpenSQL(t, apitest.MigratedDatabase(t))
+	apitest.RunSQL(t, db, `SET plan_cache_mode = force_generic_plan`, `SET enable_seqscan = off`, `BEGIN`)
+	read := func() (rows int) {
+		must(queries.New(db).FindCursors(t.Context(), queries.FindCursorsParams{AfterID: 900, ThroughID: 1000}))
+		expect.NoError(t, db.QueryRow(t.Context(), `SELECT sum(pg_stat_get_xact_tuples_returned(indexrelid)) FROM pg_index WHERE indrelid = 'feed'::regclass`).Scan(&rows))
+		return rows
+	}
+	before := read()
+	apitest.RunSQL(t, db, `INSERT INTO feed (kind) SELECT 'PLAYER_CHANGED' FROM generate_series(1, 1000)`)
+	if rows := read() - before; rows > 10 {
+		t.Errorf("it read %d rows, want a few", rows)
+	}
+}

@@ -13,7 +13,7 @@ GROUP BY virtualtransaction HAVING count(DISTINCT relation) = 2;
 -- name: FindCursors :one
 SELECT EXISTS (SELECT FROM feed AS f WHERE f.id = @after_id AND f.stamp = @after_stamp) AS has_after,
        EXISTS (SELECT FROM feed AS f WHERE f.id = @through_id AND f.stamp = @through_stamp) AS has_through,
-       ((SELECT max(f.id) FROM feed AS f WHERE f.id <= @after_id) IS NOT NULL)::boolean AS reaches_back,
+       ((SELECT f.id FROM feed AS f WHERE f.id <= @after_id ORDER BY f.id DESC LIMIT 1) IS NOT NULL)::boolean AS reaches_back,
        coalesce((SELECT bool_or(e.id >= @after_id) AND NOT bool_or(e.id > @after_id AND e.kind = ANY(@kinds::text[])) FROM feed_expired AS e), false)::boolean AS spared;
 
 -- Reads at most a page of each kind, however rare it is. With "kind =", the planner could walk the whole feed by id instead.

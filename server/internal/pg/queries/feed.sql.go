@@ -182,7 +182,7 @@ func (q *Queries) FeedWriters(ctx context.Context) ([]string, error) {
 const findCursors = `-- name: FindCursors :one
 SELECT EXISTS (SELECT FROM feed AS f WHERE f.id = $1 AND f.stamp = $2) AS has_after,
        EXISTS (SELECT FROM feed AS f WHERE f.id = $3 AND f.stamp = $4) AS has_through,
-       ((SELECT max(f.id) FROM feed AS f WHERE f.id <= $1) IS NOT NULL)::boolean AS reaches_back,
+       ((SELECT f.id FROM feed AS f WHERE f.id <= $1 ORDER BY f.id DESC LIMIT 1) IS NOT NULL)::boolean AS reaches_back,
        coalesce((SELECT bool_or(e.id >= $1) AND NOT bool_or(e.id > $1 AND e.kind = ANY($5::text[])) FROM feed_expired AS e), false)::boolean AS spared
 `
 
