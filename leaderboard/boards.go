@@ -22,7 +22,7 @@ import (
 
 // formatVersion is that of the keys, members and rows in Redis, the engine's included. Raise
 // it with any change to them: a copy of another version is never read, and is rebuilt.
-const formatVersion = 4
+const formatVersion = 5
 
 // Config says where the boards live and what they are a copy of.
 type Config struct {

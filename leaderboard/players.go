@@ -33,7 +33,7 @@ func (b *Boards) Players(chosen board.Board) Ranking[domain.PlayerID, PlayerEntr
 	if chosen.Ended {
 		return ended{b, chosen, chosen.Table()}
 	}
-	badge, view := chosen.Kind.Terms().Badge, engine.View{Board: chosen.Key()}
+	badge, view := chosen.Kind.Terms().Badge, engine.View{Board: chosen.Key(), ScoreInRow: chosen.Kind == board.Pilots}
 	// The best of the whole pilots' board wear C6 on every board.
 	switch seats := b.rules.Racing.Grades.Seats; {
 	case badge != board.BadgeGrade || seats == 0:
@@ -70,7 +70,7 @@ func (b *Boards) playerFamily() *engine.Family {
 		Kinds: Players.kinds(&b.rules),
 		Pause: 25 * time.Millisecond, BatchSize: 500, ScanPage: 1000,
 		Describe: func(member string) string { return "player " + playerOf(member).String() },
-		Unpack:   unpackKeys,
+		Unpack:   unpackScores,
 		Tally:    &engine.Tally{Of: earnedGrade, Describe: pilotsOfGrade},
 	}
 }

@@ -65,34 +65,47 @@ var packable = []board.Board{
 	{Kind: board.MonthlyGain, Filter: board.ByClub},
 }
 
+// newScore is added to the index of a packed board that has a score of its own.
+const newScore = 0x80
+
 // pack writes each packable board as its index in that list, its period, and its value
-// unless the player's row tells that.
+// unless the player's row tells that. The scores follow, last to first, and each only if it differs from
+// the one before. So a pilot's rating ends the text.
 func pack(standings []board.Standing) (_ []engine.Standing, packed string) {
 	keyed, b := make([]engine.Standing, len(standings)), make([]byte, 0, 64)
+	var scores []float64
 	for i, s := range standings {
 		index := slices.Index(packable, board.Board{Kind: s.Board.Kind, Filter: s.Board.Filter})
 		keyed[i] = engine.Standing{Board: s.Board.Key(), Score: s.Score, Packed: index >= 0}
 		if index < 0 {
 			continue
 		}
+		if len(scores) == 0 || s.Score != scores[len(scores)-1] {
+			index, scores = index|newScore, append(scores, s.Score)
+		}
 		b = binary.AppendUvarint(append(b, byte(index)), uint64(s.Board.Period))
 		if s.Board.Filter == board.ByDivision || s.Board.Filter == board.ByMarque {
 			b = append(append(b, s.Board.Value...), separator...)
 		}
 	}
+	for _, score := range slices.Backward(scores) {
+		b = engine.AppendScore(b, score)
+	}
 	return keyed, string(b)
 }
 
 // unpack undoes [pack]. It stops at any damage.
-func unpack(row board.Row, packed string) iter.Seq[board.Board] {
-	return func(yield func(board.Board) bool) {
-		for rest := packed; rest != "" && int(rest[0]) < len(packable); {
-			b := packable[rest[0]]
+func unpack(row board.Row, packed string) iter.Seq2[board.Board, float64] {
+	return func(yield func(board.Board, float64) bool) {
+		for rest, score := packed, 0.0; rest != "" && int(rest[0]&^newScore) < len(packable); {
+			b, scored := packable[rest[0]&^newScore], rest[0]&newScore != 0
 			period, size := binary.Uvarint([]byte(rest[1:]))
 			if size <= 0 {
 				return
 			}
-			b.Period, rest = int(period), rest[1+size:]
+			if b.Period, rest = int(period), rest[1+size:]; scored {
+				rest, score = engine.CutScore(rest)
+			}
 			switch b.Filter {
 			case board.ByDivision, board.ByMarque:
 				b.Value, rest, _ = strings.Cut(rest, separator)
@@ -102,17 +115,18 @@ func unpack(row board.Row, packed string) iter.Seq[board.Board] {
 				b.Value = domain.FoldName(row.Club)
 			default:
 			}
-			if !yield(b) {
+			if !yield(b, score) {
 				return
 			}
 		}
 	}
 }
 
-// unpackKeys implements [engine.Family.Unpack].
-func unpackKeys(row, packed string) (keys []string) {
-	for b := range unpack(parseRow(row), packed) {
-		keys = append(keys, b.Key())
+// unpackScores implements [engine.Family.Unpack].
+func unpackScores(row, packed string) map[string]float64 {
+	scores := map[string]float64{}
+	for b, score := range unpack(parseRow(row), packed) {
+		scores[b.Key()] = score
 	}
-	return keys
+	return scores
 }

@@ -1,7 +1,7 @@
 package leaderboard
 
 import (
-	"slices"
+	"maps"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -9,6 +9,7 @@ import (
 	"github.com/pitboard/pitboard/domain/board"
 	"github.com/pitboard/pitboard/domain/quiz"
 	"github.com/pitboard/pitboard/domain/racing"
+	"github.com/pitboard/pitboard/leaderboard/internal/engine"
 )
 
 func TestARowGivesBackItsTextsAndItsPackedBoards(t *testing.T) {
@@ -18,23 +19,26 @@ func TestARowGivesBackItsTextsAndItsPackedBoards(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, row)
 	}
 	standings, packed := pack([]board.Standing{
-		{Board: board.Board{Kind: board.Pilots, Period: 300}},
-		{Board: board.Board{Kind: board.Pilots, Period: 300, Filter: board.ByDivision, Value: "IV"}},
-		{Board: board.Board{Kind: board.Pilots, Period: 300, Filter: board.ByClub, Value: "les bleus"}},
+		{Board: board.Board{Kind: board.Pilots, Period: 300}, Score: 1500.5},
+		{Board: board.Board{Kind: board.Pilots, Period: 300, Filter: board.ByDivision, Value: "IV"}, Score: 1500.5},
+		{Board: board.Board{Kind: board.Pilots, Period: 300, Filter: board.ByClub, Value: "les bleus"}, Score: 1500.5},
 		{Board: board.OfTournament("tournament:cup", "")},
-		{Board: board.OfMarque("saab")},
+		{Board: board.OfMarque("saab"), Score: 1200},
 		{Board: board.Board{Kind: board.Quiz, Filter: board.ByCountry, Value: "FR"}},
-		{Board: board.Board{Kind: board.MonthlyGain, Period: 202607}},
+		{Board: board.Board{Kind: board.MonthlyGain, Period: 202607}, Score: -3},
 	})
-	want := []string{
-		"PILOTS:300", "PILOTS:300:division:IV", "PILOTS:300:club:les bleus",
-		"QUIZ:0:marque:saab", "QUIZ:0:country:FR", "QUIZ_MONTHLY_GAIN:202607",
+	want := map[string]float64{
+		"PILOTS:300": 1500.5, "PILOTS:300:division:IV": 1500.5, "PILOTS:300:club:les bleus": 1500.5,
+		"QUIZ:0:marque:saab": 1200, "QUIZ:0:country:FR": 0, "QUIZ_MONTHLY_GAIN:202607": -3,
 	}
-	if got := unpackKeys(stored, packed); !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	if _, last := engine.CutScore(packed); last != 1500.5 {
+		t.Errorf("the row ends with %v, and not with the pilot's rating", last)
+	}
+	if got := unpackScores(stored, packed); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 	for _, s := range standings {
-		if s.Packed != slices.Contains(want, s.Board) {
+		if _, packs := want[s.Board]; s.Packed != packs {
 			t.Errorf("%s has Packed %t", s.Board, s.Packed)
 		}
 	}
@@ -43,6 +47,6 @@ func TestARowGivesBackItsTextsAndItsPackedBoards(t *testing.T) {
 func TestADamagedRowCausesNoPanic(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.SliceOf(rapid.Byte())
-		unpackKeys(string(text.Draw(t, "row")), string(text.Draw(t, "packed")))
+		unpackScores(string(text.Draw(t, "row")), string(text.Draw(t, "packed")))
 	})
 }

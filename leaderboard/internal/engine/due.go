@@ -79,13 +79,13 @@ func (p *projector) continuePass(ctx context.Context, s *pass) (coming []string,
 	if *s == (pass{}) {
 		return nil, nil, nil
 	}
-	replies, err := p.inspectOwn(ctx, command{"HSCAN", p.keys.in(s.generation, rowsKey), s.cursor, "COUNT", dueShare})
-	for rows, i := replies.at(0).at(1), 0; i < rows.len(); i += 2 {
+	rows, err := p.scanOn(ctx, &s.cursor, command{"HSCAN", p.keys.in(s.generation, rowsKey), s.cursor, "COUNT", dueShare})
+	for i := 0; i < rows.len(); i += 2 {
 		if (listing{row: rows.at(i + 1).text()}).dueBy(s.horizon) {
 			coming = append(coming, rows.at(i).text())
 		}
 	}
-	if s.cursor = replies.at(0).at(0).text(); s.cursor != "0" {
+	if err != nil || s.cursor != "" {
 		return coming, nil, err
 	}
 	move := p.keys.storeHorizon(s.generation, s.horizon)

@@ -21,8 +21,8 @@ type Family struct {
 	// Describe names a member in a check's report.
 	Describe func(member string) string
 
-	// Unpack returns the keys of the boards in a [Subject.Packed]. It is nil if none are packed.
-	Unpack func(row, packed string) []string
+	// Unpack returns the scores in a [Subject.Packed], by their boards' keys. It is nil if none are packed.
+	Unpack func(row, packed string) map[string]float64
 	// Part returns what follows a member in the name of its part that may stand on a board.
 	// It returns nothing for a board that listings hold, and is nil if they hold all.
 	Part func(board string) string
@@ -56,7 +56,7 @@ type Subject struct {
 	Row string
 	// Standings is empty for a subject who is on no board.
 	Standings []Standing
-	// Packed names some of those boards in a few bytes, which are stored with the row.
+	// Packed holds some of those standings in a few bytes, which are stored with the row.
 	// A subject whose boards are all packed takes one field in Redis and not two.
 	Packed string
 	// DueAt is when time alone next changes the subject, or zero. The end of a period does not count.

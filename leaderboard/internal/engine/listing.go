@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/binary"
-	"math"
 	"strings"
 )
 
@@ -35,7 +34,7 @@ func listingOf(s Subject) listing {
 // splitRow returns the [Subject.Row] and the [Subject.Packed] in a listing's row.
 func splitRow(text string) (row, packed string) {
 	text = text[min(daySize, len(text)):]
-	length, size := binary.Uvarint([]byte(text))
+	length, size := binary.Uvarint([]byte(text[:min(len(text), binary.MaxVarintLen64)]))
 	if size <= 0 || length > uint64(len(text)-size) {
 		return "", ""
 	}
@@ -54,14 +53,13 @@ func listingAt(replies reply, i int) listing {
 	return listing{row: replies.at(0).at(i).text(), standings: replies.at(1).at(i).text()}
 }
 
-// listed returns a listing's boards, ended ones included, with the scores that it has
-// for them. It has none for a packed board, and gives NaN, which equals no score.
+// listed returns a listing's boards, ended ones included, with its scores on them.
 func (f *Family) listed(l listing) map[string]float64 {
-	scores := map[string]float64{}
-	if f.Unpack != nil {
-		for _, board := range f.Unpack(splitRow(l.row)) {
-			scores[board] = math.NaN()
-		}
+	var scores map[string]float64
+	if f.Unpack == nil {
+		scores = map[string]float64{}
+	} else {
+		scores = f.Unpack(splitRow(l.row))
 	}
 	for rest := strings.Split(l.standings, fieldEnd); len(rest) >= 2; rest = rest[2:] {
 		scores[rest[0]], _ = reply{rest[1]}.score()

@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
+	"math"
 	"slices"
 	"strings"
 
@@ -20,8 +22,28 @@ const (
 // A View is a board whose rows are to be read.
 type View struct {
 	Board string
+	// ScoreInRow is set if each member's [Subject.Packed] ends with their score on the board, as [AppendScore] writes it.
+	// Redis then need not print the scores, which is a quarter of a window's cost.
+	ScoreInRow bool
 	// Leaders may be left out.
 	Leaders Leaders
+}
+
+// ScoreSize is how many bytes [AppendScore] adds.
+const ScoreSize = 8
+
+// AppendScore adds a score to some bytes. Equal scores give equal bytes.
+func AppendScore(b []byte, score float64) []byte {
+	return binary.BigEndian.AppendUint64(b, math.Float64bits(score+0)) // The sum leaves zero without a sign.
+}
+
+// CutScore undoes [AppendScore]. It gives 0 for a text that is too short.
+func CutScore(text string) (rest string, score float64) {
+	at := len(text) - ScoreSize
+	if at < 0 {
+		return "", 0
+	}
+	return text[:at], math.Float64frombits(binary.BigEndian.Uint64([]byte(text[at:])))
 }
 
 // Leaders are the members who rank Count or better on some board of the family.
@@ -117,7 +139,7 @@ type sight struct {
 
 // readView runs a script that follows view.lua, and returns what it adds to the reply.
 func (e *Engine) readView(ctx context.Context, script *redis.Script, v View, args []any) (sight, reply, error) {
-	r, err := e.readBoard(ctx, script, v.Board, slices.Concat([]any{v.Leaders.Board, v.Leaders.Count - 1, v.Leaders.SameScores}, args)...)
+	r, err := e.readBoard(ctx, script, v.Board, slices.Concat([]any{v.Leaders.Board, v.Leaders.Count - 1, v.Leaders.SameScores, v.ScoreInRow}, args)...)
 	least, _ := r.at(2).score()
 	return sight{v, e.family.kindOf(v.Board), r.at(1).int(), least}, r.at(3), err
 }
@@ -169,10 +191,10 @@ func (e *Engine) around(ctx context.Context, v View, members []string, radius in
 
 // window reads what the function of that name in window.lua returns.
 func (s sight) window(r reply) Page {
-	size, start, scored, rows := s.size, r.at(0).int(), r.at(1), r.at(2)
+	size, start, members, rows, others, scores := s.size, r.at(0).int(), r.at(1), r.at(2), r.at(5), r.at(6)
 	entries := make([]Entry, rows.len())
 	for i := range entries {
-		entries[i] = s.entry(scored.at(2*i), scored.at(2*i+1), rows.at(i), r.at(5).at(i))
+		entries[i] = s.entry(members.at(i), scores.at(i), rows.at(i), others.at(i))
 	}
 
 	// Rows with the first or the last score may be tied with rows outside the
@@ -224,8 +246,11 @@ func (e *Engine) rowsOf(ctx context.Context, v View, members []string) ([]Entry,
 }
 
 func (s sight) entry(member, score, row, otherScore reply) Entry {
-	stored, _ := score.score()
-	shown, _ := splitRow(row.text())
+	shown, packed := splitRow(row.text())
+	_, stored := CutScore(packed)
+	if stored = s.kind.signed(stored); !s.ScoreInRow {
+		stored, _ = score.score()
+	}
 	there, isThere := stored, s.Leaders.SameScores
 	if otherScore.text() != "" {
 		there, isThere = otherScore.score()

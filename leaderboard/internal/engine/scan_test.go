@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"maps"
-	"strings"
 	"testing"
 	"time"
 
@@ -33,9 +32,14 @@ func (s stored) apply(commands []command) {
 
 func TestRunsOfAnyLengthStoreWhatLiveBatchesWould(t *testing.T) {
 	f := &Family{
-		Kinds:  map[string]Kind{"POINTS": {}, "LAPS": {LowestFirst: true}},
-		Unpack: func(_, packed string) []string { return strings.Fields(packed) },
-		Tally:  &Tally{Of: func(row, packed string) (string, string, bool) { return packed, row, packed != "" }},
+		Kinds: map[string]Kind{"POINTS": {}, "LAPS": {LowestFirst: true}},
+		Unpack: func(_, packed string) map[string]float64 {
+			if board, score := CutScore(packed); board != "" {
+				return map[string]float64{board: score}
+			}
+			return map[string]float64{}
+		},
+		Tally: &Tally{Of: func(row, packed string) (string, string, bool) { return packed, row, packed != "" }},
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		now := time.Date(2027, 1, 5, 0, 0, 0, 0, time.UTC)
@@ -53,7 +57,7 @@ func TestRunsOfAnyLengthStoreWhatLiveBatchesWould(t *testing.T) {
 			for _, board := range rapid.SliceOfDistinct(rapid.SampledFrom([]string{"POINTS:1", "LAPS:0:a", "LAPS:0:b"}), rapid.ID).Draw(t, "boards") {
 				s.Standings = append(s.Standings, Standing{Board: board, Score: rapid.Float64Range(-9, 9).Draw(t, "score"), Packed: board == "POINTS:1"})
 				if board == "POINTS:1" {
-					s.Packed = board
+					s.Packed = string(AppendScore([]byte(board), s.Standings[len(s.Standings)-1].Score))
 				}
 			}
 			if rapid.Bool().Draw(t, "lapses") {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"time"
 )
@@ -145,8 +144,10 @@ func (c *checker) fault(s Subject, stored listing, scores map[string]float64, ho
 			return "is missing from " + on.Board
 		case score != on.Score:
 			return fmt.Sprintf("has %v on %s, and should have %v", score, on.Board, on.Score)
-		case !on.OfPart && (!isListed || listedScore != score && !math.IsNaN(listedScore)):
+		case !on.OfPart && !isListed:
 			return "has a row that leaves out " + on.Board
+		case !on.OfPart && listedScore != score:
+			return fmt.Sprintf("has a row with %v for %s, and should have %v", listedScore, on.Board, score)
 		}
 	}
 	for _, board := range distinct(slices.AppendSeq(slices.Collect(maps.Keys(listed)), maps.Keys(scores))) {

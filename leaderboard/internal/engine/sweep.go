@@ -36,26 +36,32 @@ func (p *projector) sweep(ctx context.Context) error {
 		return nil
 	}
 
-	replies, err := p.inspectOwn(ctx, command{"SCAN", s.cursor, "MATCH", string(p.keys) + "*", "COUNT", keysPerScan})
-	if err != nil {
-		return err
-	}
-	if s.cursor = replies.at(0).at(0).text(); s.cursor == "0" {
-		s.cursor = ""
-	}
+	keys, err := p.scanOn(ctx, &s.cursor, command{"SCAN", s.cursor, "MATCH", string(p.keys) + "*", "COUNT", keysPerScan})
 	var unlinks []command
-	for keys, i := replies.at(0).at(1), 0; i < keys.len(); i++ {
+	for i := range keys.len() {
 		if key := keys.at(i).text(); p.obsolete(key, asOf) {
 			unlinks = append(unlinks, command{"UNLINK", key})
 		}
 	}
 	if len(unlinks) == 0 {
-		return nil
+		return err
 	}
 	// This is safe even if another projector has just taken over, since a key that
 	// is obsolete never comes back into use.
 	_, err = p.inspectOwn(ctx, unlinks...)
 	return err
+}
+
+// scanOn runs a call of one of the SCAN commands, and moves its cursor on, or empties it at the end.
+func (p *projector) scanOn(ctx context.Context, cursor *string, call command) (found reply, _ error) {
+	replies, err := p.inspectOwn(ctx, call)
+	if err != nil {
+		return reply{}, err
+	}
+	if *cursor = replies.at(0).at(0).text(); *cursor == "0" {
+		*cursor = ""
+	}
+	return replies.at(0).at(1), nil
 }
 
 func (p *projector) obsolete(key string, asOf time.Time) bool {

@@ -3,6 +3,7 @@ package boards_test
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 // member is a test player's name in Redis.
@@ -27,6 +28,7 @@ func TestCheckFindsEachKindOfDamageAndRebuildMendsIt(t *testing.T) {
 		{"HSET", "rows", []any{member(2), strings.Replace(row(2), "P002", "Anon", 1)}, "Anon"},
 		{"HDEL", "rows", []any{member(2)}, id(2) + " has a row that leaves out PILOTS:1"},
 		{"HSET", "rows", []any{member(1), "\xff\xff" + row(1)[2:]}, id(1) + " would not fall due by 2026-01-23T12:00:00Z"},
+		{"HSET", "rows", []any{member(2), row(2)[:len(row(2))-8] + row(1)[len(row(1))-8:]}, id(2) + " has a row with 1500 for PILOTS:1, and should have 1400"},
 		{"HSET", "tallies", []any{"PILOTS:1:2", 1, "PILOTS:1:3", 1}, "counts 1 pilots of grade C2, and should count 2"},
 	} {
 		r.do(append([]any{c.verb, r.live() + c.key}, c.args...)...)
@@ -36,6 +38,18 @@ func TestCheckFindsEachKindOfDamageAndRebuildMendsIt(t *testing.T) {
 		l.rebuild()
 		l.agrees(2)
 	}
+}
+
+func TestCheckFindsAMemberWhoWouldSoonFallDueUnnoticed(t *testing.T) {
+	l, r := startWithRedis(t)
+	l.seed(player{n: 1, rating: 1500})
+	l.Clock.Set(time.Date(2026, time.January, 23, 0, 0, 0, 0, time.UTC))
+	l.rebuild()
+	l.agrees(1)
+	r.do("ZREM", r.live()+"due", member(1))
+
+	_, got := l.check()
+	equal(t, "the differences", got, `["player `+id(1)+` would not fall due by 2026-01-23T12:00:00Z"]`)
 }
 
 func TestCheckDescribesTheSameDamageInTheSameWords(t *testing.T) {

@@ -1,11 +1,11 @@
 -- Reads the rows of given members on a board. Follows view.lua.
 --
--- ARGV[7…]  the members
+-- ARGV[8…]  the members
 --
 -- Returns {batch, size, least, entries}, with {member, score, row, how many score
 -- above, how many below, other score} for each member who is on the board.
 
-local members = {unpack(ARGV, 7)}
+local members = {unpack(ARGV, 8)}
 local shown, others = redis.call('HMGET', rows, unpack(members)), otherScores(members)
 local entries = {}
 for i, score in ipairs(redis.call('ZMSCORE', board, unpack(members))) do

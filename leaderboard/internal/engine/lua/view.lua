@@ -4,6 +4,7 @@
 -- ARGV[4]  a board whose leaders are to be told from the rest, or empty
 -- ARGV[5]  the index of its last leader
 -- ARGV[6]  1 if it has the same scores as the first board, and else 0
+-- ARGV[7]  1 if each row ends with the eight bytes of its score, and else 0
 --
 -- Such a script returns {batch, size, the least score of a leader, …}.
 
