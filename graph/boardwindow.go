@@ -79,11 +79,11 @@ func (ws windows[Row]) around(ctx context.Context, w window, id string, radius *
 
 // read returns the rows around an id. If the field is a blank, it has write fill that in for all of its ids instead.
 func (ws windows[Row]) read(ctx context.Context, w window, id string, write func(*layout[Row], *bytes.Buffer, []*Row)) ([]*Row, error) {
-	ids, blank := []string{id}, execution.BlankOf(ctx)
+	ids, get, blank := []string{id}, ws.reads.Get, execution.BlankOf(ctx)
 	if blank != nil {
-		ids = blank.Players
+		ids, get = blank.Players, ws.reads.Now // They have been gathered already.
 	}
-	found, err := ws.reads.Get(ctx, w, ids...)
+	found, err := get(ctx, w, ids...)
 	switch {
 	case err != nil:
 		return nil, err

@@ -19,7 +19,7 @@ func orNull[T comparable](v T) *T {
 	if v == zero {
 		return nil
 	}
-	return &v
+	return new(v)
 }
 
 // valueOr gives an explicit null the same default as an argument left out.

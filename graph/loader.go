@@ -22,6 +22,8 @@ const batchWait = time.Millisecond
 // batch and a cache of its own, when it first loads something.
 type loader[K comparable, V any] struct {
 	fetch func(context.Context, []K) ([]V, error)
+	// gathers is set if fetch joins concurrent calls by itself.
+	gathers bool
 }
 
 // inOrder returns a loader whose fetch gives one value for each key.
@@ -45,7 +47,7 @@ func byKey[K comparable, V any](fetch func(context.Context, []K) (map[K]V, error
 // gathered returns a loader that shares its fetches with those of other executions.
 func gathered[K comparable, V any](l *loader[K, V]) *loader[K, V] {
 	g := execution.NewGatherer(func(ctx context.Context, _ struct{}, keys []K) ([]V, error) { return l.fetch(ctx, keys) })
-	return inOrder(func(ctx context.Context, keys []K) ([]V, error) { return g.Get(ctx, struct{}{}, keys...) })
+	return &loader[K, V]{gathers: true, fetch: func(ctx context.Context, keys []K) ([]V, error) { return g.Get(ctx, struct{}{}, keys...) }}
 }
 
 // single returns the loader of one value, which an execution fetches only once however often it asks.
@@ -57,7 +59,27 @@ func single[V any](fetch func(context.Context) (V, error)) *loader[struct{}, V] 
 }
 
 func (l *loader[K, V]) get(ctx context.Context, key K) (V, error) {
-	return l.later(ctx, key)()
+	if !l.gathers || inList(ctx) {
+		return l.later(ctx, key)()
+	}
+	// No rows beside it are worth waiting for.
+	return scoped(ctx, scopeKey{loader: l, key: key}, func() func() (V, error) {
+		return sync.OnceValues(func() (v V, _ error) {
+			found, err := l.fetch(ctx, []K{key})
+			if err != nil {
+				return v, err
+			}
+			return found[0], nil
+		})
+	})()
+}
+
+func inList(ctx context.Context) bool {
+	field := graphql.GetFieldContext(ctx)
+	for field != nil && field.Index == nil {
+		field = field.Parent
+	}
+	return field != nil
 }
 
 // later adds a key to the batch, and returns a function that waits for its value.
@@ -66,30 +88,34 @@ func (l *loader[K, V]) later(ctx context.Context, key K) func() (V, error) {
 }
 
 func (l *loader[K, V]) batch(ctx context.Context) *dataloadgen.Loader[K, V] {
-	key := scopeKey{loader: l}
-	if inMutation(ctx) {
-		// Each of a request's mutations must read what the one before it wrote.
-		key.mutation = graphql.GetRootFieldContext(ctx)
-	}
-
-	s := scopeOf(ctx)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	batch, started := s.batches[key].(*dataloadgen.Loader[K, V])
-	if !started {
-		batch = dataloadgen.NewLoader(func(ctx context.Context, keys []K) ([]V, []error) {
+	return scoped(ctx, scopeKey{loader: l}, func() *dataloadgen.Loader[K, V] {
+		return dataloadgen.NewLoader(func(ctx context.Context, keys []K) ([]V, []error) {
 			values, err := l.fetch(ctx, keys)
 			if err != nil {
 				return make([]V, len(keys)), slices.Repeat([]error{err}, len(keys))
 			}
 			return values, nil
 		}, dataloadgen.WithWait(batchWait))
-		if s.batches == nil {
+	})
+}
+
+// scoped returns what the execution keeps under a key, and makes it the first time.
+func scoped[T any](ctx context.Context, key scopeKey, create func() T) T {
+	if inMutation(ctx) {
+		// Each of a request's mutations must read what the one before it wrote.
+		key.mutation = graphql.GetRootFieldContext(ctx)
+	}
+	s := scopeOf(ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	kept, made := s.batches[key].(T)
+	if !made {
+		if kept = create(); s.batches == nil {
 			s.batches = map[scopeKey]any{}
 		}
-		s.batches[key] = batch
+		s.batches[key] = kept
 	}
-	return batch
+	return kept
 }
 
 // A scope holds the batches of one execution, or of one subscription event, and counts what it has exported.
@@ -108,6 +134,7 @@ func scopeOf(ctx context.Context) *scope {
 // scopeKey finds a batch in a scope. Its zero value finds the scope in a context.
 type scopeKey struct {
 	loader   any
+	key      any // nil for a loader's batch
 	mutation *graphql.RootFieldContext
 }
 

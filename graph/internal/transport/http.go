@@ -106,7 +106,7 @@ func (x *exchange) run(op *document.Operation, request []byte) {
 		x.stream(op)
 	case op.Kind() == ast.Subscription:
 		x.fail(domain.Invalid("", "a subscription needs a websocket, or the header Accept: %s", mediaEventStream))
-	case op.Shareable():
+	case op.Shareable() && !op.Personal():
 		x.sendShared(x.h.answers.Fill(x.ctx, request, func() execution.Result { return x.h.executor.ExecuteShared(x.ctx, op) }))
 	default:
 		r := x.h.executor.Execute(x.ctx, op)

@@ -141,13 +141,17 @@ type Key struct{ document, operation, variables string }
 
 // Key returns op's key.
 func (op *Operation) Key() Key {
-	variables := op.variables
-	if _, personal := op.Player(); personal {
+	key, variables := Key{document: op.doc.text, operation: op.plan.definition.Name}, op.variables
+	if op.Personal() {
+		if len(variables) == 1 {
+			return key
+		}
 		variables = maps.Clone(variables)
 		variables[op.plan.personal] = ""
 	}
 	encoded, _ := json.Marshal(variables) // they were decoded from JSON or from the document
-	return Key{op.doc.text, op.plan.definition.Name, string(encoded)}
+	key.variables = string(encoded)
+	return key
 }
 
 // Context returns op in the form that gqlgen runs, without any middleware.

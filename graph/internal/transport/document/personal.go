@@ -73,6 +73,12 @@ func (op *Operation) Player() (id string, personal bool) {
 	return id, personal
 }
 
+// Personal reports whether op has a [Operation.Player].
+func (op *Operation) Personal() bool {
+	_, personal := op.Player()
+	return personal
+}
+
 // ShowsPlayer reports whether a field is one of those that make op personal.
 func (op *Operation) ShowsPlayer(field *ast.Field) bool {
 	argument := chooser(field)

@@ -68,21 +68,21 @@ func (e *Executor) fillFor(ctx context.Context, op *document.Operation, players 
 	shared := e.first(ctx, op, admission.Caller{}, r).Result
 	parts := bytes.Split(shared.Data, []byte(blankMark))
 	states := make([]State, len(players))
-	var data bytes.Buffer
+	size := 0 // of the copy before, which is much like the next
 	for player := range states {
 		states[player].Result = shared
 		if len(parts) == 1 {
 			continue
 		}
-		data.Reset()
+		data := bytes.NewBuffer(make([]byte, 0, max(size+size/8, len(shared.Data))))
 		for i, part := range parts {
 			if i%2 == 0 {
 				data.Write(part)
 			} else {
-				r.blanks.byNumber[string(part)].Write(&data, player)
+				r.blanks.byNumber[string(part)].Write(data, player)
 			}
 		}
-		states[player].Data = bytes.Clone(data.Bytes())
+		states[player].Data, size = data.Bytes(), data.Len()
 	}
 	return states
 }

@@ -69,7 +69,7 @@ func (e *Executor) ExecuteShared(ctx context.Context, op *document.Operation) Re
 
 // execute runs op as caller, and charges its own caller for the work that its cost did not foresee.
 func (e *Executor) execute(ctx context.Context, op *document.Operation, caller admission.Caller) (r Result) {
-	if _, personal := op.Player(); personal && op.Shareable() {
+	if op.Personal() && op.Shareable() {
 		r = e.executePersonal(ctx, op)
 	} else {
 		r = e.first(ctx, op, caller, &run{}).Result

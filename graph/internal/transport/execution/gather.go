@@ -2,10 +2,12 @@ package execution
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
+	"github.com/pitboard/pitboard/server/meter"
 	"github.com/pitboard/pitboard/server/telemetry"
 )
 
@@ -13,6 +15,9 @@ const (
 	// gatherPatience is how long a call waits for the one before it, so that a
 	// slow or silent one holds up only its own callers.
 	gatherPatience = 5 * time.Millisecond
+	// crowd is how many callers make it worth beginning a call beside the one before it. The
+	// store then works on one while the node is busy with the other's reply.
+	crowd = 8
 	// maxGathered is the most keys that a call takes from several requests.
 	maxGathered = 500
 )
@@ -36,9 +41,11 @@ type gathering[K, V any] struct {
 	begun   bool
 	cancel  context.CancelFunc
 
-	done   chan struct{} // closed when values and err are set
-	values []V
-	err    error
+	crowded  chan struct{}   // closed when it has a crowd
+	previous <-chan struct{} // the done of the call before it, or nil
+	done     chan struct{}   // closed when values and err are set
+	values   []V
+	err      error
 }
 
 // NewGatherer returns a Gatherer whose fetch gives one value for each key.
@@ -64,6 +71,11 @@ func (g *Gatherer[Topic, K, V]) Get(ctx context.Context, topic Topic, keys ...K)
 	}
 }
 
+// Now is [Gatherer.Get] in a call of its own.
+func (g *Gatherer[Topic, K, V]) Now(ctx context.Context, topic Topic, keys ...K) ([]V, error) {
+	return g.fetch(meter.With(ctx, nil), topic, keys)
+}
+
 // join adds keys to a topic's next call, and says where they start.
 func (g *Gatherer[Topic, K, V]) join(caller context.Context, topic Topic, keys []K) (_ *gathering[K, V], at int) {
 	g.mu.Lock()
@@ -72,14 +84,19 @@ func (g *Gatherer[Topic, K, V]) join(caller context.Context, topic Topic, keys [
 	if call == nil || call.begun || call.callers == 0 || len(call.keys)+len(keys) > maxGathered {
 		ctx, cancel := context.WithCancel(context.Background())
 		before := call
-		call = &gathering[K, V]{cancel: cancel, done: make(chan struct{})}
+		call = &gathering[K, V]{cancel: cancel, crowded: make(chan struct{}), done: make(chan struct{})}
+		if before != nil {
+			call.previous = before.done
+		}
 		g.newest[topic] = call
 		go g.run(ctx, topic, call, before)
 	}
 	at = len(call.keys)
 	call.keys = append(call.keys, keys...)
 	call.joined = append(call.joined, caller)
-	call.callers++
+	if call.callers++; len(call.joined) == crowd {
+		close(call.crowded)
+	}
 	return call, at
 }
 
@@ -93,11 +110,9 @@ func (g *Gatherer[Topic, K, V]) leave(call *gathering[K, V]) {
 }
 
 func (g *Gatherer[Topic, K, V]) run(ctx context.Context, topic Topic, call, before *gathering[K, V]) {
+	growStack()
 	if before != nil {
-		select {
-		case <-before.done:
-		case <-time.After(gatherPatience):
-		}
+		call.awaitTurn(before)
 	}
 	g.mu.Lock()
 	call.begun = true
@@ -116,4 +131,30 @@ func (g *Gatherer[Topic, K, V]) run(ctx context.Context, topic Topic, call, befo
 		close(call.done)
 	}()
 	call.values, call.err = g.fetch(telemetry.Share(ctx, call.joined...), topic, call.keys)
+}
+
+// awaitTurn waits for the end of the call before. With a crowd, it waits only until that is alone.
+func (call *gathering[K, V]) awaitTurn(before *gathering[K, V]) {
+	var alone <-chan struct{}
+	for crowded, patience := call.crowded, time.After(gatherPatience); ; {
+		select {
+		case <-crowded:
+			if crowded, alone = nil, before.previous; alone != nil {
+				continue
+			}
+		case <-alone:
+		case <-before.done:
+		case <-patience:
+		}
+		return
+	}
+}
+
+// growStack gives a new goroutine at once the stack that an execution and a call to a store need.
+// Growing it on the way down would copy all its frames several times, at a tenth of a call's cost.
+//
+//go:noinline
+func growStack() {
+	var room [24 << 10]byte
+	runtime.KeepAlive(&room)
 }

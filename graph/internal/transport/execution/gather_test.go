@@ -76,6 +76,21 @@ func TestCallersWhoComeDuringACallShareTheNextOneOfTheirTopic(t *testing.T) {
 	})
 }
 
+func TestACrowdBeginsBesideOneCallButNotBesideTwo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newShelf()
+		s.ask(t.Context(), "x", "a")
+		for range 2*crowd + 1 {
+			s.ask(t.Context(), "x", "b")
+		}
+		second := "x:" + strings.Repeat("b", crowd)
+		same(t, "the calls under way", s.calls, "[x:a "+second+"]")
+		close(s.open)
+		synctest.Wait()
+		same(t, "the calls", s.calls, "[x:a "+second+" "+second+"b]")
+	})
+}
+
 func TestACallTakesNoMoreKeysThanItsLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newShelf()

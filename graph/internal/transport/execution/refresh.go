@@ -23,7 +23,7 @@ type State struct {
 // for each of the players. One that is not personal takes one player, whose id is ignored.
 func (e *Executor) Refresh(ctx context.Context, op *document.Operation, players []string, memory any) []State {
 	r := &run{recalled: memory}
-	if _, personal := op.Player(); !personal {
+	if !op.Personal() {
 		return []State{e.first(ctx, op, admission.Caller{}, r)}
 	}
 	return e.fillFor(ctx, op, players, r)
