@@ -35,12 +35,17 @@ func (b *Boards) Players(chosen board.Board) Ranking[domain.PlayerID, PlayerEntr
 	}
 	badge, view := chosen.Kind.Terms().Badge, engine.View{Board: chosen.Key(), ScoreInRow: chosen.Kind == board.Pilots}
 	// The best of the whole pilots' board wear C6 on every board.
-	switch seats := b.rules.Racing.Grades.Seats; {
-	case badge != board.BadgeGrade || seats == 0:
-	case chosen.Kind == board.Pilots:
-		view.Leaders = engine.Leaders{Board: chosen.Whole().Key(), Count: seats, SameScores: true}
-	default:
-		view.Leaders = engine.Leaders{Board: board.OfPilots(&b.rules, b.now()).Key(), Count: seats}
+	if seats := b.rules.Racing.Grades.Seats; badge == board.BadgeGrade && seats > 0 {
+		pilots := board.OfPilots(&b.rules, b.now())
+		if chosen.Kind == board.Pilots {
+			pilots = chosen.Whole()
+		}
+		view.Leaders = engine.Leaders{Board: pilots.Key(), Count: seats, Score: func(packed string) (float64, bool) {
+			for first, score := range unpack(board.Row{}, packed) {
+				return score, first == pilots
+			}
+			return 0, false
+		}}
 	}
 	return live[domain.PlayerID, PlayerEntry]{
 		engine: b.players, view: view, member: PlayerMember,

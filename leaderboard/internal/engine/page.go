@@ -50,8 +50,8 @@ func CutScore(text string) (rest string, score float64) {
 type Leaders struct {
 	Board string
 	Count int
-	// SameScores is set if all the members in view are on that board, with the same scores.
-	SameScores bool
+	// Score returns the score on that board that a [Subject.Packed] holds, if any.
+	Score func(packed string) (_ float64, on bool)
 }
 
 // Entry is one row of a board.
@@ -139,7 +139,7 @@ type sight struct {
 
 // readView runs a script that follows view.lua, and returns what it adds to the reply.
 func (e *Engine) readView(ctx context.Context, script *redis.Script, v View, args []any) (sight, reply, error) {
-	r, err := e.readBoard(ctx, script, v.Board, slices.Concat([]any{v.Leaders.Board, v.Leaders.Count - 1, v.Leaders.SameScores, v.ScoreInRow}, args)...)
+	r, err := e.readBoard(ctx, script, v.Board, slices.Concat([]any{v.Leaders.Board, v.Leaders.Count - 1, v.ScoreInRow}, args)...)
 	least, _ := r.at(2).score()
 	return sight{v, e.family.kindOf(v.Board), r.at(1).int(), least}, r.at(3), err
 }
@@ -191,10 +191,10 @@ func (e *Engine) around(ctx context.Context, v View, members []string, radius in
 
 // window reads what the function of that name in window.lua returns.
 func (s sight) window(r reply) Page {
-	size, start, members, rows, others, scores := s.size, r.at(0).int(), r.at(1), r.at(2), r.at(5), r.at(6)
+	size, start, members, rows, scores := s.size, r.at(0).int(), r.at(1), r.at(2), r.at(5)
 	entries := make([]Entry, rows.len())
 	for i := range entries {
-		entries[i] = s.entry(members.at(i), scores.at(i), rows.at(i), others.at(i))
+		entries[i] = s.entry(members.at(i), scores.at(i), rows.at(i))
 	}
 
 	// Rows with the first or the last score may be tied with rows outside the
@@ -239,23 +239,26 @@ func (e *Engine) rowsOf(ctx context.Context, v View, members []string) ([]Entry,
 	entries := make([]Entry, r.len())
 	for i := range entries {
 		found := r.at(i)
-		entries[i] = seen.entry(found.at(0), found.at(1), found.at(2), found.at(5))
+		entries[i] = seen.entry(found.at(0), found.at(1), found.at(2))
 		entries[i].rank(found.at(3).int(), found.at(4).int(), seen.size)
 	}
 	return entries, err
 }
 
-func (s sight) entry(member, score, row, otherScore reply) Entry {
+func (s sight) entry(member, score, row reply) Entry {
 	shown, packed := splitRow(row.text())
-	_, stored := CutScore(packed)
-	if stored = s.kind.signed(stored); !s.ScoreInRow {
-		stored, _ = score.score()
+	e := Entry{Member: member.text(), Row: shown}
+	if s.ScoreInRow {
+		_, e.Score = CutScore(packed)
+	} else {
+		stored, _ := score.score()
+		e.Score = s.kind.signed(stored)
 	}
-	there, isThere := stored, s.Leaders.SameScores
-	if otherScore.text() != "" {
-		there, isThere = otherScore.score()
+	if s.Leaders.Score != nil {
+		there, on := s.Leaders.Score(packed)
+		e.Leader = on && there >= s.least
 	}
-	return Entry{Member: member.text(), Row: shown, Score: s.kind.signed(stored), Leader: isThere && there >= s.least}
+	return e
 }
 
 // rank completes an entry, given how many rows have better and worse scores.

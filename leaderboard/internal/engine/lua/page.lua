@@ -1,9 +1,9 @@
 -- Reads a page of a board. Follows window.lua.
 --
--- ARGV[8]      'first' or 'last'
--- ARGV[9]      the number of rows
--- ARGV[10…11]  the score and member to start after, or empty
--- ARGV[12…13]  those to end before, or empty
+-- ARGV[7]      'first' or 'last'
+-- ARGV[8]      the number of rows
+-- ARGV[9…10]   the score and member to start after, or empty
+-- ARGV[11…12]  those to end before, or empty
 --
 -- Returns {batch, size, least, window}.
 
@@ -37,16 +37,16 @@ local function locate(score, member)
 end
 
 local from, to = 0, size
-if ARGV[10] ~= '' then
-  local ahead, there = locate(ARGV[10], ARGV[11])
+if ARGV[9] ~= '' then
+  local ahead, there = locate(ARGV[9], ARGV[10])
   from = there and ahead + 1 or ahead
 end
-if ARGV[12] ~= '' then
-  to = locate(ARGV[12], ARGV[13])
+if ARGV[11] ~= '' then
+  to = locate(ARGV[11], ARGV[12])
 end
-if ARGV[8] == 'first' then
-  to = math.min(to, from + tonumber(ARGV[9]))
+if ARGV[7] == 'first' then
+  to = math.min(to, from + tonumber(ARGV[8]))
 else
-  from = math.max(from, to - tonumber(ARGV[9]))
+  from = math.max(from, to - tonumber(ARGV[8]))
 end
 return {batch, size, least, window(from, to)}

@@ -23,11 +23,19 @@ local function key(name)
   return generation .. name
 end
 
+-- Members who are tied ask for the same counts, so each is taken once.
+local counted = {}
+local function count(board, min, max)
+  local asked = min .. ' ' .. max .. ' ' .. board
+  counted[asked] = counted[asked] or redis.call('ZCOUNT', board, min, max)
+  return counted[asked]
+end
+
 local function countAbove(board, score)
-  return redis.call('ZCOUNT', board, '(' .. score, '+inf')
+  return count(board, '(' .. score, '+inf')
 end
 
 local function countBelow(board, score)
-  return redis.call('ZCOUNT', board, '-inf', '(' .. score)
+  return count(board, '-inf', '(' .. score)
 end
 

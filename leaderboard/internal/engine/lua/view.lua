@@ -3,8 +3,7 @@
 -- ARGV[3]  the board
 -- ARGV[4]  a board whose leaders are to be told from the rest, or empty
 -- ARGV[5]  the index of its last leader
--- ARGV[6]  1 if it has the same scores as the first board, and else 0
--- ARGV[7]  1 if each row ends with the eight bytes of its score, and else 0
+-- ARGV[6]  1 if each row ends with the eight bytes of its score, and else 0
 --
 -- Such a script returns {batch, size, the least score of a leader, …}.
 
@@ -13,9 +12,4 @@ local size = redis.call('ZCARD', board)
 
 local leaders = ARGV[4] ~= '' and key(ARGV[4])
 local least = leaders and (redis.call('ZREVRANGE', leaders, ARGV[5], ARGV[5], 'WITHSCORES')[2] or '-inf')
-
--- Returns some members' scores on the leaders' board, unless they are known or not wanted.
-local function otherScores(members)
-  return leaders and ARGV[6] == '0' and redis.call('ZMSCORE', leaders, unpack(members))
-end
 

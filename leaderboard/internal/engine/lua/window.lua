@@ -3,7 +3,7 @@
 -- Returns the members from one index to another, and their scores unless the rows hold those.
 local function range(first, last)
   first, last = string.format('%d', first), string.format('%d', last) -- Redis would print them as floats, which is slow.
-  if ARGV[7] == '1' then
+  if ARGV[6] == '1' then
     return redis.call('ZREVRANGE', board, first, last), false
   end
   local scored, members, scores = redis.call('ZREVRANGE', board, first, last, 'WITHSCORES'), {}, {}
@@ -14,7 +14,7 @@ local function range(first, last)
 end
 
 -- Returns the rows from index `from` up to, but not including, `to`, as {from, members,
--- rows, how many score above the first row, how many score below the last, other scores, scores}.
+-- rows, how many score above the first row, how many score below the last, scores}.
 local function window(from, to)
   if from >= to then
     return {from}
@@ -38,6 +38,6 @@ local function window(from, to)
   local first = from > 0 and drop(1, 2)
   return {
     from, members, shown or redis.call('HMGET', rows, unpack(members)),
-    first and countAbove(board, first) or from, last and countBelow(board, last) or size - to, otherScores(members), scores,
+    first and countAbove(board, first) or from, last and countBelow(board, last) or size - to, scores,
   }
 end
