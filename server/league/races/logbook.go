@@ -28,7 +28,8 @@ type line struct {
 }
 
 // linesOf returns a line for each entry that names a player or a creature.
-func linesOf(race *paddock.Race, changes map[domain.ChangeID]domain.RatingChange) (lines []line) {
+func linesOf(race *paddock.Race, changes map[domain.ChangeID]domain.RatingChange) []line {
+	lines := make([]line, 0, len(race.Entries))
 	for i, e := range race.Entries {
 		if run := race.Runs[i]; e != (paddock.Entry{}) {
 			change := changes[domain.ChangeID{Player: e.Player, Sequence: run.Change}]

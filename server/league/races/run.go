@@ -55,7 +55,7 @@ func (s *Service) run(ctx context.Context, tx *pg.Tx, calls []*call) error {
 
 	credits, calendar, w := m.Credits(), m.Rules.Season, &m.Writes
 	m.saveRaces(ctx, tx)
-	SaveLicenses(ctx, tx, calendar, slices.Collect(maps.Values(w.Players)), credits.Honors)
+	SaveLicenses(ctx, tx, calendar, slice.Values(w.Players), credits.Honors)
 	m.saveCreatures(ctx, tx, credits)
 	KeepLicenses(ctx, tx, calendar, w.Ended)
 	MarkSeasons(ctx, tx, calendar, slice.Map(w.Changes, func(c domain.RatingChange) int { return calendar.At(c.At) }))
@@ -89,7 +89,7 @@ func (m *meeting) saveRaces(ctx context.Context, tx *pg.Tx) {
 	}
 	changes := slice.By(m.Writes.Changes, domain.RatingChange.ID)
 	var created, updated []paddock.Race
-	var gone, added []line
+	gone, added := []line(nil), make([]line, 0, len(changes))
 	for i, id := range ids {
 		race := m.Writes.Races[id]
 		race.Number = m.lastNumber + int64(i) + 1
@@ -108,7 +108,7 @@ func (m *meeting) saveRaces(ctx context.Context, tx *pg.Tx) {
 
 func (m *meeting) saveCreatures(ctx context.Context, tx *pg.Tx, credits paddock.Credits) {
 	faster := creatures.KeepTimes(ctx, tx, m.times, slice.Map(m.Writes.Entries, func(e paddock.RecordEntry) racing.Statement { return e.Says }))
-	ridden := slices.Collect(maps.Values(m.Writes.Creatures))
+	ridden := slice.Values(m.Writes.Creatures)
 	var moved []string
 	for i, c := range ridden {
 		ridden[i] = c.Credited(credits)
