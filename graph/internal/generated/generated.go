@@ -1260,7 +1260,7 @@ type Account {
   ratingHistory(discipline: Discipline!, marque: ID, first: Int = 25, after: String): RatingChangeConnection!
   """
   What is stored about the player, as one JSON document, without what staff wrote or have only previewed.
-  A document that would pass 8 MiB says ` + "`" + `"morePages": true` + "`" + `, and goes on in the next page.
+  A document that would pass about 8 MiB says ` + "`" + `"morePages": true` + "`" + `, and goes on in the next page.
   """
   export(page: Int! = 1): String! @needs(scope: ACCOUNTS)
 }

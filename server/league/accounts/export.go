@@ -15,7 +15,7 @@ import (
 
 // Export returns what is stored about a player at one instant, as a JSON object
 // with a list for each of [exportedTables]. The rows of all the lists are cut into
-// pages of size bytes, counted from 1, and only those of one page are held in memory.
+// pages of about size bytes, counted from 1, and only those of one page are held in memory.
 func (s *Service) Export(ctx context.Context, id domain.PlayerID, page int32, size int) (string, error) {
 	var doc *exportPage
 	err := s.db.Snapshot(ctx, func(ctx context.Context, from pg.Reader) error {
@@ -35,11 +35,23 @@ func (s *Service) Export(ctx context.Context, id domain.PlayerID, page int32, si
 	return doc.String(), nil
 }
 
-// An exportPage takes the rows that start between two offsets, which count the bytes of every row so far.
+// rowOverhead is what a row counts for beyond its stored bytes, since its JSON names each column.
+const rowOverhead = 320
+
+// rowsFrom gives up to $4 of a query's rows as JSON, from the byte $2 on, with where each starts and ends. A row
+// counts for its stored bytes and $3, so those before cost little. The last is given in any case, for its end.
+const rowsFrom = `
+	SELECT ends - size, ends, to_jsonb(t) - 'player' FROM (
+	    SELECT t, size, sum(size) OVER earlier AS ends, lead(false, 1, true) OVER earlier AS last
+	    FROM (SELECT t, pg_column_size(t) + $3 AS size FROM (SELECT t FROM (%s) AS t OFFSET 0) AS whole) AS sized
+	    WINDOW earlier AS (ROWS UNBOUNDED PRECEDING)
+	) AS placed WHERE ends - size >= $2 OR last LIMIT $4`
+
+// An exportPage takes the rows that start between two offsets, which count from the start of the next list.
 type exportPage struct {
 	strings.Builder
-	from, to, offset int64
-	more             bool
+	from, to int64
+	more     bool
 }
 
 func (p *exportPage) addList(ctx context.Context, from pg.Reader, table exportedTable, id domain.PlayerID) error {
@@ -48,22 +60,20 @@ func (p *exportPage) addList(ctx context.Context, from pg.Reader, table exported
 	if p.more {
 		return nil
 	}
-	rows, err := from.Query(ctx, "SELECT to_jsonb(t) - 'player' FROM ("+table.query+") AS t", int64(id))
+	pastFull := max(0, p.to-max(0, p.from))/rowOverhead + 2
+	rows, err := from.Query(ctx, fmt.Sprintf(rowsFrom, table.query), int64(id), p.from, rowOverhead, pastFull)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
+	var start, end int64
 	for separator := ""; rows.Next(); {
 		var row []byte
-		if err := rows.Scan(&row); err != nil {
+		if err := rows.Scan(&start, &end, &row); err != nil {
 			return err
 		}
-		if p.more = p.offset >= p.to; p.more {
+		if p.more = start >= p.to; p.more || start < p.from {
 			break
-		}
-		wanted := p.offset >= p.from
-		if p.offset += int64(len(row)); !wanted {
-			continue
 		}
 		if row, err = unpackColumns(row, id); err != nil {
 			return err
@@ -72,6 +82,7 @@ func (p *exportPage) addList(ctx context.Context, from pg.Reader, table exported
 		p.Write(row)
 		separator = ","
 	}
+	p.from, p.to = p.from-end, p.to-end
 	return rows.Err()
 }
 
