@@ -10,31 +10,38 @@ CROSS JOIN LATERAL (
 ORDER BY races.at DESC, races.id DESC LIMIT @max_rows;
 
 -- Walks the player's lines back from the cursor, until the page is full. Each LIMIT 1 pins the plan to one index probe.
+-- The walk goes by time alone, as the index does. With the id in its order, the planner may read all lines and sort them.
 -- name: PilotRacePage :many
 SELECT races.* FROM (
-    SELECT l.race, l.at FROM logbook AS l
-    WHERE l.player = @player::bigint AND l.at BETWEEN @since::timestamptz AND @before_at::timestamptz ORDER BY l.at DESC OFFSET 0
-) AS line
-CROSS JOIN LATERAL (SELECT * FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
-WHERE races.status = ANY(@statuses::text[]) AND races.paid = ANY(@paids::boolean[]) AND (races.at, races.id) < (@before_at::timestamptz, @before_id::text)
-  AND (@contest::text = '' OR races.contest = @contest::text)
-  AND (@against::bigint = 0 OR (SELECT true FROM logbook AS o WHERE o.player = @against::bigint AND o.at = line.at AND o.race = line.race LIMIT 1))
-  AND (@creature::text = '' OR (
-      SELECT true FROM logbook AS o WHERE o.creature = @creature::text AND o.creature <> '' AND o.at = line.at AND o.race = line.race LIMIT 1
-  ))
-  -- A deleted player's id stays in their races until they are forgotten.
-  AND NOT EXISTS (SELECT FROM players WHERE players.id IN (@player::bigint, @against::bigint) AND players.deleted)
-ORDER BY line.at DESC, races.id DESC LIMIT @max_rows;
+    SELECT races.* FROM (
+        SELECT l.race, l.at FROM logbook AS l
+        WHERE l.player = @player::bigint AND l.at BETWEEN @since::timestamptz AND @before_at::timestamptz ORDER BY l.at DESC OFFSET 0
+    ) AS line
+    CROSS JOIN LATERAL (SELECT * FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
+    WHERE races.status = ANY(@statuses::text[]) AND races.paid = ANY(@paids::boolean[]) AND (races.at, races.id) < (@before_at::timestamptz, @before_id::text)
+      AND (@contest::text = '' OR races.contest = @contest::text)
+      AND (@against::bigint = 0 OR (SELECT true FROM logbook AS o WHERE o.player = @against::bigint AND o.at = line.at AND o.race = line.race LIMIT 1))
+      AND (@creature::text = '' OR (
+          SELECT true FROM logbook AS o WHERE o.creature = @creature::text AND o.creature <> '' AND o.at = line.at AND o.race = line.race LIMIT 1
+      ))
+      -- A deleted player's id stays in their races until they are forgotten.
+      AND NOT EXISTS (SELECT FROM players WHERE players.id IN (@player::bigint, @against::bigint) AND players.deleted)
+    ORDER BY line.at DESC FETCH FIRST (@max_rows::integer) ROWS WITH TIES
+) AS races
+ORDER BY races.at DESC, races.id DESC LIMIT @max_rows::integer;
 
 -- name: CreatureRacePage :many
 SELECT races.* FROM (
-    SELECT l.race, l.at FROM logbook AS l
-    WHERE l.creature = @creature::text AND l.creature <> '' AND l.at BETWEEN @since::timestamptz AND @before_at::timestamptz ORDER BY l.at DESC OFFSET 0
-) AS line
-CROSS JOIN LATERAL (SELECT * FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
-WHERE races.status = ANY(@statuses::text[]) AND races.paid = ANY(@paids::boolean[]) AND (races.at, races.id) < (@before_at::timestamptz, @before_id::text)
-  AND (@contest::text = '' OR races.contest = @contest::text)
-ORDER BY line.at DESC, races.id DESC LIMIT @max_rows;
+    SELECT races.* FROM (
+        SELECT l.race, l.at FROM logbook AS l
+        WHERE l.creature = @creature::text AND l.creature <> '' AND l.at BETWEEN @since::timestamptz AND @before_at::timestamptz ORDER BY l.at DESC OFFSET 0
+    ) AS line
+    CROSS JOIN LATERAL (SELECT * FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
+    WHERE races.status = ANY(@statuses::text[]) AND races.paid = ANY(@paids::boolean[]) AND (races.at, races.id) < (@before_at::timestamptz, @before_id::text)
+      AND (@contest::text = '' OR races.contest = @contest::text)
+    ORDER BY line.at DESC FETCH FIRST (@max_rows::integer) ROWS WITH TIES
+) AS races
+ORDER BY races.at DESC, races.id DESC LIMIT @max_rows::integer;
 
 -- The planner must not take the filters for narrow, or it would read all of a tournament's races and sort them.
 -- name: TournamentRacePages :many

@@ -12,13 +12,16 @@ import (
 
 const creatureRacePage = `-- name: CreatureRacePage :many
 SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM (
-    SELECT l.race, l.at FROM logbook AS l
-    WHERE l.creature = $1::text AND l.creature <> '' AND l.at BETWEEN $2::timestamptz AND $3::timestamptz ORDER BY l.at DESC OFFSET 0
-) AS line
-CROSS JOIN LATERAL (SELECT number, at, rated_at, rule_set, late, paid, unrated, status, id, packed, revision, contest FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
-WHERE races.status = ANY($4::text[]) AND races.paid = ANY($5::boolean[]) AND (races.at, races.id) < ($3::timestamptz, $6::text)
-  AND ($7::text = '' OR races.contest = $7::text)
-ORDER BY line.at DESC, races.id DESC LIMIT $8
+    SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM (
+        SELECT l.race, l.at FROM logbook AS l
+        WHERE l.creature = $1::text AND l.creature <> '' AND l.at BETWEEN $2::timestamptz AND $3::timestamptz ORDER BY l.at DESC OFFSET 0
+    ) AS line
+    CROSS JOIN LATERAL (SELECT number, at, rated_at, rule_set, late, paid, unrated, status, id, packed, revision, contest FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
+    WHERE races.status = ANY($4::text[]) AND races.paid = ANY($5::boolean[]) AND (races.at, races.id) < ($3::timestamptz, $6::text)
+      AND ($7::text = '' OR races.contest = $7::text)
+    ORDER BY line.at DESC FETCH FIRST ($8::integer) ROWS WITH TIES
+) AS races
+ORDER BY races.at DESC, races.id DESC LIMIT $8::integer
 `
 
 type CreatureRacePageParams struct {
@@ -92,19 +95,22 @@ func (q *Queries) OpenRaces(ctx context.Context, now time.Time) (OpenRacesRow, e
 
 const pilotRacePage = `-- name: PilotRacePage :many
 SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM (
-    SELECT l.race, l.at FROM logbook AS l
-    WHERE l.player = $1::bigint AND l.at BETWEEN $2::timestamptz AND $3::timestamptz ORDER BY l.at DESC OFFSET 0
-) AS line
-CROSS JOIN LATERAL (SELECT number, at, rated_at, rule_set, late, paid, unrated, status, id, packed, revision, contest FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
-WHERE races.status = ANY($4::text[]) AND races.paid = ANY($5::boolean[]) AND (races.at, races.id) < ($3::timestamptz, $6::text)
-  AND ($7::text = '' OR races.contest = $7::text)
-  AND ($8::bigint = 0 OR (SELECT true FROM logbook AS o WHERE o.player = $8::bigint AND o.at = line.at AND o.race = line.race LIMIT 1))
-  AND ($9::text = '' OR (
-      SELECT true FROM logbook AS o WHERE o.creature = $9::text AND o.creature <> '' AND o.at = line.at AND o.race = line.race LIMIT 1
-  ))
-  -- A deleted player's id stays in their races until they are forgotten.
-  AND NOT EXISTS (SELECT FROM players WHERE players.id IN ($1::bigint, $8::bigint) AND players.deleted)
-ORDER BY line.at DESC, races.id DESC LIMIT $10
+    SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM (
+        SELECT l.race, l.at FROM logbook AS l
+        WHERE l.player = $1::bigint AND l.at BETWEEN $2::timestamptz AND $3::timestamptz ORDER BY l.at DESC OFFSET 0
+    ) AS line
+    CROSS JOIN LATERAL (SELECT number, at, rated_at, rule_set, late, paid, unrated, status, id, packed, revision, contest FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
+    WHERE races.status = ANY($4::text[]) AND races.paid = ANY($5::boolean[]) AND (races.at, races.id) < ($3::timestamptz, $6::text)
+      AND ($7::text = '' OR races.contest = $7::text)
+      AND ($8::bigint = 0 OR (SELECT true FROM logbook AS o WHERE o.player = $8::bigint AND o.at = line.at AND o.race = line.race LIMIT 1))
+      AND ($9::text = '' OR (
+          SELECT true FROM logbook AS o WHERE o.creature = $9::text AND o.creature <> '' AND o.at = line.at AND o.race = line.race LIMIT 1
+      ))
+      -- A deleted player's id stays in their races until they are forgotten.
+      AND NOT EXISTS (SELECT FROM players WHERE players.id IN ($1::bigint, $8::bigint) AND players.deleted)
+    ORDER BY line.at DESC FETCH FIRST ($10::integer) ROWS WITH TIES
+) AS races
+ORDER BY races.at DESC, races.id DESC LIMIT $10::integer
 `
 
 type PilotRacePageParams struct {
@@ -121,6 +127,7 @@ type PilotRacePageParams struct {
 }
 
 // Walks the player's lines back from the cursor, until the page is full. Each LIMIT 1 pins the plan to one index probe.
+// The walk goes by time alone, as the index does. With the id in its order, the planner may read all lines and sort them.
 func (q *Queries) PilotRacePage(ctx context.Context, arg PilotRacePageParams) ([]Race, error) {
 	rows, err := q.db.Query(ctx, pilotRacePage,
 		arg.Player,
