@@ -40,6 +40,13 @@ func (c crawler) values(argument *ast.ArgumentDefinition) (literals []string) {
 		}
 	case definition.Name == "CreatureBoardInput":
 		literals = []string{"{kind:WINS}", "{kind:WINS class:I}", `{kind:TRACK_TIMES track:"Spa"}`}
+	case definition.Name == "RaceFilter":
+		for _, id := range c.ids {
+			for _, filter := range []string{"player:%q", "player:%q status:CANCELLED", "player:%q paid:true", "creature:%q", "contest:%q", "contest:%q paid:true"} {
+				literals = append(literals, "{"+fmt.Sprintf(filter, id)+"}")
+			}
+			literals = append(literals, fmt.Sprintf("{player:%q against:%q}", c.ids[0], id))
+		}
 	case definition.Kind == ast.Enum:
 		for _, value := range definition.EnumValues {
 			literals = append(literals, value.Name)

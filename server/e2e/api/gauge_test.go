@@ -27,7 +27,7 @@ import (
 // it the plan of each statement as that ran, which a relay takes note of. Its Redis serves no other league.
 type gauge struct {
 	*apitest.Node
-	t     *testing.T
+	tb    testing.TB
 	redis *redis.Client
 
 	mu  sync.Mutex
@@ -43,25 +43,25 @@ type load struct {
 }
 
 // ownRedis gives a league a Redis to itself.
-func ownRedis(t *testing.T) apitest.Option {
-	t.Helper()
-	own, err := embedded.StartRedis(t.Context(), t.TempDir(), embedded.Throwaway())
-	expect.NoError(t, err)
-	t.Cleanup(func() { _ = own.Stop() })
+func ownRedis(tb testing.TB) apitest.Option {
+	tb.Helper()
+	own, err := embedded.StartRedis(tb.Context(), tb.TempDir(), embedded.Throwaway())
+	expect.NoError(tb, err)
+	tb.Cleanup(func() { _ = own.Stop() })
 	return func(cfg *server.Config) { cfg.RedisURL = own.URL() }
 }
 
 // newGauge adds a node to a league, whose jobs it leaves to the others. It has one
 // connection, and so keeps the first plan that it makes of each statement.
-func newGauge(t *testing.T, league *apitest.Node) *gauge {
-	t.Helper()
+func newGauge(tb testing.TB, league *apitest.Node) *gauge {
+	tb.Helper()
 	options, err := redis.ParseURL(league.Config.RedisURL)
-	expect.NoError(t, err)
-	g := &gauge{t: t, redis: redis.NewClient(options), sql: load{byStatement: map[string]int{}}}
-	t.Cleanup(func() { _ = g.redis.Close() })
+	expect.NoError(tb, err)
+	g := &gauge{tb: tb, redis: redis.NewClient(options), sql: load{byStatement: map[string]int{}}}
+	tb.Cleanup(func() { _ = g.redis.Close() })
 
 	address, err := url.Parse(league.Config.DatabaseURL)
-	expect.NoError(t, err)
+	expect.NoError(tb, err)
 	settings := address.Query()
 	for name, value := range map[string]string{
 		"host": g.relayTo(settings.Get("host")), "pool_max_conns": "1", "session_preload_libraries": "auto_explain",
@@ -85,10 +85,15 @@ func (g *gauge) measure(run func()) (l load) {
 	return l
 }
 
-// ask returns the load of a query from anyone. The second root keeps it out of the boards' cache.
-func (g *gauge) ask(query string) (l load, r apitest.Response) {
-	apitest.Eventually(g.t, "the stores answer", func() bool {
-		l = g.measure(func() { r = g.Anonymous().Do("{ uncached: league { seasonNumber } "+query[1:], nil) })
+// uncached adds a root to a query, which keeps it out of the boards' cache.
+func uncached(query string) string { return "{ uncached: league { seasonNumber } " + query[1:] }
+
+// ask returns the load of a query from anyone.
+func (g *gauge) ask(query string) (load, apitest.Response) { return g.askAs("", query) }
+
+func (g *gauge) askAs(token, query string) (l load, r apitest.Response) {
+	apitest.Eventually(g.tb, "the stores answer", func() bool {
+		l = g.measure(func() { r = g.As(token).Do(uncached(query), nil) })
 		return r.Code() != "UNAVAILABLE"
 	})
 	return l, r
@@ -97,9 +102,9 @@ func (g *gauge) ask(query string) (l load, r apitest.Response) {
 // price returns what the node charges for a query.
 func (g *gauge) price(query string) int {
 	const charged = "pitboard_graphql_work_total"
-	before := counter(g.t, g.Node, charged)
+	before := counter(g.tb, g.Node, charged)
 	g.ask(query)
-	return counter(g.t, g.Node, charged) - before
+	return counter(g.tb, g.Node, charged) - before
 }
 
 // least asks again while a load is not fine, since the other node shares its Redis, and a slow moment has more polls.
@@ -121,8 +126,8 @@ func (g *gauge) takeRows() (l load) {
 
 // commands counts those that scripts have called, too.
 func (g *gauge) commands() int {
-	n, err := strconv.Atoi(g.redis.InfoMap(g.t.Context(), "stats").Item("Stats", "total_commands_processed"))
-	expect.NoError(g.t, err)
+	n, err := strconv.Atoi(g.redis.InfoMap(g.tb.Context(), "stats").Item("Stats", "total_commands_processed"))
+	expect.NoError(g.tb, err)
 	return n
 }
 
@@ -130,10 +135,10 @@ func (g *gauge) commands() int {
 func (g *gauge) relayTo(folder string) string {
 	const socket = ".s.PGSQL.5432"
 	own, err := os.MkdirTemp("", "relay") // A test's own folder is too long a path for a socket.
-	expect.NoError(g.t, err)
-	listener, err := new(net.ListenConfig).Listen(g.t.Context(), "unix", filepath.Join(own, socket))
-	expect.NoError(g.t, err)
-	g.t.Cleanup(func() { _, _ = listener.Close(), os.Remove(own) })
+	expect.NoError(g.tb, err)
+	listener, err := new(net.ListenConfig).Listen(g.tb.Context(), "unix", filepath.Join(own, socket))
+	expect.NoError(g.tb, err)
+	g.tb.Cleanup(func() { _, _ = listener.Close(), os.Remove(own) })
 	go func() {
 		for node, err := listener.Accept(); err == nil; node, err = listener.Accept() {
 			go g.relay(node, filepath.Join(folder, socket))
@@ -181,7 +186,7 @@ func (g *gauge) count(explained []byte) {
 		Plan plan
 	}
 	if err := json.NewDecoder(bytes.NewReader(explained)).Decode(&statement); err != nil {
-		g.t.Errorf("read a plan: %v", err)
+		g.tb.Errorf("read a plan: %v", err)
 	}
 	if rows := int(statement.Plan.rowsRead()); rows > 0 {
 		g.mu.Lock()

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/apitest"
@@ -33,8 +36,8 @@ func (c *cast) records(player, n int, track string) (ids []string) {
 }
 
 // age adds about n of all that a league gathers over time, and of all that its lists must leave out.
-func (c *cast) age(t *testing.T, n int) {
-	t.Helper()
+func (c *cast) age(tb testing.TB, n int) {
+	tb.Helper()
 	era := len(c.races)
 	name := func(i int) string { return fmt.Sprintf("Pilot %d-%d", era, i) }
 	newcomers := c.Register(numbered(n, name)...)
@@ -49,10 +52,10 @@ func (c *cast) age(t *testing.T, n int) {
 			}
 		}),
 	})
-	apitest.RunSQL(t, c.SQL(), fmt.Sprintf(`INSERT INTO contests (id, kind, starts_at, ends_at, terms, stored, revision, quiet)
+	apitest.RunSQL(tb, c.SQL(), fmt.Sprintf(`INSERT INTO contests (id, kind, starts_at, ends_at, terms, stored, revision, quiet)
 		SELECT 'tournament:old %d-' || i, 'TOURNAMENT', '2020-01-01', '2020-02-01', '{"name": "Old", "scoring": "POINTS"}', true, 1, true FROM generate_series(1, %d) AS i`, era, n))
 
-	apitest.RunSQL(t, c.SQL(), fmt.Sprintf(`INSERT INTO attempts (challenge, player, round)
+	apitest.RunSQL(tb, c.SQL(), fmt.Sprintf(`INSERT INTO attempts (challenge, player, round)
 		SELECT code, %d + i, round FROM challenges, generate_series(1, %d) AS i`, era, n)) // These are unfinished.
 
 	heats := func() {
@@ -86,30 +89,32 @@ func (c *cast) age(t *testing.T, n int) {
 	c.Correct(apitest.StrikePlayer, apitest.Correction(fmt.Sprint("strike ", era), apitest.Vars{"player": c.players[cheat]}))
 	c.records(recluse, n, "unseen")
 	c.setHidden(recluse, true)
-	c.settle(t)
+	c.settle(tb)
 }
 
 // settle waits until the background jobs have nothing left to do.
-func (c *cast) settle(t *testing.T) {
-	t.Helper()
+func (c *cast) settle(tb testing.TB) {
+	tb.Helper()
 	db := c.SQL()
 	c.Must(`{ season(number: 1) { trophies { nodes { rank } } } }`, nil)
 	for _, queue := range []string{"outbox", "unindexed_players", "unindexed_creatures", "untallied_rounds", "contest_marks", "entrant_changes", "withdrawals WHERE turn IS NULL"} {
-		apitest.Eventually(t, queue+" is empty", func() (empty bool) {
-			expect.NoError(t, db.QueryRow(t.Context(), "SELECT count(*) = 0 FROM "+queue).Scan(&empty))
+		apitest.Eventually(tb, queue+" is empty", func() (empty bool) {
+			expect.NoError(tb, db.QueryRow(tb.Context(), "SELECT count(*) = 0 FROM "+queue).Scan(&empty))
 			return empty
 		})
 	}
 }
 
-// everyField calls each public field with each of its arguments' values, and returns those queries and their loads.
+// everyField calls some roots, and each field below them, with each of its arguments' values. It returns the edges that answered.
 // It goes on from each root that finds something, and from the first finding at any other edge.
-func (c crawler) everyField(t *testing.T, g *gauge) (queries []string, loads []load) {
-	t.Helper()
+func (c crawler) everyField(roots ast.FieldList, ask func(edge, query string) apitest.Response) (called map[string]bool) {
 	called, reached := map[string]bool{}, map[string]bool{}
 	for queue := []trail{{end: c.Query}}; len(queue) > 0; queue = queue[1:] {
-		from := queue[0]
-		for _, field := range publicFields(from.end) {
+		from, fields := queue[0], roots
+		if from.end != c.Query {
+			fields = publicFields(from.end)
+		}
+		for _, field := range fields {
 			edge := from.end.Name + "." + field.Name
 			if c.typeOf(field).IsLeafType() && from.end != c.Query && len(field.Arguments) == 0 || len(from.calls) > 2 && reached[edge] {
 				continue
@@ -121,11 +126,10 @@ func (c crawler) everyField(t *testing.T, g *gauge) (queries []string, loads []l
 				if to.end.Fields.ForName("nodes") != nil {
 					query, found = to.query("{nodes{__typename}}"), append(slices.Clone(found), "nodes")
 				}
-				l, r := g.ask(query)
+				r := ask(edge, query)
 				if !r.OK() {
 					continue
 				}
-				queries, loads = append(queries, query), append(loads, l)
 				called[edge] = true
 				if len(objectsAt(r.Data, found)) > 0 && (!reached[edge] || from.end == c.Query && field.Name != "board") {
 					reached[edge], queue = true, append(queue, to)
@@ -133,13 +137,23 @@ func (c crawler) everyField(t *testing.T, g *gauge) (queries []string, loads []l
 			}
 		}
 	}
-	for edge := range c.publicEdges() {
-		// Subscriptions to states run the resolvers of queries, and streams have tests of their own.
-		if !strings.HasPrefix(edge, "Subscription.") && !strings.HasPrefix(edge, "BoardChanges.") && !called[edge] {
-			t.Errorf("no query calls %s; give the league what leads there", edge)
-		}
+	return called
+}
+
+// youngLeague starts a league that has aged by n, and whose tables PostgreSQL has no figures of. Its crawler knows the leading parts.
+func youngLeague(tb testing.TB, n int) (*cast, crawler) {
+	tb.Helper()
+	c := castOn(tb, apitest.Start(tb, apitest.Rules(quickLeague), ownRedis(tb)), "Pilot Stalwart", "Pilot Rival", "Pilot Cheat", "Pilot Recluse")
+	apitest.RunSQL(tb, c.SQL(), `DO $$ DECLARE name text; BEGIN FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' LOOP
+		EXECUTE format('ALTER TABLE %I SET (autovacuum_enabled = off)', name); END LOOP; END $$`)
+	c.Must(`mutation($id: ID!) { createTournament(input: {id: $id, name: "Cup", points: [45000, 1], bestOf: 1,
+		startsAt: "2026-01-01T00:00:00Z", endsAt: "2030-01-01T00:00:00Z"}) { __typename } }`, apitest.Vars{"id": castTournament})
+	c.age(tb, n)
+	challenge := c.challenge(c.players[rival], c.players[cheat])
+	return c, crawler{
+		shapes: loadShapes(tb), names: []string{"Pilot Stalwart", "o"},
+		ids: []string{c.players[stalwart], c.players[cheat], creatureOf(stalwart), c.races[0], castMarque, castTournament, "spa", "season:1", challenge},
 	}
-	return queries, loads
 }
 
 func TestNoPublicFieldGrowsWithTheLeagueOrPassesItsPrice(t *testing.T) {
@@ -151,21 +165,25 @@ func TestNoPublicFieldGrowsWithTheLeagueOrPassesItsPrice(t *testing.T) {
 		// perUnit is how many rows and commands a unit of price pays for.
 		perUnit = 2
 	)
-	c := castOn(t, apitest.Start(t, apitest.Rules(quickLeague), ownRedis(t)), "Pilot Stalwart", "Pilot Rival", "Pilot Cheat", "Pilot Recluse")
-	db := c.SQL()
-	apitest.RunSQL(t, db, `DO $$ DECLARE name text; BEGIN FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' LOOP
-		EXECUTE format('ALTER TABLE %I SET (autovacuum_enabled = off)', name); END LOOP; END $$`)
-	c.Must(`mutation($id: ID!) { createTournament(input: {id: $id, name: "Cup", points: [45000, 1], bestOf: 1,
-		startsAt: "2026-01-01T00:00:00Z", endsAt: "2030-01-01T00:00:00Z"}) { __typename } }`, apitest.Vars{"id": castTournament})
-	c.age(t, few)
-	challenge := c.challenge(c.players[rival], c.players[cheat])
+	c, crawl := youngLeague(t, few)
 
 	// PostgreSQL may plan a statement while it has no figures of a table, and keeps that plan as the table grows.
 	g := newGauge(t, c.Node)
-	queries, small := crawler{
-		shapes: loadShapes(t), names: []string{"Pilot Stalwart", "o"},
-		ids: []string{c.players[stalwart], c.players[cheat], creatureOf(stalwart), c.races[0], castMarque, castTournament, "spa", "season:1", challenge},
-	}.everyField(t, g)
+	var queries []string
+	var small []load
+	called := crawl.everyField(publicFields(crawl.Query), func(_, query string) apitest.Response {
+		l, r := g.ask(query)
+		if r.OK() {
+			queries, small = append(queries, query), append(small, l)
+		}
+		return r
+	})
+	for edge := range crawl.publicEdges() {
+		// Subscriptions to states run the resolvers of queries, and streams have tests of their own.
+		if !strings.HasPrefix(edge, "Subscription.") && !strings.HasPrefix(edge, "BoardChanges.") && !called[edge] {
+			t.Errorf("no query calls %s; give the league what leads there", edge)
+		}
+	}
 	c.age(t, many)
 	check := func(plans string) {
 		for i, query := range queries {
@@ -184,6 +202,18 @@ func TestNoPublicFieldGrowsWithTheLeagueOrPassesItsPrice(t *testing.T) {
 		}
 	}
 	check("from the small league")
-	apitest.RunSQL(t, db, "ANALYZE")
+	apitest.RunSQL(t, c.SQL(), "ANALYZE")
 	check("from the large league")
+
+	// Nor does the staff's page of someone's races, once the newest have times of their own.
+	for range 4 {
+		c.Clock.Advance(time.Minute)
+		c.race(stalwart, rival)
+	}
+	for statement, filter := range map[string]string{"PilotRacePage": `player:"` + c.players[stalwart], "CreatureRacePage": `creature:"` + creatureOf(stalwart)} {
+		l, r := g.askAs(c.Token, `{races(first:2 filter:{`+filter+`"}){nodes{id}}}`)
+		if rows := l.byStatement[statement]; rows == 0 || rows > leeway {
+			t.Errorf("%s reads %d rows for %v", statement, rows, r)
+		}
+	}
 }

@@ -10,16 +10,16 @@ import (
 
 // redisLoad counts the commands that have changed a sorted set, and the bytes that Redis's hashes hold about a creature.
 func (g *gauge) redisLoad(creature string) (commands, listing int) {
-	stats := g.redis.InfoMap(g.t.Context(), "commandstats")
+	stats := g.redis.InfoMap(g.tb.Context(), "commandstats")
 	for _, verb := range []string{"zadd", "zrem"} {
 		var calls int
 		_, err := fmt.Sscanf(stats.Item("Commandstats", "cmdstat_"+verb), "calls=%d", &calls)
-		expect.NoError(g.t, err)
+		expect.NoError(g.tb, err)
 		commands += calls
 	}
 	for _, hash := range []string{"rows", "standings"} {
-		for _, key := range g.redis.Keys(g.t.Context(), "*creatures*:"+hash).Val() {
-			listing += len(g.redis.HGet(g.t.Context(), key, creature).Val())
+		for _, key := range g.redis.Keys(g.tb.Context(), "*creatures*:"+hash).Val() {
+			listing += len(g.redis.HGet(g.tb.Context(), key, creature).Val())
 		}
 	}
 	return commands, listing

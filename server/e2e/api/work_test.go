@@ -13,12 +13,12 @@ import (
 )
 
 // counter returns the value of one of a node's metrics.
-func counter(t *testing.T, node *apitest.Node, name string) int {
-	t.Helper()
+func counter(tb testing.TB, node *apitest.Node, name string) int {
+	tb.Helper()
 	_, rest, _ := strings.Cut(node.Metrics().Body, "\n"+name+" ")
 	value, _, _ := strings.Cut(rest, "\n")
 	n, err := strconv.ParseFloat(value, 64)
-	expect.NoError(t, err)
+	expect.NoError(tb, err)
 	return int(n)
 }
 

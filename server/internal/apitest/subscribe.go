@@ -25,6 +25,18 @@ type message struct {
 // miss a change passes after.
 func (c *Client) Subscribe(query string, vars Vars) *Subscription {
 	c.tb.Helper()
+	conn := c.Dial()
+	if err := conn.WriteJSON(Vars{"type": "subscribe", "id": "1", "payload": Vars{"query": query, "variables": vars}}); err != nil {
+		c.tb.Fatalf("subscribe: %v", err)
+	}
+	s := &Subscription{tb: c.tb, events: make(chan message, 4096)}
+	go s.read(conn)
+	return s
+}
+
+// Dial returns a websocket that the node has acknowledged, and that closes with the test.
+func (c *Client) Dial() *websocket.Conn {
+	c.tb.Helper()
 	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}}
 	conn, response, err := dialer.DialContext(c.tb.Context(), "ws"+strings.TrimPrefix(c.URL, "http")+"/graphql", nil)
 	if err != nil {
@@ -41,16 +53,10 @@ func (c *Client) Subscribe(query string, vars Vars) *Subscription {
 	if err = conn.WriteJSON(Vars{"type": "connection_init", "payload": credentials}); err == nil {
 		err = conn.ReadJSON(&ack)
 	}
-	if err == nil {
-		err = conn.WriteJSON(Vars{"type": "subscribe", "id": "1", "payload": Vars{"query": query, "variables": vars}})
-	}
 	if err != nil || ack.Type != "connection_ack" {
-		c.tb.Fatalf("subscribe: got %q, %v", ack.Type, err)
+		c.tb.Fatalf("greet the node: got %q, %v", ack.Type, err)
 	}
-
-	s := &Subscription{tb: c.tb, events: make(chan message, 4096)}
-	go s.read(conn)
-	return s
+	return conn
 }
 
 func (s *Subscription) read(conn *websocket.Conn) {
