@@ -16,7 +16,9 @@ ALTER TABLE league
     -- The number of the latest turn of withdrawals.
     ADD withdrawal_turn bigint NOT NULL DEFAULT 0,
     -- The former id whose lists it has yet to read, or empty.
-    ADD unread_id text NOT NULL DEFAULT '';
+    ADD unread_id text NOT NULL DEFAULT '',
+    -- The ids that it has taken over from, whose backups must look for its lists.
+    ADD heir_to text[] NOT NULL DEFAULT '{}';
 
 -- +goose StatementBegin
 CREATE FUNCTION withdraw(text, text, boolean) RETURNS void LANGUAGE sql AS $$

@@ -361,6 +361,7 @@ CREATE TABLE league (
     moved_seed bytea,
     withdrawal_turn bigint NOT NULL DEFAULT 0,
     unread_id text NOT NULL DEFAULT ''::text,
+    heir_to text[] NOT NULL DEFAULT '{}'::text[],
     CHECK (singleton),
     PRIMARY KEY (singleton)
 );

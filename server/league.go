@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"crypto/ed25519"
+	"time"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/leaderboard"
@@ -33,7 +34,14 @@ func (s *Server) openLeague(ctx context.Context, rules domain.Rules, recordKey e
 	if err != nil {
 		return err
 	}
-	s.onShutdown(func() error { s.league.Close(); return nil })
+	s.onShutdown(func() error {
+		s.league.Close()
+		// A restore may come next. If this fails, the next node to start on this database does it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		_ = s.keepWithdrawals(ctx)
+		return nil
+	})
 	return nil
 }
 
@@ -47,8 +55,4 @@ func (s *Server) freeFormerKeys(ctx context.Context) error {
 
 func (s *Server) keepWithdrawals(ctx context.Context) error {
 	return s.league.KeepWithdrawals(ctx, s.cfg.redis())
-}
-
-func (s *Server) trimWithdrawals(ctx context.Context) error {
-	return s.league.TrimWithdrawals(ctx, s.cfg.redis())
 }

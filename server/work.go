@@ -102,7 +102,7 @@ func (s *Server) chores() []job {
 		{name: "trim the feed", run: trimFeed, deadline: shortJob, every: min(tidyInterval, s.cfg.FeedRetention)},
 		{name: "list withdrawals", run: s.keepWithdrawals, deadline: shortJob, bell: when(&found.Withdrawals)},
 		{name: "look for lost withdrawals", run: s.keepWithdrawals, deadline: shortJob, every: 10 * time.Second},
-		{name: "trim withdrawals", run: s.trimWithdrawals, deadline: shortJob, every: tidyInterval},
+		{name: "trim withdrawals", run: s.league.TrimWithdrawals, deadline: shortJob, every: tidyInterval},
 		{name: "free former keys", run: s.freeFormerKeys, deadline: longJob, every: time.Minute},
 	}
 	if lifetime := s.cfg.GuestLifetime; lifetime > 0 {

@@ -49,8 +49,8 @@ func (l *league) seed(ctx context.Context) error {
 	if _, err := l.db.Exec(ctx, "ALTER TABLE players ENABLE TRIGGER feed_created_account"); err != nil {
 		return err
 	}
-	// The same goes for creatures, and no case measures their registration.
-	if _, err := l.db.Exec(ctx, "ALTER TABLE creatures DISABLE TRIGGER feed_new_creature"); err != nil {
+	// The same goes for creatures, and no case measures their registration or searches for them.
+	if _, err := l.db.Exec(ctx, "ALTER TABLE creatures DISABLE TRIGGER feed_new_creature, DISABLE TRIGGER queue_creature"); err != nil {
 		return err
 	}
 	// No case searches, and the job that indexes so many new names would slow the first few.

@@ -58,7 +58,6 @@ func (l *league) seedTrack(ctx context.Context, creatures int) error {
 	for _, statement := range []string{
 		"INSERT INTO tracks (id, name) VALUES ('dunes', 'Dunes')",
 		"INSERT INTO best_times (creature, track, time_ms, sequence, set_at) SELECT id, 'dunes', 60000 + 60000 * random(), 0, now() FROM creatures",
-		"TRUNCATE unindexed_creatures",
 		"VACUUM ANALYZE creatures, best_times",
 	} {
 		if _, err := l.db.Exec(ctx, statement); err != nil {

@@ -171,7 +171,9 @@ func Fork(ctx context.Context, db *pg.Store) error {
 
 // saveDeployment stores which keys in Redis belong to the database, and where that was last found.
 func saveDeployment(ctx context.Context, tx *pg.Tx, d queries.League) {
-	tx.Check(tx.SaveDeployment(ctx, queries.SaveDeploymentParams{ID: d.ID, Address: d.Address, FormerIds: d.FormerIds, IDChangedAt: d.IDChangedAt, UnreadID: d.UnreadID}))
+	tx.Check(tx.SaveDeployment(ctx, queries.SaveDeploymentParams{
+		ID: d.ID, Address: d.Address, FormerIds: d.FormerIds, IDChangedAt: d.IDChangedAt, UnreadID: d.UnreadID, HeirTo: d.HeirTo,
+	}))
 }
 
 func newID() string { return hex.EncodeToString(randomBytes(4)) }

@@ -15,7 +15,6 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/sha256"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -102,10 +101,7 @@ func Open(ctx context.Context, cfg Config) (*League, error) {
 	})
 	if err == nil && cfg.Redis != nil {
 		if stored, err = l.claimKeys(ctx, cfg.Redis); err == nil {
-			// A database that has stayed where it was can start without Redis, and the job does this later.
-			if cause := l.KeepWithdrawals(ctx, cfg.Redis); cause != nil && stored.UnreadID != "" {
-				err = fmt.Errorf("the database was restored or moved, and needs Redis to learn who has hidden since: %w", cause)
-			}
+			err = l.openWithdrawals(ctx, cfg.Redis, stored)
 		}
 	}
 	if err != nil {

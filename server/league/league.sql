@@ -13,7 +13,8 @@ SELECT * FROM league;
 SELECT * FROM league FOR UPDATE;
 
 -- name: SaveDeployment :exec
-UPDATE league SET id = @id, address = @address, former_ids = coalesce(@former_ids::text[], '{}'), id_changed_at = @id_changed_at, unread_id = @unread_id;
+UPDATE league SET id = @id, address = @address, former_ids = coalesce(@former_ids::text[], '{}'), id_changed_at = @id_changed_at,
+    unread_id = @unread_id, heir_to = coalesce(@heir_to::text[], '{}');
 
 -- name: ReplaceRecordSeed :exec
 UPDATE league SET record_seed = @seed, moved_seed = NULL;

@@ -3,6 +3,9 @@ package league
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"time"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/server/internal/pg"
@@ -19,12 +22,24 @@ import (
 
 const (
 	withdrawalsPerTurn = 1000
-	// heirs stands in for an id. Its lists are named after former ids, and each holds the id that took over.
+	// heirs stands in for an id. Its lists are named after former ids, and each ends with the id that has taken over.
 	heirs = "heirs"
 )
 
 // withdrawalKinds are those that the trigger keep_withdrawal names.
 var withdrawalKinds = []string{"hidden", "closed", "excluded", "token", "link", "key", "key's tokens", "webhook"}
+
+// openWithdrawals is for a node that starts. If its database has not moved, it can start without Redis.
+func (l *League) openWithdrawals(ctx context.Context, redis Redis, stored queries.League) error {
+	err := l.KeepWithdrawals(ctx, redis)
+	if err == nil {
+		err = l.claimLists(ctx, redis, queries.League{ID: stored.ID})
+	}
+	if err != nil && stored.UnreadID != "" {
+		return fmt.Errorf("the database was restored or moved, and needs Redis to learn who has hidden since: %w", err)
+	}
+	return nil
+}
 
 // KeepWithdrawals repeats those that the database has lost, and lists those that Redis lacks.
 func (l *League) KeepWithdrawals(ctx context.Context, redis Redis) error {
@@ -43,7 +58,7 @@ func (l *League) KeepWithdrawals(ctx context.Context, redis Redis) error {
 		case listed > stored.WithdrawalTurn:
 			return 1, l.repeatWithdrawals(ctx, tx, lost, listed)
 		case listed < stored.WithdrawalTurn:
-			return 1, listWithdrawals(ctx, tx, redis, stored, listed)
+			return 1, cmp.Or(listWithdrawals(ctx, tx, redis, stored, listed), l.claimLists(ctx, redis, stored))
 		}
 		numbered, err := tx.NumberWithdrawals(ctx, queries.NumberWithdrawalsParams{Turn: listed + 1, MaxRows: withdrawalsPerTurn})
 		if len(numbered) > 0 {
@@ -80,34 +95,47 @@ func listWithdrawals(ctx context.Context, tx *pg.Tx, redis Redis, stored queries
 	return redis.List(ctx, stored.ID, listed, turns)
 }
 
-// inherit repeats what is listed under the id that a moved database had, and under each that has taken over
-// from it in an earlier restore. Unless the last of those is still served, this one takes over from it.
+// inherit repeats what is listed under the id that a moved database had, or else under the one that has taken
+// over from that in an earlier restore. If that is still served, this database is a copy, and takes over from nobody.
 func (l *League) inherit(ctx context.Context, tx *pg.Tx, redis Redis, stored queries.League) error {
-	for id, turn := stored.UnreadID, stored.WithdrawalTurn; ; {
-		lost, listed, listErr := redis.Listed(ctx, id, withdrawalKinds, stored.WithdrawalTurn)
-		heir, _, heirErr := redis.Listed(ctx, heirs, []string{id}, 0)
-		turn = max(turn, listed)
-		if err := cmp.Or(listErr, heirErr, l.repeatWithdrawals(ctx, tx, lost, turn)); err != nil {
+	line := []string{stored.UnreadID}
+	for {
+		id := line[len(line)-1]
+		listed, _, err := redis.Listed(ctx, heirs, []string{id}, 0)
+		if err != nil {
 			return err
 		}
-		if len(heir[id]) > 0 {
-			id = heir[id][0]
-			continue
+		heir := listed[id]
+		if len(heir) == 0 || slices.Contains(line, heir[len(heir)-1]) {
+			break
 		}
-		if served, err := redis.Served(ctx, id); served || err != nil || id == stored.ID {
-			return err
-		}
-		return redis.List(ctx, heirs, 1, map[string]map[string]int64{id: {stored.ID: 1}})
+		line = append(line, heir[len(heir)-1])
 	}
+	lost, listed, listErr := redis.Listed(ctx, line[len(line)-1], withdrawalKinds, stored.WithdrawalTurn)
+	served, err := redis.Served(ctx, line[len(line)-1])
+	if stored.UnreadID, stored.HeirTo = "", append(stored.HeirTo, line...); served {
+		stored.HeirTo = nil
+	}
+	saveDeployment(ctx, tx, stored)
+	return cmp.Or(listErr, err, l.repeatWithdrawals(ctx, tx, lost, max(listed, stored.WithdrawalTurn)))
+}
+
+// claimLists sends a restore to this database's lists: from its own id, which
+// a copy may have claimed, and from those that it has taken over and nobody serves.
+func (l *League) claimLists(ctx context.Context, redis Redis, stored queries.League) error {
+	claim := map[string]int64{stored.ID: time.Now().UnixMicro()}
+	claims := map[string]map[string]int64{stored.ID: claim}
+	for _, id := range stored.HeirTo {
+		if served, err := redis.Served(ctx, id); !served && err == nil {
+			claims[id] = claim
+		}
+	}
+	return redis.List(ctx, heirs, 0, claims)
 }
 
 // TrimWithdrawals deletes those that Redis no longer keeps.
-func (l *League) TrimWithdrawals(ctx context.Context, redis Redis) error {
-	_, listed, err := redis.Listed(ctx, l.id, nil, 0)
-	if err != nil {
-		return err
-	}
-	return l.db.Write(ctx, func(ctx context.Context, tx *pg.Tx) error { return tx.TrimWithdrawals(ctx, listed) })
+func (l *League) TrimWithdrawals(ctx context.Context) error {
+	return l.db.Write(ctx, func(ctx context.Context, tx *pg.Tx) error { return tx.TrimWithdrawals(ctx) })
 }
 
 // repeatWithdrawals takes the subjects of each kind, up to a turn. Hides come first, so that reopening an account does not show one who hid.
@@ -116,6 +144,9 @@ func (l *League) repeatWithdrawals(ctx context.Context, tx *pg.Tx, lost map[stri
 		return nil
 	}
 	l.log.WarnContext(ctx, "the database has gone back in time, so the hides, deletions, exclusions and revocations since then are repeated")
+	for kind, subjects := range lost { // A later backup may have players whom this one lacks.
+		tx.Check(tx.AddWithdrawals(ctx, queries.AddWithdrawalsParams{Kind: kind, Subjects: subjects}))
+	}
 	hidden, hideErr := tx.RepeatHides(ctx, pg.Int64s(playersAmong(lost["hidden"])))
 	excluded, excludeErr := tx.RepeatExclusions(ctx, lost["excluded"])
 	tx.Touch(ctx, true, pg.PlayerIDs(append(hidden, excluded...))...)

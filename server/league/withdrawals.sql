@@ -7,16 +7,19 @@ RETURNING kind, subject, stands;
 -- name: WithdrawalsAfter :many
 SELECT kind, subject, stands, turn::bigint FROM withdrawals WHERE turn > @turn::bigint ORDER BY turn FETCH FIRST (@max_rows::integer) ROWS WITH TIES;
 
--- It keeps as many of each kind as Redis does, and those taken back until Redis has heard so.
+-- It keeps as many of each kind as Redis does.
 -- name: TrimWithdrawals :exec
 DELETE FROM withdrawals WHERE (kind, subject) IN (
     SELECT w.kind, w.subject FROM withdrawals AS w
-    JOIN (SELECT kind, subject, row_number() OVER (PARTITION BY kind ORDER BY turn DESC) AS place FROM withdrawals) AS latest USING (kind, subject)
-    WHERE w.turn <= @listed::bigint AND (NOT w.stands OR latest.place > 100000) FOR UPDATE OF w SKIP LOCKED
+    JOIN (SELECT kind, subject, row_number() OVER (PARTITION BY kind, stands ORDER BY turn DESC) AS place FROM withdrawals) AS latest USING (kind, subject)
+    WHERE latest.place > 100000 AND w.turn IS NOT NULL FOR UPDATE OF w SKIP LOCKED
 );
 
+-- name: AddWithdrawals :exec
+SELECT withdraw(@kind::text, unnest(@subjects::text[]), true);
+
 -- name: SetWithdrawalTurn :exec
-UPDATE league SET withdrawal_turn = @turn, unread_id = '';
+UPDATE league SET withdrawal_turn = @turn;
 
 -- name: RepeatHides :many
 UPDATE players SET hidden = true WHERE id = ANY(@players::bigint[]) AND NOT deleted RETURNING id;

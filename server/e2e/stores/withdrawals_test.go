@@ -96,10 +96,24 @@ func TestWithdrawalsOutlastAnEmptiedRedisAndTwoRestoresOfOneBackup(t *testing.T)
 	restored.As(bea.Token).Must(setHidden, apitest.Vars{"hidden": true})
 	restored.As(ada.Token).Must(setHidden, apitest.Vars{"hidden": false})
 	p.awaitListed(restored)
-	awaitTidying(t, restored)
+	expect.NoError(t, p.redis.FlushAll(t.Context()).Err()) // The node lists it all again as it stops.
 
 	restored = restored.Restart(onDatabase(second))
 	awaitBoard(t, restored, "Ada", "Dee")
 	restored.Must(`mutation($id: ID!) { revokeTokens(player: $id) { __typename } }`, apitest.Vars{"id": ids[2]})
 	awaitBoard(t, restored, "Ada", "Cyd", "Dee")
+}
+
+func TestACopyThatRanWhileItsOriginalWasStoppedLeavesNothingToARestore(t *testing.T) {
+	t.Parallel()
+	p := startProduction(t)
+	ride(p.Node, "Cyd", "Dee")
+	ids, staging, backup := p.Register("Ada", "Bea"), p.restoreDump(), p.restoreDump()
+	copied := p.Restart(onDatabase(staging))
+	copied.Must(erase, apitest.Vars{"id": ids[0]})
+	p.awaitListed(copied)
+	original := p.Another()
+	copied.Must(exclude, apitest.Vars{"id": ids[1], "on": true})
+	p.awaitListed(copied)
+	awaitBoard(t, original.Restart(onDatabase(backup)), "Ada", "Bea", "Cyd", "Dee")
 }

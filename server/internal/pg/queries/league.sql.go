@@ -133,7 +133,7 @@ func (q *Queries) KeepRecordSeed(ctx context.Context, seed []byte) error {
 }
 
 const league = `-- name: League :one
-SELECT singleton, id, first_season_starts_at, season_seconds, hash_secret, record_seed, address, former_ids, id_changed_at, moved_seed, withdrawal_turn, unread_id FROM league
+SELECT singleton, id, first_season_starts_at, season_seconds, hash_secret, record_seed, address, former_ids, id_changed_at, moved_seed, withdrawal_turn, unread_id, heir_to FROM league
 `
 
 func (q *Queries) League(ctx context.Context) (League, error) {
@@ -152,12 +152,13 @@ func (q *Queries) League(ctx context.Context) (League, error) {
 		&i.MovedSeed,
 		&i.WithdrawalTurn,
 		&i.UnreadID,
+		&i.HeirTo,
 	)
 	return i, err
 }
 
 const lockLeague = `-- name: LockLeague :one
-SELECT singleton, id, first_season_starts_at, season_seconds, hash_secret, record_seed, address, former_ids, id_changed_at, moved_seed, withdrawal_turn, unread_id FROM league FOR UPDATE
+SELECT singleton, id, first_season_starts_at, season_seconds, hash_secret, record_seed, address, former_ids, id_changed_at, moved_seed, withdrawal_turn, unread_id, heir_to FROM league FOR UPDATE
 `
 
 func (q *Queries) LockLeague(ctx context.Context) (League, error) {
@@ -176,6 +177,7 @@ func (q *Queries) LockLeague(ctx context.Context) (League, error) {
 		&i.MovedSeed,
 		&i.WithdrawalTurn,
 		&i.UnreadID,
+		&i.HeirTo,
 	)
 	return i, err
 }
@@ -190,7 +192,8 @@ func (q *Queries) ReplaceRecordSeed(ctx context.Context, seed []byte) error {
 }
 
 const saveDeployment = `-- name: SaveDeployment :exec
-UPDATE league SET id = $1, address = $2, former_ids = coalesce($3::text[], '{}'), id_changed_at = $4, unread_id = $5
+UPDATE league SET id = $1, address = $2, former_ids = coalesce($3::text[], '{}'), id_changed_at = $4,
+    unread_id = $5, heir_to = coalesce($6::text[], '{}')
 `
 
 type SaveDeploymentParams struct {
@@ -199,6 +202,7 @@ type SaveDeploymentParams struct {
 	FormerIds   []string
 	IDChangedAt *time.Time
 	UnreadID    string
+	HeirTo      []string
 }
 
 func (q *Queries) SaveDeployment(ctx context.Context, arg SaveDeploymentParams) error {
@@ -208,6 +212,7 @@ func (q *Queries) SaveDeployment(ctx context.Context, arg SaveDeploymentParams) 
 		arg.FormerIds,
 		arg.IDChangedAt,
 		arg.UnreadID,
+		arg.HeirTo,
 	)
 	return err
 }

@@ -190,6 +190,7 @@ type League struct {
 	MovedSeed           []byte
 	WithdrawalTurn      int64
 	UnreadID            string
+	HeirTo              []string
 }
 
 type Marque struct {

@@ -10,6 +10,20 @@ import (
 	"time"
 )
 
+const addWithdrawals = `-- name: AddWithdrawals :exec
+SELECT withdraw($1::text, unnest($2::text[]), true)
+`
+
+type AddWithdrawalsParams struct {
+	Kind     string
+	Subjects []string
+}
+
+func (q *Queries) AddWithdrawals(ctx context.Context, arg AddWithdrawalsParams) error {
+	_, err := q.db.Exec(ctx, addWithdrawals, arg.Kind, arg.Subjects)
+	return err
+}
+
 const numberWithdrawals = `-- name: NumberWithdrawals :many
 UPDATE withdrawals SET turn = $1::bigint
 WHERE (kind, subject) IN (SELECT kind, subject FROM withdrawals AS new WHERE new.turn IS NULL LIMIT $2 FOR UPDATE SKIP LOCKED)
@@ -137,7 +151,7 @@ func (q *Queries) RepeatRevocations(ctx context.Context, arg RepeatRevocationsPa
 }
 
 const setWithdrawalTurn = `-- name: SetWithdrawalTurn :exec
-UPDATE league SET withdrawal_turn = $1, unread_id = ''
+UPDATE league SET withdrawal_turn = $1
 `
 
 func (q *Queries) SetWithdrawalTurn(ctx context.Context, turn int64) error {
@@ -148,14 +162,14 @@ func (q *Queries) SetWithdrawalTurn(ctx context.Context, turn int64) error {
 const trimWithdrawals = `-- name: TrimWithdrawals :exec
 DELETE FROM withdrawals WHERE (kind, subject) IN (
     SELECT w.kind, w.subject FROM withdrawals AS w
-    JOIN (SELECT kind, subject, row_number() OVER (PARTITION BY kind ORDER BY turn DESC) AS place FROM withdrawals) AS latest USING (kind, subject)
-    WHERE w.turn <= $1::bigint AND (NOT w.stands OR latest.place > 100000) FOR UPDATE OF w SKIP LOCKED
+    JOIN (SELECT kind, subject, row_number() OVER (PARTITION BY kind, stands ORDER BY turn DESC) AS place FROM withdrawals) AS latest USING (kind, subject)
+    WHERE latest.place > 100000 AND w.turn IS NOT NULL FOR UPDATE OF w SKIP LOCKED
 )
 `
 
-// It keeps as many of each kind as Redis does, and those taken back until Redis has heard so.
-func (q *Queries) TrimWithdrawals(ctx context.Context, listed int64) error {
-	_, err := q.db.Exec(ctx, trimWithdrawals, listed)
+// It keeps as many of each kind as Redis does.
+func (q *Queries) TrimWithdrawals(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, trimWithdrawals)
 	return err
 }
 
