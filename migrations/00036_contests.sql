@@ -18,7 +18,7 @@ CREATE TABLE contests (
     quiet     boolean NOT NULL
 );
 CREATE INDEX contests_by_end ON contests (kind, cancelled, (revision > 0), ends_at, id);
-CREATE INDEX contests_by_start ON contests (starts_at);
+CREATE INDEX contests_by_start ON contests (starts_at, id);
 CREATE INDEX listed_tournaments ON contests (starts_at, id) WHERE kind = 'TOURNAMENT' AND NOT cancelled;
 CREATE INDEX editions ON contests (series, starts_at) WHERE series <> '';
 CREATE INDEX unfinished_contests ON contests (ends_at) WHERE revision = 0 AND NOT cancelled AND kind <> 'SERIES';
