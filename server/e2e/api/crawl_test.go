@@ -47,6 +47,12 @@ func (c crawler) values(argument *ast.ArgumentDefinition) (literals []string) {
 			}
 			literals = append(literals, fmt.Sprintf("{player:%q against:%q}", c.ids[0], id))
 		}
+	case definition.Name == "EntryInput", definition.Name == "CheckEntryInput":
+		literals = []string{fmt.Sprintf("{player:%q}", c.ids[0]), fmt.Sprintf("[{player:%q} {player:%q}]", c.ids[0], c.ids[1])}
+	case definition.Name == "MatchmakeInput":
+		literals = []string{fmt.Sprintf("{heatSize:2 entries:[{player:%q} {player:%q}]}", c.ids[0], c.ids[1])}
+	case definition.Name == "RecordRoundInput":
+		literals = []string{fmt.Sprintf(`{id:"round-1" player:%q mode:PRACTICE answers:{question:"question-0" correct:true}}`, c.ids[0])}
 	case definition.Kind == ast.Enum:
 		for _, value := range definition.EnumValues {
 			literals = append(literals, value.Name)
