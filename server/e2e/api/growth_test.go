@@ -35,13 +35,6 @@ func (c *cast) records(player, n int, track string) (ids []string) {
 	return ids
 }
 
-// oldTournaments adds n that are final, and that all started at once.
-func (c *cast) oldTournaments(tb testing.TB, n int) {
-	tb.Helper()
-	apitest.RunSQL(tb, c.SQL(), fmt.Sprintf(`INSERT INTO contests (id, kind, starts_at, ends_at, terms, stored, revision, quiet)
-		SELECT 'tournament:old %d-' || i, 'TOURNAMENT', '2020-01-01', '2020-02-01', '{"name": "Old", "scoring": "POINTS"}', true, 1, true FROM generate_series(1, %d) AS i`, len(c.races), n))
-}
-
 // age adds about n of all that a league gathers over time, and of all that its lists must leave out.
 func (c *cast) age(tb testing.TB, n int) {
 	tb.Helper()
@@ -59,7 +52,9 @@ func (c *cast) age(tb testing.TB, n int) {
 			}
 		}),
 	})
-	c.oldTournaments(tb, n)
+	// Most share a start, and the few others tempt the planner to sort each start's by id.
+	apitest.RunSQL(tb, c.SQL(), fmt.Sprintf(`INSERT INTO contests (id, kind, starts_at, ends_at, terms, stored, revision, quiet)
+		SELECT 'tournament:old %d-' || i, 'TOURNAMENT', '2020-01-01'::date - greatest(0, 40 - i), '2020-02-01', '{"name": "Old", "scoring": "POINTS"}', true, 1, true FROM generate_series(1, %d) AS i`, era, n))
 
 	apitest.RunSQL(tb, c.SQL(), fmt.Sprintf(`INSERT INTO attempts (challenge, player, round)
 		SELECT code, %d + i, round FROM challenges, generate_series(1, %d) AS i`, era, n)) // These are unfinished.
@@ -221,12 +216,5 @@ func TestNoPublicFieldGrowsWithTheLeagueOrPassesItsPrice(t *testing.T) {
 		if rows := l.byStatement[statement]; rows == 0 || rows > leeway {
 			t.Errorf("%s reads %d rows for %v", statement, rows, r)
 		}
-	}
-
-	// Nor does the list of tournaments, when so many share a start that an index of starts alone would look cheapest.
-	c.oldTournaments(t, 10*many)
-	apitest.RunSQL(t, c.SQL(), "VACUUM ANALYZE contests")
-	if l, r := g.ask("{tournaments(first:2){nodes{id}}}"); !r.OK() || l.byStatement["TournamentPage"] > leeway {
-		t.Errorf("a page of tournaments reads %+v for %v", l, r)
 	}
 }
