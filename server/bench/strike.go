@@ -122,6 +122,7 @@ func (l *league) logRaces(ctx context.Context, races int) error {
 			return err
 		}
 	}
+	l.races.Add(int64(races))
 	_, err := l.db.Exec(ctx, "VACUUM ANALYZE races, checkpoint_licenses")
 	return err
 }
