@@ -833,7 +833,7 @@ CREATE TRIGGER keep_withdrawal AFTER DELETE ON webhooks FOR EACH ROW EXECUTE FUN
 
 CREATE TABLE withdrawals (
     kind text NOT NULL,
-    subject text NOT NULL,
+    subject text COLLATE "C" NOT NULL,
     stands boolean NOT NULL,
     turn bigint,
     PRIMARY KEY (kind, subject)
@@ -1028,6 +1028,9 @@ BEGIN
         WHERE NEW.hidden <> OLD.hidden AND NOT NEW.deleted AND NOT EXISTS (SELECT FROM closed_accounts WHERE player = NEW.id);
         PERFORM withdraw('excluded', exclusion_subject(OLD.id, OLD.excluded_since, OLD.excluded_until), false) WHERE OLD.excluded;
         PERFORM withdraw('excluded', exclusion_subject(NEW.id, NEW.excluded_since, NEW.excluded_until), true) WHERE NEW.excluded;
+        -- Of an erased player, only the erasure is kept.
+        DELETE FROM withdrawals WHERE NEW.deleted AND NOT OLD.deleted
+            AND kind IN ('hidden', 'excluded') AND subject BETWEEN player_subject(NEW.id) AND player_subject(NEW.id) || '~';
     WHEN 'closed_accounts' THEN
         PERFORM withdraw('closed', player_subject(id), TG_OP = 'INSERT') FROM players WHERE id = coalesce(NEW.player, OLD.player) AND NOT deleted;
     WHEN 'identities' THEN

@@ -163,8 +163,12 @@ func TestEveryTableAndColumnIsExportedAndErasedOrKnownNotToNeedIt(t *testing.T) 
 		if !slices.Contains([]string{"players", "feed", "audit_log"}, table) {
 			traces = append(traces, forms(id)...)
 		}
+		rows := table
+		if table == "withdrawals" {
+			rows = `(SELECT * FROM withdrawals WHERE kind <> 'closed')`
+		}
 		apitest.Eventually(t, table+" has no trace of the player", func() (clean bool) {
-			return db.QueryRow(t.Context(), `SELECT NOT EXISTS (SELECT FROM `+table+` AS t WHERE t::text ~ $1)`, strings.Join(traces, "|")).Scan(&clean) == nil && clean
+			return db.QueryRow(t.Context(), `SELECT NOT EXISTS (SELECT FROM `+rows+` AS t WHERE t::text ~ $1)`, strings.Join(traces, "|")).Scan(&clean) == nil && clean
 		})
 	}
 }

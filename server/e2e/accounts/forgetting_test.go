@@ -32,9 +32,9 @@ func TestNothingStoredTiesADeletedPlayerToTheirRaces(t *testing.T) {
 
 	id, _ := domain.ParsePlayerID(p[0])
 	naming := regexp.MustCompile(fmt.Sprintf(`(?m)^.*(%d|%s).*$`, int64(id), p[0]))
-	apitest.Eventually(t, "only the bare account, and the feed's and the log's word of its deletion, name the player", func() bool {
+	apitest.Eventually(t, "only the bare account, and the feed's, the log's and the withdrawals' word of its deletion, name the player", func() bool {
 		rows := naming.FindAll(dumpPostgres(t, n), -1)
-		return len(rows) == 3 && len(regexp.MustCompile(`PLAYER_DELETED|erasePlayer`).FindAll(bytes.Join(rows, nil), -1)) == 2
+		return len(rows) == 4 && len(regexp.MustCompile(`PLAYER_DELETED|erasePlayer|closed`).FindAll(bytes.Join(rows, nil), -1)) == 3
 	})
 
 	// Their races still count for their opponents, and can still be corrected.

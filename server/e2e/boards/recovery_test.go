@@ -269,5 +269,7 @@ func TestEndedBoardsAndTheirPlayersAreFreed(t *testing.T) {
 	l.Clock.Set(seasonEnd.Add(time.Hour))
 	apitest.Eventually(t, "the season's boards are gone", func() bool { return len(r.keys("*PILOTS*")) == 0 })
 	l.Clock.Advance(56 * apitest.Day)
-	apitest.Eventually(t, "only each family's state and horizon are left", func() bool { return len(r.keys("*")) == 4 })
+	apitest.Eventually(t, "only each family's state and horizon are left, with the two keys that name the league's heir", func() bool {
+		return len(r.keys("*")) == 6
+	})
 }
