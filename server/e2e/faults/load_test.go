@@ -87,7 +87,9 @@ func (l *league) withstand(t *testing.T, harm func(*testing.T, *load)) {
 	load.checkSprints(t)
 	load.checkWebhook(t)
 	db := apitest.OpenSQL(t, l.postgres.URL())
-	program.Eventually(t, "Redis to list the hides", func() error { return program.Holds(numberFrom(t, db, `SELECT count(*) FROM withdrawals WHERE turn IS NULL`) == 0) })
+	program.Eventually(t, "Redis to list the hides", func() error {
+		return program.Holds(numberFrom(t, db, `SELECT count(*) FROM withdrawals WHERE turn IS NULL`) == 0)
+	})
 	load.audience.stop()
 	load.checkGoroutines(t)
 }
