@@ -33,7 +33,7 @@ var withdrawalKinds = []string{"hidden", "closed", "excluded", "token", "link", 
 func (l *League) openWithdrawals(ctx context.Context, redis Redis, stored queries.League) error {
 	err := l.KeepWithdrawals(ctx, redis)
 	if err == nil {
-		err = l.claimLists(ctx, redis, queries.League{ID: stored.ID})
+		err = claimLists(ctx, redis, stored.ID)
 	}
 	if err != nil && stored.UnreadID != "" {
 		return fmt.Errorf("the database was restored or moved, and needs Redis to learn who has hidden since: %w", err)
@@ -58,7 +58,10 @@ func (l *League) KeepWithdrawals(ctx context.Context, redis Redis) error {
 		case listed > stored.WithdrawalTurn:
 			return 1, l.repeatWithdrawals(ctx, tx, lost, listed)
 		case listed < stored.WithdrawalTurn:
-			return 1, cmp.Or(listWithdrawals(ctx, tx, redis, stored, listed), l.claimLists(ctx, redis, stored))
+			if err := listWithdrawals(ctx, tx, redis, stored, listed); err != nil {
+				return 0, err
+			}
+			return 1, claimLists(ctx, redis, stored.ID, stored.HeirTo...)
 		}
 		numbered, err := tx.NumberWithdrawals(ctx, queries.NumberWithdrawalsParams{Turn: listed + 1, MaxRows: withdrawalsPerTurn})
 		if len(numbered) > 0 {
@@ -122,10 +125,10 @@ func (l *League) inherit(ctx context.Context, tx *pg.Tx, redis Redis, stored que
 
 // claimLists sends a restore to this database's lists: from its own id, which
 // a copy may have claimed, and from those that it has taken over and nobody serves.
-func (l *League) claimLists(ctx context.Context, redis Redis, stored queries.League) error {
-	claim := map[string]int64{stored.ID: time.Now().UnixMicro()}
-	claims := map[string]map[string]int64{stored.ID: claim}
-	for _, id := range stored.HeirTo {
+func claimLists(ctx context.Context, redis Redis, own string, heirTo ...string) error {
+	claim := map[string]int64{own: time.Now().UnixMicro()}
+	claims := map[string]map[string]int64{own: claim}
+	for _, id := range heirTo {
 		if served, err := redis.Served(ctx, id); !served && err == nil {
 			claims[id] = claim
 		}
