@@ -101,26 +101,37 @@ func listWithdrawals(ctx context.Context, tx *pg.Tx, redis Redis, stored queries
 // inherit repeats what is listed under the id that a moved database had, or else under the one that has taken
 // over from that in an earlier restore. If that is still served, this database is a copy, and takes over from nobody.
 func (l *League) inherit(ctx context.Context, tx *pg.Tx, redis Redis, stored queries.League) error {
-	line := []string{stored.UnreadID}
-	for {
-		id := line[len(line)-1]
-		listed, _, err := redis.Listed(ctx, heirs, []string{id}, 0)
-		if err != nil {
-			return err
-		}
-		heir := listed[id]
-		if len(heir) == 0 || slices.Contains(line, heir[len(heir)-1]) {
-			break
-		}
-		line = append(line, heir[len(heir)-1])
+	line, err := lineOfHeirs(ctx, redis, stored.UnreadID)
+	if err != nil {
+		return err
 	}
-	lost, listed, listErr := redis.Listed(ctx, line[len(line)-1], withdrawalKinds, stored.WithdrawalTurn)
-	served, err := redis.Served(ctx, line[len(line)-1])
-	if stored.UnreadID, stored.HeirTo = "", append(stored.HeirTo, line...); served {
+	last := line[len(line)-1]
+	lost, listed, listErr := redis.Listed(ctx, last, withdrawalKinds, stored.WithdrawalTurn)
+	served, err := redis.Served(ctx, last)
+	if err := cmp.Or(listErr, err); err != nil {
+		return err
+	}
+	stored.UnreadID, stored.HeirTo = "", append(stored.HeirTo, line...)
+	if served {
 		stored.HeirTo = nil
 	}
 	saveDeployment(ctx, tx, stored)
-	return cmp.Or(listErr, err, l.repeatWithdrawals(ctx, tx, lost, max(listed, stored.WithdrawalTurn)))
+	return l.repeatWithdrawals(ctx, tx, lost, max(listed, stored.WithdrawalTurn))
+}
+
+// lineOfHeirs returns an id, and then each that has taken over from the one before.
+func lineOfHeirs(ctx context.Context, redis Redis, id string) (line []string, _ error) {
+	for !slices.Contains(line, id) {
+		line = append(line, id)
+		claims, _, err := redis.Listed(ctx, heirs, []string{id}, 0)
+		if err != nil {
+			return nil, err
+		}
+		if claimed := claims[id]; len(claimed) > 0 {
+			id = claimed[len(claimed)-1]
+		}
+	}
+	return line, nil
 }
 
 // claimLists sends a restore to this database's lists: from its own id, which
@@ -143,7 +154,8 @@ func (l *League) TrimWithdrawals(ctx context.Context) error {
 
 // repeatWithdrawals takes the subjects of each kind, up to a turn. Hides come first, so that reopening an account does not show one who hid.
 func (l *League) repeatWithdrawals(ctx context.Context, tx *pg.Tx, lost map[string][]string, turn int64) error {
-	if tx.Check(tx.SetWithdrawalTurn(ctx, turn)); len(lost) == 0 {
+	tx.Check(tx.SetWithdrawalTurn(ctx, turn))
+	if len(lost) == 0 {
 		return nil
 	}
 	l.log.WarnContext(ctx, "the database has gone back in time, so the hides, deletions, exclusions and revocations since then are repeated")

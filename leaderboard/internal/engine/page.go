@@ -29,9 +29,6 @@ type View struct {
 	Leaders Leaders
 }
 
-// ScoreSize is how many bytes [AppendScore] adds.
-const ScoreSize = 8
-
 // AppendScore adds a score to some bytes. Equal scores give equal bytes.
 func AppendScore(b []byte, score float64) []byte {
 	return binary.BigEndian.AppendUint64(b, math.Float64bits(score+0)) // The sum leaves zero without a sign.
@@ -39,7 +36,7 @@ func AppendScore(b []byte, score float64) []byte {
 
 // CutScore undoes [AppendScore]. It gives 0 for a text that is too short.
 func CutScore(text string) (rest string, score float64) {
-	at := len(text) - ScoreSize
+	at := len(text) - scoreSize
 	if at < 0 {
 		return "", 0
 	}

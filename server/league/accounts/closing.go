@@ -3,8 +3,6 @@ package accounts
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
@@ -52,7 +50,7 @@ func (s *Service) EraseOwn(ctx context.Context, id domain.PlayerID, token string
 // Close closes the accounts that are neither erased nor closed.
 func Close(ctx context.Context, tx *pg.Tx, ids []domain.PlayerID) error {
 	locked, lockErr := players.Lock(ctx, tx, ids)
-	closed, err := closedAmong(ctx, tx, slices.Collect(maps.Values(locked))...)
+	closed, err := closedAmong(ctx, tx, slice.Values(locked)...)
 	if err := cmp.Or(lockErr, err); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/pitboard/pitboard/domain"
@@ -27,7 +26,7 @@ func (s *Service) Register(ctx context.Context, registrations []account.Registra
 		if err != nil {
 			return err
 		}
-		closed, err := closedAmong(ctx, tx, slices.Collect(maps.Values(stored))...)
+		closed, err := closedAmong(ctx, tx, slice.Values(stored)...)
 		if err != nil {
 			return err
 		}

@@ -3,11 +3,10 @@ package corrections
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/pitboard/pitboard/domain/paddock"
 	"github.com/pitboard/pitboard/domain/recount"
+	"github.com/pitboard/pitboard/domain/slice"
 	"github.com/pitboard/pitboard/server/internal/pg"
 	"github.com/pitboard/pitboard/server/internal/pg/queries"
 	"github.com/pitboard/pitboard/server/league/racelog"
@@ -91,7 +90,7 @@ func (s *Service) Foreseen(ctx context.Context, ids []string) (map[string]paddoc
 	if err != nil {
 		return nil, err
 	}
-	strikes, err := strikesOf(ctx, s.db.Reader, slices.Collect(maps.Values(late)))
+	strikes, err := strikesOf(ctx, s.db.Reader, slice.Values(late))
 	for _, strike := range strikes {
 		if race := late[strike.Race]; strike.Status == string(recount.CorrectionApplied) {
 			race.Revision = recount.StrikePlayer.Revise(race.Revision, int(strike.Entry), nil)

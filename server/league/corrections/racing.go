@@ -117,7 +117,7 @@ func (r *raceRepair) catchUp(ctx context.Context, from pg.Reader, through int64)
 // storeAhead stores what no writer reads or changes, which is most of a large strike.
 func (r *raceRepair) storeAhead(ctx context.Context, tx *pg.Tx) error {
 	if len(r.placed) == 0 { // A late race needs the sequences of its changes, which only the swap knows.
-		races.Save(ctx, tx, slice.Map(slices.Collect(maps.Values(r.races)), func(race *paddock.Race) paddock.Race { return *race }))
+		races.Save(ctx, tx, slice.Map(slice.Values(r.races), func(race *paddock.Race) paddock.Race { return *race }))
 	}
 	creatures.KeepCorrectedTimes(ctx, tx, r.races)
 	tx.Check(tx.DeleteCheckpointsAfter(ctx, r.Checkpoint.Number))
@@ -170,7 +170,7 @@ func (r *raceRepair) store(ctx context.Context, tx *pg.Tx) error {
 	if err := r.replaceTimes(ctx, tx); err != nil {
 		return err
 	}
-	for page := range slices.Chunk(slices.Collect(maps.Values(r.mounts)), pg.RowsPerStatement) {
+	for page := range slices.Chunk(slice.Values(r.mounts), pg.RowsPerStatement) {
 		creatures.SaveCareers(ctx, tx, page)
 	}
 	tx.TouchCreatures(ctx, slices.Collect(maps.Keys(r.mounts)))

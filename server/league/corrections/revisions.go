@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/pitboard/pitboard/domain/paddock"
 	"github.com/pitboard/pitboard/domain/racing"
 	"github.com/pitboard/pitboard/domain/recount"
+	"github.com/pitboard/pitboard/domain/slice"
 	"github.com/pitboard/pitboard/server/internal/pg"
 	"github.com/pitboard/pitboard/server/internal/pg/queries"
 	"github.com/pitboard/pitboard/server/league/racelog"
@@ -41,7 +41,7 @@ func revisionsOf(ctx context.Context, from pg.Reader, c recount.Correction, paid
 	if err != nil {
 		return revisions{}, err
 	}
-	return revise(ctx, from, slices.Collect(maps.Values(stored)), c.Number)
+	return revise(ctx, from, slice.Values(stored), c.Number)
 }
 
 // revise gives some races the corrections that are in force, and one more unless that is zero.

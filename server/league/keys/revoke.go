@@ -3,8 +3,6 @@ package keys
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/slice"
@@ -53,7 +51,7 @@ func (s *Service) Revoke(ctx context.Context, id string, keepTokens bool) (key s
 // named returns the row of a stored key, or for [staff.FormerSettings] those of all the keys that it stands for.
 func (s *Service) named(ctx context.Context, tx *pg.Tx, id string) ([]queries.ServiceKey, error) {
 	if id == staff.FormerSettings {
-		return tx.FormerSettingsKeys(ctx, slice.Map(slices.Collect(maps.Values(s.settings)), func(k staff.Key) string { return k.Seal }))
+		return tx.FormerSettingsKeys(ctx, slice.Map(slice.Values(s.settings), func(k staff.Key) string { return k.Seal }))
 	}
 	row, found, err := pg.Optional(tx.ServiceKey(ctx, id))
 	if !found {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -60,7 +59,7 @@ func SaveRecounted(ctx context.Context, tx *pg.Tx, placed map[string]*paddock.Ra
 	for page := range slices.Chunk(added, pg.RowsPerStatement) {
 		addLines(ctx, tx, page)
 	}
-	Save(ctx, tx, slice.Map(slices.Collect(maps.Values(placed)), func(race *paddock.Race) paddock.Race { return *race }))
+	Save(ctx, tx, slice.Map(slice.Values(placed), func(race *paddock.Race) paddock.Race { return *race }))
 }
 
 func addLines(ctx context.Context, tx *pg.Tx, lines []line) {

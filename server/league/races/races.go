@@ -12,12 +12,11 @@ import (
 	"cmp"
 	"context"
 	"crypto/ed25519"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/paddock"
+	"github.com/pitboard/pitboard/domain/slice"
 	"github.com/pitboard/pitboard/domain/staff"
 	"github.com/pitboard/pitboard/server/internal/pg"
 	"github.com/pitboard/pitboard/server/league/audit"
@@ -93,7 +92,7 @@ func (s *Service) Cancel(ctx context.Context, id string) (race paddock.Race, err
 		if race, err = p.Cancel(id); err != nil {
 			return err
 		}
-		Save(ctx, tx, slices.Collect(maps.Values(p.Writes.Races)))
+		Save(ctx, tx, slice.Values(p.Writes.Races))
 		audit.Log(ctx, tx, staff.Act{Kind: staff.OnRace, Subject: id, Before: staff.Facts{"status": stored[id].Status}, After: staff.Facts{"status": race.Status}})
 		return nil
 	})

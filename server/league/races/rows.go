@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/pitboard/pitboard/domain"
 	"github.com/pitboard/pitboard/domain/contest"
 	"github.com/pitboard/pitboard/domain/paddock"
+	"github.com/pitboard/pitboard/domain/slice"
 	"github.com/pitboard/pitboard/server/internal/pg"
 	"github.com/pitboard/pitboard/server/internal/pg/queries"
 	"github.com/pitboard/pitboard/server/meter"
@@ -105,7 +105,7 @@ func ReplacePlayer(ctx context.Context, tx *pg.Tx, p domain.Player, standIn doma
 				race.Runs[i].Excluded = p.Excluded
 			}
 		}
-		Save(ctx, tx, slices.Collect(maps.Values(locked)))
+		Save(ctx, tx, slice.Values(locked))
 	}
 	return err
 }

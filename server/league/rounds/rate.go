@@ -3,7 +3,6 @@ package rounds
 import (
 	"context"
 	"maps"
-	"slices"
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
@@ -55,7 +54,7 @@ func (s *Service) rateRounds(ctx context.Context, tx *pg.Tx, players map[domain.
 	maps.DeleteFunc(difficulties, func(id string, d quiz.Difficulty) bool { return d == before[id] })
 
 	bank.SaveDifficulties(ctx, tx, difficulties)
-	SaveProgress(ctx, tx, slices.Collect(maps.Values(rated)), changes)
+	SaveProgress(ctx, tx, slice.Values(rated), changes)
 	SaveGains(ctx, tx, gains)
 	openReviews(ctx, tx, flagged, s.db.Now())
 	return nil

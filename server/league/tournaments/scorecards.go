@@ -67,7 +67,7 @@ func (cards Cards) Score(ctx context.Context, tx *pg.Tx, all contest.Tournaments
 		t.Note(cards[score.Competitor], score, count)
 		changed[score.Competitor] = true
 	}
-	contests.Mark(ctx, tx, slices.Collect(maps.Values(scored))...)
+	contests.Mark(ctx, tx, slice.Values(scored)...)
 	if len(changed) == 0 {
 		return
 	}
