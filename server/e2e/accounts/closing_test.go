@@ -55,6 +55,7 @@ func TestAnOldTokenOnlyClosesAnAccountAndItsOwnerGetsItBack(t *testing.T) {
 	l.Clock.Advance(time.Hour)
 	apitest.Eventually(t, "the account that stayed closed is erased", func() bool { return !exists("Leaves") })
 	apitest.Eventually(t, "the log names it", func() bool { return log.Count("closed subject="+p[2]+" stands=true") > 0 })
+	apitest.Eventually(t, "the log takes the reopened one back", func() bool { return log.Count("closed subject="+robbed+" stands=false") > 0 })
 	before[2] = `{"account":null}`
 	expect.Same(t, "the accounts", states(), before)
 }
