@@ -27,6 +27,7 @@ func countWords(text string) (words int) {
 // written without spaces, and 0 in any other.
 func shareOfWord(c rune) float64 {
 	switch {
+	case c <= unicode.MaxLatin1: // Most text is spared the tables below.
 	case unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana):
 		return 0.5
 	case unicode.In(c, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan):

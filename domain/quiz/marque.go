@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -27,11 +28,11 @@ func MarqueTells(marque string, options []string) bool {
 		return false
 	}
 	first, _, _ := strings.Cut(marque, "-")
-	names := []string{marque, first}
-	for _, option := range options {
-		names = append(names, formsOf(marque, option)...)
+	names, ids := []string{marque, first}, make([]string, len(options))
+	for i, option := range options {
+		names, ids[i] = append(names, formsOf(marque, option)...), MarqueID(option)
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return onlySomeName(name, options) })
+	return slices.ContainsFunc(slices.Compact(names), func(name string) bool { return onlySomeName(name, ids) })
 }
 
 // stemLength is how many letters a name shares with a clipped form of it, as Cadillac does with Caddy.
@@ -71,6 +72,7 @@ func abbreviates(short, name []rune) bool {
 	return len(short) == 0
 }
 
+// onlySomeName takes the options as [MarqueID] spells them.
 func onlySomeName(marque string, options []string) bool {
 	edge := "-" // of a word
 	if strings.ContainsFunc(marque, func(c rune) bool { return shareOfWord(c) > 0 }) {
@@ -79,7 +81,7 @@ func onlySomeName(marque string, options []string) bool {
 	whole, naming := edge+marque+edge, 0
 	for _, option := range options {
 		// An option may be a model of the marque, or its short name.
-		if id := edge + MarqueID(option) + edge; strings.Contains(id, whole) || id != "" && strings.Contains(whole, id) {
+		if id := edge + option + edge; strings.Contains(id, whole) || id != "" && strings.Contains(whole, id) {
 			naming++
 		}
 	}
@@ -99,8 +101,11 @@ func (s Showing) WhileOpen() Showing {
 // citroen. Given an id, it returns that id. The result is empty for a name without a letter or
 // a digit.
 func MarqueID(name string) string {
-	folded := strings.ToLower(cases.Fold().String(norm.NFKD.String(name))) // Fold alone swaps the two cases of Cherokee letters
-	plain := norm.NFC.String(strings.Map(dropAccent, folded))
+	plain := strings.ToLower(name)
+	if utf8.RuneCountInString(name) < len(name) { // ASCII needs no more, and a draw may wait for a whole bank's options.
+		folded := strings.ToLower(cases.Fold().String(norm.NFKD.String(name))) // Fold alone swaps the two cases of Cherokee letters
+		plain = norm.NFC.String(strings.Map(dropAccent, folded))
+	}
 	return strings.Join(strings.FieldsFunc(plain, separatesWords), "-")
 }
 
@@ -113,4 +118,6 @@ func dropAccent(c rune) rune {
 	return c
 }
 
-func separatesWords(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Number, unicode.Mark) }
+func separatesWords(c rune) bool {
+	return !unicode.IsLetter(c) && !unicode.IsNumber(c) && !unicode.IsMark(c)
+}
