@@ -26,33 +26,45 @@ func (c Change) Public() bool { return c.TierBefore != NoTier }
 // The difficulties must include those of [Round.Counted]. They are updated in
 // place if the player is trusted, which a guest or an excluded player is not.
 func (r Rules) Rate(before Progress, round *Round, difficulties map[string]Difficulty, trusted bool) (Progress, []Change) {
-	p, at := before, round.ClosedAt.UTC()
+	p := before
+	p.Marques = maps.Clone(before.Marques)
+	if !r.Advance(&p, round, difficulties, trusted) {
+		return p, nil
+	}
+	return p, r.Differences(before, p)
+}
+
+// Advance is [Rules.Rate] in place, and reports only whether an answer counted.
+// So it does not go through all the player's marques for each round.
+func (r Rules) Advance(p *Progress, round *Round, difficulties map[string]Difficulty, trusted bool) bool {
+	before, at := *p, round.ClosedAt.UTC()
 	if at.Before(p.LastAnswerAt) {
 		at = p.LastAnswerAt
 	}
 	if len(round.Answers) > 0 {
-		p.Days = r.withDay(p, at)
+		p.Days = r.withDay(*p, at)
 	}
 	if round.Flagged {
 		p.FlagsWaiting++
 	}
 	if len(round.Counted()) == 0 {
-		return p, nil
+		return false
 	}
 
-	p.Overall = r.Overall(p)
-	p.Marques = make(map[string]Rating, len(before.Marques))
-	maps.Copy(p.Marques, before.Marques)
-	if r.Absent(p, at) {
-		r.comeBack(&p)
+	p.Overall = r.Overall(*p)
+	if p.Marques == nil {
+		p.Marques = map[string]Rating{}
+	}
+	if r.Absent(*p, at) {
+		r.comeBack(p)
 	}
 	for _, a := range round.Answers {
 		if a.NotCounted == Counts {
-			r.count(&p, a, difficulties, trusted)
+			r.count(p, a, difficulties, trusted)
 		}
 	}
-	r.tally(&p, before, at)
-	return p, r.Differences(before, p)
+	r.tally(p, before, at)
+	return true
 }
 
 func (r Rules) withDay(p Progress, at time.Time) []time.Time {

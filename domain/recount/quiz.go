@@ -49,7 +49,7 @@ func (q Quiz) Months(rounds []*play.Round) (p quiz.Progress, gains Gains) {
 			}
 		}
 		rules := q.Rules(round.RuleSet)
-		p, _ = rules.Rate(p, &round.Round, met, false)
+		rules.Advance(&p, &round.Round, met, false)
 		if gain, played := contest.GainOf(rules, p); played {
 			gains[contest.MonthID(gain.Month)] = gain
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"testing"
 	"time"
 
@@ -64,4 +65,26 @@ func TestAVoidedAnswerIsLeftOutAndTheOthersMeetTheDifficultiesOfTheirDay(t *test
 			t.Fatalf("a revert gives %+v, want %+v", restored, player.Quiz)
 		}
 	})
+}
+
+func TestARecountOfRoundsInEverNewMarquesTakesMemoryInProportion(t *testing.T) {
+	rules := domain.DefaultRules().Quiz
+	allocated := func(n int) uint64 {
+		rounds := make([]*play.Round, n)
+		for i := range rounds {
+			question := quiz.Question{Content: quiz.Content{Verified: true, Marque: fmt.Sprint(i), Options: make([]string, 4)}}
+			rounds[i] = &play.Round{Round: rules.Record(quiz.Practice, []quiz.Result{{Question: question}}, time.Unix(0, 0))}
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		p := Quiz{Rules: func(int32) *quiz.Rules { return &rules }, Assumed: func(string) float64 { return 0 }}.Progress(rounds)
+		runtime.ReadMemStats(&after)
+		if len(p.Marques) != n {
+			t.Errorf("%d rounds rate %d marques", n, len(p.Marques))
+		}
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if few, many := allocated(150), allocated(1500); many > 20*few {
+		t.Errorf("ten times the rounds take %d bytes, against %d", many, few)
+	}
 }
