@@ -80,14 +80,18 @@ func (q *inquiry) circleOf(first pilot) (members []pilot) {
 	for next := first; len(members) < MaxSize && q.work < maxWork; {
 		members, racing = append(members, next), racing+float64(len(q.of(next)))
 		delete(outside, next)
-		rivals := q.rivals(next)
-		if q.work += len(rivals); roams(rivals) {
+		if q.roams(next) {
 			return nil
 		}
+		rivals := q.rivals(next)
+		q.work += len(rivals)
 		for _, t := range rivals {
 			if !slices.Contains(members, t.rival) {
 				outside[t.rival] += t.weight()
 			}
+		}
+		if tooWide(slices.Collect(maps.Values(outside)), MaxSize-len(members)) {
+			return nil
 		}
 		outsiders, weight := slices.Sorted(maps.Keys(outside)), 0.0
 		for _, p := range outsiders {
@@ -106,9 +110,20 @@ func (q *inquiry) circleOf(first pilot) (members []pilot) {
 }
 
 // roams reports whether a pilot has raced too widely for any closed group to hold them.
-func roams(rivals []tally) bool {
-	weights, beyond := slices.Sorted(slices.Values(slice.Map(rivals, tally.weight))), 0.0
-	for _, weight := range weights[:max(0, len(weights)-MaxSize)] {
+func (q *inquiry) roams(p pilot) bool {
+	roams, known := q.roaming[p]
+	if !known {
+		roams = tooWide(slice.Map(q.rivals(p), tally.weight), MaxSize)
+		q.roaming[p] = roams
+	}
+	return roams
+}
+
+// tooWide reports whether a group with these weights against outsiders stays open, whichever of them fill its room.
+func tooWide(weights []float64, room int) bool {
+	slices.Sort(weights)
+	beyond := 0.0
+	for _, weight := range weights[:max(0, len(weights)-room)] {
 		beyond += weight
 	}
 	return beyond > maxOutside

@@ -29,13 +29,15 @@ type inquiry struct {
 	// highRating is the least that is near the top of any league.
 	highRating float64
 	ratings    map[int64]float64
-	work       int
+	// roaming keeps the answers of [inquiry.roams], since a pilot who races everyone is asked about often.
+	roaming map[pilot]bool
+	work    int
 }
 
 // Rings returns the rings, the likeliest first, given the ratings of [Survey.Pilots]. A deleted pilot has no rating.
 // Races against one say nothing of anyone's skill, and a ring of none but them is left out.
 func (s *Survey) Rings(rules racing.Rules, ratings map[int64]float64) (rings []Ring) {
-	q := &inquiry{careers: newCareers(s), rules: rules.License, highRating: rules.Grades.C5.MinRating, ratings: ratings}
+	q := &inquiry{careers: newCareers(s), rules: rules.License, highRating: rules.Grades.C5.MinRating, ratings: ratings, roaming: map[pilot]bool{}}
 	named := map[int64]bool{}
 	for waiting := connected(q.links()); len(waiting) > 0 && q.work < maxWork; waiting = waiting[1:] {
 		ring, rest := q.examine(waiting[0])

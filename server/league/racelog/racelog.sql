@@ -15,7 +15,7 @@ SELECT * FROM races WHERE late ORDER BY rated_at, number LIMIT @max_rows;
 SELECT count(*) FROM (SELECT FROM races WHERE late LIMIT @max_rows) AS counted;
 
 -- name: RaceLogBackward :many
-SELECT * FROM races WHERE number < @before AND status || '' = 'FINISHED' ORDER BY number DESC LIMIT @max_rows;
+SELECT number, id, packed, revision FROM races WHERE number < @before AND status || '' = 'FINISHED' ORDER BY number DESC LIMIT @max_rows;
 
 -- name: CountRacesAfter :one
 SELECT count(*) FROM races WHERE rated_at > @rated_at::timestamptz;

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/pitboard/pitboard/domain"
-	"github.com/pitboard/pitboard/domain/paddock"
 	"github.com/pitboard/pitboard/domain/ring"
 	"github.com/pitboard/pitboard/domain/slice"
 	"github.com/pitboard/pitboard/domain/staff"
@@ -113,20 +112,26 @@ func (s *Service) DismissRing(ctx context.Context, r ring.Ring) error {
 // surveyRaces reads the log from its end, as corrected. An unrated race neither trades points nor tests a rating, and only takes up room.
 func (s *Service) surveyRaces(ctx context.Context) (*ring.Survey, error) {
 	var survey ring.Survey
+	var entries []ring.Entry
 	for before := End; !survey.Full(); {
 		rows, err := s.db.RaceLogBackward(ctx, queries.RaceLogBackwardParams{Before: before, MaxRows: racesPerPage})
-		page, err := pg.Decoded(rows, err, races.Decode)
-		if err != nil || len(page) == 0 {
+		if err != nil || len(rows) == 0 {
 			return &survey, err
 		}
-		for i := range page {
-			var entries []ring.Entry
-			if field := page[i].Field(); field.Rated {
-				entries = slice.Map(field.Runners, func(r paddock.Runner) ring.Entry { return ring.Entry{Pilot: int64(r.Player), Result: r.Result} })
+		for _, row := range rows {
+			race, err := races.Decode(queries.Race{ID: row.ID, Packed: row.Packed, Revision: row.Revision})
+			if err != nil {
+				return nil, err
 			}
-			survey.Add(page[i].At, entries)
+			entries = entries[:0]
+			if field := race.Field(); field.Rated {
+				for _, r := range field.Runners {
+					entries = append(entries, ring.Entry{Pilot: int64(r.Player), Result: r.Result})
+				}
+			}
+			survey.Add(race.At, entries)
 		}
-		before = page[len(page)-1].Number
+		before = rows[len(rows)-1].Number
 	}
 	return &survey, nil
 }

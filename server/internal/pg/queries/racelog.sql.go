@@ -404,7 +404,7 @@ func (q *Queries) PilotIDs(ctx context.Context) ([]int64, error) {
 }
 
 const raceLogBackward = `-- name: RaceLogBackward :many
-SELECT number, at, rated_at, rule_set, late, paid, unrated, status, id, packed, revision, contest FROM races WHERE number < $1 AND status || '' = 'FINISHED' ORDER BY number DESC LIMIT $2
+SELECT number, id, packed, revision FROM races WHERE number < $1 AND status || '' = 'FINISHED' ORDER BY number DESC LIMIT $2
 `
 
 type RaceLogBackwardParams struct {
@@ -412,28 +412,27 @@ type RaceLogBackwardParams struct {
 	MaxRows int32
 }
 
-func (q *Queries) RaceLogBackward(ctx context.Context, arg RaceLogBackwardParams) ([]Race, error) {
+type RaceLogBackwardRow struct {
+	Number   int64
+	ID       string
+	Packed   []byte
+	Revision []byte
+}
+
+func (q *Queries) RaceLogBackward(ctx context.Context, arg RaceLogBackwardParams) ([]RaceLogBackwardRow, error) {
 	rows, err := q.db.Query(ctx, raceLogBackward, arg.Before, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Race
+	var items []RaceLogBackwardRow
 	for rows.Next() {
-		var i Race
+		var i RaceLogBackwardRow
 		if err := rows.Scan(
 			&i.Number,
-			&i.At,
-			&i.RatedAt,
-			&i.RuleSet,
-			&i.Late,
-			&i.Paid,
-			&i.Unrated,
-			&i.Status,
 			&i.ID,
 			&i.Packed,
 			&i.Revision,
-			&i.Contest,
 		); err != nil {
 			return nil, err
 		}
