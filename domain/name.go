@@ -127,6 +127,9 @@ var plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ð", "d
 // FoldSearch returns the form in which a search compares texts: without case,
 // width, style or accents.
 func FoldSearch(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return singleSpaced(strings.ToLower(text)) // A search of the bank folds every question.
+	}
 	bare := strings.Map(func(r rune) rune {
 		// Most scripts' own marks are vowels, and stay. Those that scripts share are accents.
 		if unicode.IsMark(r) && unicode.In(r, unicode.Inherited, unicode.Hebrew) {

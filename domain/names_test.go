@@ -119,11 +119,17 @@ func TestOnlyTheLatestHundredReplacedNamesAreBarred(t *testing.T) {
 
 func TestASearchIgnoresCaseWidthAndAccents(t *testing.T) {
 	for text, want := range map[string]string{
-		" Kimi  RÄIKKÖNEN ": "kimi raikkonen", "Søren Łęcki": "soren lecki", "İlkay Işık": "ilkay isik", "Nguyễn Đức": "nguyen duc", "Straße": "strasse",
+		" Kimi  RÄIKKÖNEN ": "kimi raikkonen", " Jim\tCLARK ": "jim clark", "Søren Łęcki": "soren lecki", "İlkay Işık": "ilkay isik", "Nguyễn Đức": "nguyen duc", "Straße": "strasse",
 		"Σίσυφος": "σισυφοσ", "Ａｄａ": "ada", "O’Neil": "o'neil", "하늘": "하늘", "किरण": "किरण", "مُحَمَّد": "محمد",
 	} {
 		if got := domain.FoldSearch(text); got != want {
 			t.Errorf("%q gave %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestFoldingPlainTextForASearchAllocatesLittle(t *testing.T) {
+	if n := testing.AllocsPerRun(100, func() { domain.FoldSearch("Which of these is a Saab?") }); n > 3 {
+		t.Errorf("a fold allocates %v times", n)
 	}
 }

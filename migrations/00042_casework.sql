@@ -1,4 +1,5 @@
--- Who asked for a correction, and what staff search for: former pseudonyms, and exclusions that outlast a deletion.
+-- Who asked for a correction, and what staff search for: former pseudonyms, exclusions that outlast a deletion,
+-- the log's entries of one action or key, and the races that need a new payout.
 
 -- +goose Up
 -- The id and the name of the key. They are empty where the log does not tell.
@@ -10,3 +11,7 @@ ALTER TABLE pseudonyms ADD folded text COLLATE "C";
 CREATE INDEX former_pseudonyms ON pseudonyms (player) WHERE folded IS NOT NULL;
 
 CREATE INDEX deleted_and_excluded ON players (id) WHERE deleted AND excluded;
+
+CREATE INDEX audit_log_by_action ON audit_log (action, number);
+CREATE INDEX audit_log_by_key ON audit_log (key_id, number);
+CREATE INDEX payouts ON correction_races (correction, race) WHERE needs_payout;

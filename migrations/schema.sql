@@ -46,7 +46,9 @@ CREATE TABLE audit_log (
     subject_kind text NOT NULL,
     PRIMARY KEY (number)
 );
+CREATE INDEX audit_log_by_action ON audit_log (action, number);
 CREATE INDEX audit_log_by_creature ON audit_log (subject, at) WHERE action = ANY (ARRAY['transferCreature'::text, 'renameCreature'::text]);
+CREATE INDEX audit_log_by_key ON audit_log (key_id, number);
 CREATE INDEX audit_log_by_player ON audit_log USING gin (players) WITH (fastupdate=off);
 
 CREATE TABLE bank_edition (
@@ -187,6 +189,7 @@ CREATE TABLE correction_races (
     PRIMARY KEY (correction, race)
 );
 CREATE INDEX correction_races_by_race ON correction_races (race);
+CREATE INDEX payouts ON correction_races (correction, race) WHERE needs_payout;
 
 CREATE TABLE corrections (
     number bigint NOT NULL GENERATED ALWAYS AS IDENTITY,

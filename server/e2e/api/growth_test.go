@@ -206,15 +206,47 @@ func TestNoPublicFieldGrowsWithTheLeagueOrPassesItsPrice(t *testing.T) {
 	apitest.RunSQL(t, c.SQL(), "ANALYZE")
 	check("from the large league")
 
-	// Nor does the staff's page of someone's races, once the newest have times of their own.
-	for range 4 {
-		c.Clock.Advance(time.Minute)
-		c.race(stalwart, rival)
-	}
-	for statement, filter := range map[string]string{"PilotRacePage": `player:"` + c.players[stalwart], "CreatureRacePage": `creature:"` + creatureOf(stalwart)} {
-		l, r := g.askAs(c.Token, `{races(first:2 filter:{`+filter+`"}){nodes{id}}}`)
-		if rows := l.byStatement[statement]; rows == 0 || rows > leeway {
-			t.Errorf("%s reads %d rows for %v", statement, rows, r)
+	c.checkStaffLists(t, g)
+}
+
+// checkStaffLists holds the staff's pages to a few rows, also under a filter that passes little of a long list.
+func (c *cast) checkStaffLists(t *testing.T, g *gauge) {
+	t.Helper()
+	const mostRows = 100
+	// Races at one instant are read together, so the newest need times of their own.
+	c.Clock.Advance(time.Hour)
+	c.Record(numbered(40, func(i int) apitest.Vars {
+		race := c.duel(fmt.Sprint("apart ", i), "Spa", stalwart, rival, 60_000)
+		race["finishedAt"] = c.Clock.Now().Add(time.Duration(i-40) * time.Minute)
+		return race
+	})...)
+	races := func(filter string) string { return `{races(first:2 filter:{` + filter + `}){nodes{id}}}` }
+	player, creature := fmt.Sprintf("player:%q ", c.players[stalwart]), fmt.Sprintf("creature:%q ", creatureOf(stalwart))
+	for statement, queries := range map[string][]string{
+		"EnteredRacePage": {
+			races(player), races(player + `status:CANCELLED`), races(player + `paid:true`), races(player + `creature:"none"`),
+			races(player + fmt.Sprintf("against:%q", c.Register("Pilot Novice")[0])), races(creature), races(creature + `status:OPEN`),
+		},
+		"AuditLog": {
+			`{auditLog(first:2){nodes{at}}}`, `{auditLog(first:2 action:"upsertQuestions"){nodes{at}}}`,
+			`{auditLog(action:"createTournament"){nodes{at}}}`, `{auditLog(key:"none"){nodes{at}}}`,
+		},
+		"CorrectedRacePages": {`{corrections{nodes{races(first:2){nodes{id}} paidRaces{nodes{id}}}}}`},
+	} {
+		most := 0
+		for _, query := range queries {
+			l, r := g.askAs(c.Token, query)
+			if most = max(most, l.byStatement[statement]); !r.OK() || l.byStatement[statement] > mostRows {
+				t.Errorf("%s reads %v for %v", query, l.byStatement, r)
+			}
 		}
+		if most == 0 {
+			t.Errorf("no rows of %s were counted", statement)
+		}
+	}
+
+	l, r := g.askAs(c.Token, `{checkEntry(input:{`+player+`}){allowed}}`)
+	if l.byStatement["Pilots"] != 1 || l.byStatement["Players"] != 0 {
+		t.Errorf("a gate needs no quiz ratings, but reads %v for %v", l.byStatement, r)
 	}
 }

@@ -100,7 +100,7 @@ func TestRacesAreListedNewestFirstUnderAnyFilter(t *testing.T) {
 	t.Parallel()
 	n, random := apitest.Start(t), rand.New(rand.NewPCG(1, 1))
 	riders := []rider{newRider(n.Client, "Ada"), newRider(n.Client, "Bea"), newRider(n.Client, "Cyd")}
-	races := make([]listedRace, 40)
+	races := make([]listedRace, 90) // Each rider has more than one stretch of the walk.
 	for i := range races {
 		races[i] = sendAnyRace(n, random, riders)
 	}

@@ -72,17 +72,14 @@ func (s *Service) Entries(ctx context.Context, f staff.AuditFilter, after int64,
 }
 
 func (s *Service) entries(ctx context.Context, f staff.AuditFilter, below int64, limit int32) ([]staff.AuditEntry, error) {
-	if f.Player == 0 {
-		rows, err := s.db.AuditLog(ctx, queries.AuditLogParams{KeyID: f.KeyID, Action: f.Action, Since: f.Since, Until: f.Until, Below: below, MaxRows: limit})
-		return slice.Map(rows, decodeAuditEntry), err
-	}
-	rows, err := s.db.AuditLogOf(ctx, queries.AuditLogOfParams{
-		Player: int64(f.Player), KeyID: f.KeyID, Action: f.Action, Since: f.Since, Until: f.Until, Below: below, MaxRows: limit,
+	rows, err := s.db.AuditLog(ctx, queries.AuditLogParams{
+		Player: int64(f.Player), KeyID: f.KeyID, Action: f.Action,
+		Since: pg.OrZero(f.Since), Until: *cmp.Or(f.Until, &pg.EndOfTime), Below: below, MaxRows: limit,
 	})
 	return slice.Map(rows, decodeAuditEntry), err
 }
 
-func decodeAuditEntry(row queries.AuditLog) staff.AuditEntry {
+func decodeAuditEntry(row queries.AuditLogRow) staff.AuditEntry {
 	entry := staff.AuditEntry{
 		Number: row.Number, Count: 1, At: row.At, KeyID: row.KeyID, Actor: row.Actor, Action: row.Action, Subject: row.Subject,
 		Reason: row.Reason, Before: string(row.Before), After: string(row.After), Redacted: row.Redacted, Kind: staff.SubjectKind(row.SubjectKind),

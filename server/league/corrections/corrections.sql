@@ -131,8 +131,13 @@ FROM (
            unnest(@afters::text[]) AS after, unnest(@limits::integer[]) AS size
 ) AS page
 CROSS JOIN LATERAL (
-    SELECT * FROM correction_races AS r WHERE r.correction = page.correction AND (r.needs_payout OR NOT @payouts_only::boolean) AND r.race > page.after
-    ORDER BY r.race LIMIT page.size
+    (
+        SELECT r.race FROM correction_races AS r WHERE NOT @payouts_only::boolean AND r.correction = page.correction AND r.race > page.after
+        ORDER BY r.race LIMIT page.size
+    ) UNION ALL (
+        SELECT r.race FROM correction_races AS r WHERE @payouts_only::boolean AND r.needs_payout AND r.correction = page.correction AND r.race > page.after
+        ORDER BY r.race LIMIT page.size
+    )
 ) AS corrected
 JOIN races ON races.id = corrected.race
 ORDER BY page.n, races.id;

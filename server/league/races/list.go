@@ -23,14 +23,9 @@ func Page(ctx context.Context, from pg.Reader, f paddock.RaceFilter, after paddo
 	var rows []queries.Race
 	var err error
 	switch {
-	case f.Player != 0:
-		rows, err = from.PilotRacePage(ctx, queries.PilotRacePageParams{
+	case f.Player != 0 || f.Creature != "":
+		rows, err = from.EnteredRacePage(ctx, queries.EnteredRacePageParams{
 			Player: int64(f.Player), Against: int64(f.Against), Creature: f.Creature, Contest: string(f.Tournament),
-			Statuses: page.Statuses, Paids: page.Paids, Since: page.Since, BeforeAt: page.BeforeAt, BeforeID: page.BeforeID, MaxRows: limit,
-		})
-	case f.Creature != "":
-		rows, err = from.CreatureRacePage(ctx, queries.CreatureRacePageParams{
-			Creature: f.Creature, Contest: string(f.Tournament),
 			Statuses: page.Statuses, Paids: page.Paids, Since: page.Since, BeforeAt: page.BeforeAt, BeforeID: page.BeforeID, MaxRows: limit,
 		})
 	case f.Tournament != "":

@@ -9,39 +9,62 @@ CROSS JOIN LATERAL (
 ) AS races
 ORDER BY races.at DESC, races.id DESC LIMIT @max_rows;
 
--- Walks the player's lines back from the cursor, until the page is full. Each LIMIT 1 pins the plan to one index probe.
--- The walk goes by time alone, as the index does. With the id in its order, the planner may read all lines and sort them.
--- name: PilotRacePage :many
-SELECT races.* FROM (
-    SELECT races.* FROM (
-        SELECT l.race, l.at FROM logbook AS l
-        WHERE l.player = @player::bigint AND l.at BETWEEN @since::timestamptz AND @before_at::timestamptz ORDER BY l.at DESC OFFSET 0
-    ) AS line
-    CROSS JOIN LATERAL (SELECT * FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
+-- Walks back through the lines of the player, or else of the creature, a stretch at a time until the page is full.
+-- Each other part of the filter has an index by time, and a stretch begins at the earliest of their next races. So there
+-- are no more stretches than races in the narrowest part. Each LIMIT 1 pins the plan to one index probe.
+-- name: EnteredRacePage :many
+WITH RECURSIVE stretches AS (
+    SELECT '{}'::bigint[] AS numbers, sqlc.arg(before_at)::timestamptz AS rest
+    UNION ALL
+    SELECT stretch.numbers, stretch.rest FROM stretches AS last
+    CROSS JOIN LATERAL (
+        SELECT least(
+            last.rest,
+            CASE WHEN @against::bigint <> 0 THEN coalesce((
+                SELECT l.at FROM logbook AS l WHERE l.player = @against::bigint AND l.at <= last.rest ORDER BY l.at DESC LIMIT 1
+            ), '-infinity') END,
+            CASE WHEN @creature::text <> '' THEN coalesce((
+                SELECT l.at FROM logbook AS l WHERE l.creature = @creature::text AND l.creature <> '' AND l.at <= last.rest ORDER BY l.at DESC LIMIT 1
+            ), '-infinity') END,
+            CASE WHEN @contest::text <> '' THEN coalesce((
+                SELECT r.at FROM races AS r WHERE r.contest = @contest::text AND r.contest <> '' AND r.at <= last.rest ORDER BY r.at DESC LIMIT 1
+            ), '-infinity') END,
+            coalesce((
+                SELECT max((SELECT r.at FROM races AS r WHERE r.status = s.status AND r.paid = p.paid AND r.at <= last.rest ORDER BY r.at DESC LIMIT 1))
+                FROM (SELECT unnest(@statuses::text[]) AS status) AS s CROSS JOIN (SELECT unnest(@paids::boolean[]) AS paid) AS p
+            ), '-infinity')
+        ) AS at OFFSET 0
+    ) AS start
+    CROSS JOIN LATERAL (
+        SELECT array_agg(line.race) AS numbers, min(line.at) - interval '1 microsecond' AS rest FROM (
+            (
+                SELECT l.race, l.at FROM logbook AS l
+                WHERE @player::bigint <> 0 AND l.player = @player::bigint AND l.at BETWEEN @since::timestamptz AND start.at
+                ORDER BY l.at DESC FETCH FIRST 32 ROWS WITH TIES
+            ) UNION ALL (
+                SELECT l.race, l.at FROM logbook AS l
+                WHERE @player::bigint = 0 AND l.creature = @creature::text AND l.creature <> '' AND l.at BETWEEN @since::timestamptz AND start.at
+                ORDER BY l.at DESC FETCH FIRST 32 ROWS WITH TIES
+            )
+        ) AS line
+    ) AS stretch
+    WHERE last.rest IS NOT NULL
+)
+SELECT races.* FROM stretches CROSS JOIN LATERAL (
+    SELECT races.* FROM (SELECT unnest(stretches.numbers) AS number) AS line
+    CROSS JOIN LATERAL (SELECT * FROM races AS r WHERE r.number = line.number LIMIT 1) AS races
     WHERE races.status = ANY(@statuses::text[]) AND races.paid = ANY(@paids::boolean[]) AND (races.at, races.id) < (@before_at::timestamptz, @before_id::text)
       AND (@contest::text = '' OR races.contest = @contest::text)
-      AND (@against::bigint = 0 OR (SELECT true FROM logbook AS o WHERE o.player = @against::bigint AND o.at = line.at AND o.race = line.race LIMIT 1))
-      AND (@creature::text = '' OR (
-          SELECT true FROM logbook AS o WHERE o.creature = @creature::text AND o.creature <> '' AND o.at = line.at AND o.race = line.race LIMIT 1
+      AND (@against::bigint = 0 OR (SELECT true FROM logbook AS o WHERE o.player = @against::bigint AND o.at = races.at AND o.race = races.number LIMIT 1))
+      AND (@creature::text = '' OR @player::bigint = 0 OR (
+          SELECT true FROM logbook AS o WHERE o.creature = @creature::text AND o.creature <> '' AND o.at = races.at AND o.race = races.number LIMIT 1
       ))
-      -- A deleted player's id stays in their races until they are forgotten.
-      AND NOT EXISTS (SELECT FROM players WHERE players.id IN (@player::bigint, @against::bigint) AND players.deleted)
-    ORDER BY line.at DESC FETCH FIRST (@max_rows::integer) ROWS WITH TIES
+    ORDER BY races.at DESC, races.id DESC
 ) AS races
-ORDER BY races.at DESC, races.id DESC LIMIT @max_rows::integer;
-
--- name: CreatureRacePage :many
-SELECT races.* FROM (
-    SELECT races.* FROM (
-        SELECT l.race, l.at FROM logbook AS l
-        WHERE l.creature = @creature::text AND l.creature <> '' AND l.at BETWEEN @since::timestamptz AND @before_at::timestamptz ORDER BY l.at DESC OFFSET 0
-    ) AS line
-    CROSS JOIN LATERAL (SELECT * FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
-    WHERE races.status = ANY(@statuses::text[]) AND races.paid = ANY(@paids::boolean[]) AND (races.at, races.id) < (@before_at::timestamptz, @before_id::text)
-      AND (@contest::text = '' OR races.contest = @contest::text)
-    ORDER BY line.at DESC FETCH FIRST (@max_rows::integer) ROWS WITH TIES
-) AS races
-ORDER BY races.at DESC, races.id DESC LIMIT @max_rows::integer;
+-- A deleted player's id stays in their races until they are forgotten.
+WHERE NOT EXISTS (SELECT FROM players WHERE players.id IN (@player::bigint, @against::bigint) AND players.deleted)
+-- The stretches come in order. To sort them here would walk them all.
+LIMIT @max_rows::integer;
 
 -- The planner must not take the filters for narrow, or it would read all of a tournament's races and sort them.
 -- name: TournamentRacePages :many

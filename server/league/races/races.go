@@ -101,15 +101,21 @@ func (s *Service) Cancel(ctx context.Context, id string) (race paddock.Race, err
 
 // Paddock returns the players and creatures of some entries as they are now, for questions that store nothing.
 func (s *Service) Paddock(ctx context.Context, entries []paddock.Entry) (*paddock.Paddock, error) {
-	loaded, err := Entrants(ctx, s.db.Reader, entries)
+	loaded, err := entrants(ctx, s.db.Reader, entries, Pilots)
 	return &paddock.Paddock{Rules: &s.rules.Racing, Now: s.db.Now(), Loaded: loaded}, err
 }
 
 // Entrants returns the players and creatures of some entries.
-func Entrants(ctx context.Context, from pg.Reader, entries []paddock.Entry) (roster paddock.Roster, err error) {
+func Entrants(ctx context.Context, from pg.Reader, entries []paddock.Entry) (paddock.Roster, error) {
+	return entrants(ctx, from, entries, players.ByID)
+}
+
+type playerReader func(context.Context, pg.Reader, []domain.PlayerID) (map[domain.PlayerID]domain.Player, error)
+
+func entrants(ctx context.Context, from pg.Reader, entries []paddock.Entry, read playerReader) (roster paddock.Roster, err error) {
 	var n needs
 	n.add(paddock.Lineup{Entries: entries}, nil)
-	if roster.Players, err = players.ByID(ctx, from, n.players); err == nil {
+	if roster.Players, err = read(ctx, from, n.players); err == nil {
 		roster.Creatures, err = creatures.ByID(ctx, from, n.creatures)
 	}
 	return roster, err

@@ -11,97 +11,73 @@ import (
 )
 
 const auditLog = `-- name: AuditLog :many
-SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted, subject_kind FROM audit_log
-WHERE number < $1 AND $2::text IN ('', key_id) AND $3::text IN ('', action)
-  AND tstzrange($4::timestamptz, $5::timestamptz) @> at
-ORDER BY number DESC LIMIT $6
+WITH passing AS NOT MATERIALIZED (
+    SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted, subject_kind FROM audit_log WHERE audit_log.number < $4::bigint AND CASE WHEN $5::text IN ('', audit_log.key_id) AND $3::text IN ('', audit_log.action)
+        THEN audit_log.at >= $6::timestamptz AND audit_log.at < $7::timestamptz END
+)
+SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted, subject_kind FROM ((
+    SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted, subject_kind FROM passing WHERE $1::bigint <> 0
+      AND number = ANY(ARRAY(SELECT theirs.number FROM audit_log AS theirs WHERE theirs.players @> ARRAY[$1::bigint]))
+    ORDER BY number DESC LIMIT $2::integer
+) UNION ALL (
+    SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted, subject_kind FROM passing WHERE $1::bigint = 0 AND $3::text <> ''
+      AND action >= $3::text AND (action, number) < ($3::text, $4::bigint)
+    ORDER BY action DESC, number DESC LIMIT $2::integer
+) UNION ALL (
+    SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted, subject_kind FROM passing WHERE $1::bigint = 0 AND $3::text = '' AND $5::text <> ''
+      AND key_id >= $5::text AND (key_id, number) < ($5::text, $4::bigint)
+    ORDER BY key_id DESC, number DESC LIMIT $2::integer
+) UNION ALL (
+    SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted, subject_kind FROM passing WHERE $1::bigint = 0 AND $3::text = '' AND $5::text = ''
+    ORDER BY number DESC LIMIT $2::integer
+)) AS audit_log
+ORDER BY number DESC
 `
 
 type AuditLogParams struct {
-	Below   int64
-	KeyID   string
-	Action  string
-	Since   *time.Time
-	Until   *time.Time
-	MaxRows int32
-}
-
-func (q *Queries) AuditLog(ctx context.Context, arg AuditLogParams) ([]AuditLog, error) {
-	rows, err := q.db.Query(ctx, auditLog,
-		arg.Below,
-		arg.KeyID,
-		arg.Action,
-		arg.Since,
-		arg.Until,
-		arg.MaxRows,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []AuditLog
-	for rows.Next() {
-		var i AuditLog
-		if err := rows.Scan(
-			&i.Number,
-			&i.At,
-			&i.KeyID,
-			&i.Actor,
-			&i.Action,
-			&i.Subject,
-			&i.Players,
-			&i.Reason,
-			&i.Before,
-			&i.After,
-			&i.Redacted,
-			&i.SubjectKind,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const auditLogOf = `-- name: AuditLogOf :many
-SELECT number, at, key_id, actor, action, subject, players, reason, before, after, redacted, subject_kind FROM audit_log
-WHERE number = ANY(ARRAY(SELECT theirs.number FROM audit_log AS theirs WHERE theirs.players @> ARRAY[$1::bigint]))
-  AND audit_log.number < $2 AND $3::text IN ('', audit_log.key_id) AND $4::text IN ('', audit_log.action)
-  AND tstzrange($5::timestamptz, $6::timestamptz) @> audit_log.at
-ORDER BY number DESC LIMIT $7
-`
-
-type AuditLogOfParams struct {
 	Player  int64
+	MaxRows int32
+	Action  string
 	Below   int64
 	KeyID   string
-	Action  string
-	Since   *time.Time
-	Until   *time.Time
-	MaxRows int32
+	Since   time.Time
+	Until   time.Time
 }
 
-// The inner query keeps this to the player's entries. Without it, the generic plan walks the whole log.
-func (q *Queries) AuditLogOf(ctx context.Context, arg AuditLogOfParams) ([]AuditLog, error) {
-	rows, err := q.db.Query(ctx, auditLogOf,
+type AuditLogRow struct {
+	Number      int64
+	At          time.Time
+	KeyID       string
+	Actor       string
+	Action      string
+	Subject     string
+	Players     []int64
+	Reason      string
+	Before      []byte
+	After       []byte
+	Redacted    bool
+	SubjectKind string
+}
+
+// One branch runs, on the index of the player, or else of the action, or else of the key. The CASE and the ranges
+// keep its plan to that index, however many entries the planner expects.
+func (q *Queries) AuditLog(ctx context.Context, arg AuditLogParams) ([]AuditLogRow, error) {
+	rows, err := q.db.Query(ctx, auditLog,
 		arg.Player,
+		arg.MaxRows,
+		arg.Action,
 		arg.Below,
 		arg.KeyID,
-		arg.Action,
 		arg.Since,
 		arg.Until,
-		arg.MaxRows,
 	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []AuditLog
+	var items []AuditLogRow
 	for rows.Next() {
-		var i AuditLog
+		var i AuditLogRow
 		if err := rows.Scan(
 			&i.Number,
 			&i.At,

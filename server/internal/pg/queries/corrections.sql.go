@@ -148,8 +148,13 @@ FROM (
            unnest($2::text[]) AS after, unnest($3::integer[]) AS size
 ) AS page
 CROSS JOIN LATERAL (
-    SELECT correction, race, entry, needs_payout FROM correction_races AS r WHERE r.correction = page.correction AND (r.needs_payout OR NOT $4::boolean) AND r.race > page.after
-    ORDER BY r.race LIMIT page.size
+    (
+        SELECT r.race FROM correction_races AS r WHERE NOT $4::boolean AND r.correction = page.correction AND r.race > page.after
+        ORDER BY r.race LIMIT page.size
+    ) UNION ALL (
+        SELECT r.race FROM correction_races AS r WHERE $4::boolean AND r.needs_payout AND r.correction = page.correction AND r.race > page.after
+        ORDER BY r.race LIMIT page.size
+    )
 ) AS corrected
 JOIN races ON races.id = corrected.race
 ORDER BY page.n, races.id

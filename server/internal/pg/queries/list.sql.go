@@ -10,41 +10,89 @@ import (
 	"time"
 )
 
-const creatureRacePage = `-- name: CreatureRacePage :many
-SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM (
-    SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM (
-        SELECT l.race, l.at FROM logbook AS l
-        WHERE l.creature = $1::text AND l.creature <> '' AND l.at BETWEEN $2::timestamptz AND $3::timestamptz ORDER BY l.at DESC OFFSET 0
-    ) AS line
-    CROSS JOIN LATERAL (SELECT number, at, rated_at, rule_set, late, paid, unrated, status, id, packed, revision, contest FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
-    WHERE races.status = ANY($4::text[]) AND races.paid = ANY($5::boolean[]) AND (races.at, races.id) < ($3::timestamptz, $6::text)
-      AND ($7::text = '' OR races.contest = $7::text)
-    ORDER BY line.at DESC FETCH FIRST ($8::integer) ROWS WITH TIES
+const enteredRacePage = `-- name: EnteredRacePage :many
+WITH RECURSIVE stretches AS (
+    SELECT '{}'::bigint[] AS numbers, $3::timestamptz AS rest
+    UNION ALL
+    SELECT stretch.numbers, stretch.rest FROM stretches AS last
+    CROSS JOIN LATERAL (
+        SELECT least(
+            last.rest,
+            CASE WHEN $6::bigint <> 0 THEN coalesce((
+                SELECT l.at FROM logbook AS l WHERE l.player = $6::bigint AND l.at <= last.rest ORDER BY l.at DESC LIMIT 1
+            ), '-infinity') END,
+            CASE WHEN $7::text <> '' THEN coalesce((
+                SELECT l.at FROM logbook AS l WHERE l.creature = $7::text AND l.creature <> '' AND l.at <= last.rest ORDER BY l.at DESC LIMIT 1
+            ), '-infinity') END,
+            CASE WHEN $5::text <> '' THEN coalesce((
+                SELECT r.at FROM races AS r WHERE r.contest = $5::text AND r.contest <> '' AND r.at <= last.rest ORDER BY r.at DESC LIMIT 1
+            ), '-infinity') END,
+            coalesce((
+                SELECT max((SELECT r.at FROM races AS r WHERE r.status = s.status AND r.paid = p.paid AND r.at <= last.rest ORDER BY r.at DESC LIMIT 1))
+                FROM (SELECT unnest($1::text[]) AS status) AS s CROSS JOIN (SELECT unnest($2::boolean[]) AS paid) AS p
+            ), '-infinity')
+        ) AS at OFFSET 0
+    ) AS start
+    CROSS JOIN LATERAL (
+        SELECT array_agg(line.race) AS numbers, min(line.at) - interval '1 microsecond' AS rest FROM (
+            (
+                SELECT l.race, l.at FROM logbook AS l
+                WHERE $8::bigint <> 0 AND l.player = $8::bigint AND l.at BETWEEN $10::timestamptz AND start.at
+                ORDER BY l.at DESC FETCH FIRST 32 ROWS WITH TIES
+            ) UNION ALL (
+                SELECT l.race, l.at FROM logbook AS l
+                WHERE $8::bigint = 0 AND l.creature = $7::text AND l.creature <> '' AND l.at BETWEEN $10::timestamptz AND start.at
+                ORDER BY l.at DESC FETCH FIRST 32 ROWS WITH TIES
+            )
+        ) AS line
+    ) AS stretch
+    WHERE last.rest IS NOT NULL
+)
+SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM stretches CROSS JOIN LATERAL (
+    SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM (SELECT unnest(stretches.numbers) AS number) AS line
+    CROSS JOIN LATERAL (SELECT number, at, rated_at, rule_set, late, paid, unrated, status, id, packed, revision, contest FROM races AS r WHERE r.number = line.number LIMIT 1) AS races
+    WHERE races.status = ANY($1::text[]) AND races.paid = ANY($2::boolean[]) AND (races.at, races.id) < ($3::timestamptz, $4::text)
+      AND ($5::text = '' OR races.contest = $5::text)
+      AND ($6::bigint = 0 OR (SELECT true FROM logbook AS o WHERE o.player = $6::bigint AND o.at = races.at AND o.race = races.number LIMIT 1))
+      AND ($7::text = '' OR $8::bigint = 0 OR (
+          SELECT true FROM logbook AS o WHERE o.creature = $7::text AND o.creature <> '' AND o.at = races.at AND o.race = races.number LIMIT 1
+      ))
+    ORDER BY races.at DESC, races.id DESC
 ) AS races
-ORDER BY races.at DESC, races.id DESC LIMIT $8::integer
+WHERE NOT EXISTS (SELECT FROM players WHERE players.id IN ($8::bigint, $6::bigint) AND players.deleted)
+LIMIT $9::integer
 `
 
-type CreatureRacePageParams struct {
-	Creature string
-	Since    time.Time
-	BeforeAt time.Time
+type EnteredRacePageParams struct {
 	Statuses []string
 	Paids    []bool
+	BeforeAt time.Time
 	BeforeID string
 	Contest  string
+	Against  int64
+	Creature string
+	Player   int64
 	MaxRows  int32
+	Since    time.Time
 }
 
-func (q *Queries) CreatureRacePage(ctx context.Context, arg CreatureRacePageParams) ([]Race, error) {
-	rows, err := q.db.Query(ctx, creatureRacePage,
-		arg.Creature,
-		arg.Since,
-		arg.BeforeAt,
+// Walks back through the lines of the player, or else of the creature, a stretch at a time until the page is full.
+// Each other part of the filter has an index by time, and a stretch begins at the earliest of their next races. So there
+// are no more stretches than races in the narrowest part. Each LIMIT 1 pins the plan to one index probe.
+// A deleted player's id stays in their races until they are forgotten.
+// The stretches come in order. To sort them here would walk them all.
+func (q *Queries) EnteredRacePage(ctx context.Context, arg EnteredRacePageParams) ([]Race, error) {
+	rows, err := q.db.Query(ctx, enteredRacePage,
 		arg.Statuses,
 		arg.Paids,
+		arg.BeforeAt,
 		arg.BeforeID,
 		arg.Contest,
+		arg.Against,
+		arg.Creature,
+		arg.Player,
 		arg.MaxRows,
+		arg.Since,
 	)
 	if err != nil {
 		return nil, err
@@ -91,85 +139,6 @@ func (q *Queries) OpenRaces(ctx context.Context, now time.Time) (OpenRacesRow, e
 	var i OpenRacesRow
 	err := row.Scan(&i.Races, &i.Oldest)
 	return i, err
-}
-
-const pilotRacePage = `-- name: PilotRacePage :many
-SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM (
-    SELECT races.number, races.at, races.rated_at, races.rule_set, races.late, races.paid, races.unrated, races.status, races.id, races.packed, races.revision, races.contest FROM (
-        SELECT l.race, l.at FROM logbook AS l
-        WHERE l.player = $1::bigint AND l.at BETWEEN $2::timestamptz AND $3::timestamptz ORDER BY l.at DESC OFFSET 0
-    ) AS line
-    CROSS JOIN LATERAL (SELECT number, at, rated_at, rule_set, late, paid, unrated, status, id, packed, revision, contest FROM races AS r WHERE r.number = line.race LIMIT 1) AS races
-    WHERE races.status = ANY($4::text[]) AND races.paid = ANY($5::boolean[]) AND (races.at, races.id) < ($3::timestamptz, $6::text)
-      AND ($7::text = '' OR races.contest = $7::text)
-      AND ($8::bigint = 0 OR (SELECT true FROM logbook AS o WHERE o.player = $8::bigint AND o.at = line.at AND o.race = line.race LIMIT 1))
-      AND ($9::text = '' OR (
-          SELECT true FROM logbook AS o WHERE o.creature = $9::text AND o.creature <> '' AND o.at = line.at AND o.race = line.race LIMIT 1
-      ))
-      -- A deleted player's id stays in their races until they are forgotten.
-      AND NOT EXISTS (SELECT FROM players WHERE players.id IN ($1::bigint, $8::bigint) AND players.deleted)
-    ORDER BY line.at DESC FETCH FIRST ($10::integer) ROWS WITH TIES
-) AS races
-ORDER BY races.at DESC, races.id DESC LIMIT $10::integer
-`
-
-type PilotRacePageParams struct {
-	Player   int64
-	Since    time.Time
-	BeforeAt time.Time
-	Statuses []string
-	Paids    []bool
-	BeforeID string
-	Contest  string
-	Against  int64
-	Creature string
-	MaxRows  int32
-}
-
-// Walks the player's lines back from the cursor, until the page is full. Each LIMIT 1 pins the plan to one index probe.
-// The walk goes by time alone, as the index does. With the id in its order, the planner may read all lines and sort them.
-func (q *Queries) PilotRacePage(ctx context.Context, arg PilotRacePageParams) ([]Race, error) {
-	rows, err := q.db.Query(ctx, pilotRacePage,
-		arg.Player,
-		arg.Since,
-		arg.BeforeAt,
-		arg.Statuses,
-		arg.Paids,
-		arg.BeforeID,
-		arg.Contest,
-		arg.Against,
-		arg.Creature,
-		arg.MaxRows,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Race
-	for rows.Next() {
-		var i Race
-		if err := rows.Scan(
-			&i.Number,
-			&i.At,
-			&i.RatedAt,
-			&i.RuleSet,
-			&i.Late,
-			&i.Paid,
-			&i.Unrated,
-			&i.Status,
-			&i.ID,
-			&i.Packed,
-			&i.Revision,
-			&i.Contest,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const racePage = `-- name: RacePage :many

@@ -20,21 +20,6 @@ type AnswerTally struct {
 	Strong      int64
 }
 
-type AuditLog struct {
-	Number      int64
-	At          time.Time
-	KeyID       string
-	Actor       string
-	Action      string
-	Subject     string
-	Players     []int64
-	Reason      string
-	Before      []byte
-	After       []byte
-	Redacted    bool
-	SubjectKind string
-}
-
 type BestTime struct {
 	Creature string
 	Track    string
