@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vikstrous/dataloadgen"
 
 	"github.com/pitboard/pitboard/domain/slice"
@@ -59,7 +60,7 @@ func single[V any](fetch func(context.Context) (V, error)) *loader[struct{}, V] 
 }
 
 func (l *loader[K, V]) get(ctx context.Context, key K) (V, error) {
-	if !l.gathers || inList(ctx) {
+	if inList(ctx) || !l.gathers && !aloneInEvent(ctx) {
 		return l.later(ctx, key)()
 	}
 	// No rows beside it are worth waiting for.
@@ -80,6 +81,17 @@ func inList(ctx context.Context) bool {
 		field = field.Parent
 	}
 	return field != nil
+}
+
+// aloneInEvent reports whether a field is a subscription's, and has no alias above it that could repeat it.
+// A stream runs its events one by one, so it would pay [batchWait] for each.
+func aloneInEvent(ctx context.Context) bool {
+	for f := graphql.GetFieldContext(ctx); f != nil; f = f.Parent {
+		if field := f.Field.Field; field != nil && field.Alias != field.Name {
+			return false
+		}
+	}
+	return graphql.GetOperationContext(ctx).Operation.Operation == ast.Subscription
 }
 
 // later adds a key to the batch, and returns a function that waits for its value.
