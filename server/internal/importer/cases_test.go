@@ -137,18 +137,31 @@ func TestAWorkbookIsReadAsItsSheetShowsIt(t *testing.T) {
 func TestAWorkbookCannotUnpackBeyondItsCap(t *testing.T) {
 	var packed strings.Builder
 	archive := zip.NewWriter(&packed)
-	_, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: 256<<20 + 1})
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: 2<<20 + 1})
 	expect.NoError(t, err)
 	expect.NoError(t, archive.Close())
-	wantWithin(t, describeRaces(packed.String(), Options{}), "up to 256 MiB unpacked", "size exceeds")
+	wantWithin(t, describeRaces(packed.String(), Options{}), "up to 256 MiB unpacked, and 100 times its size", "size exceeds")
 
 	// A workbook stores a text once, however many cells show it.
-	book := excelize.NewFile()
-	expect.NoError(t, book.SetSheetRow("Sheet1", "A1", new(slices.Repeat([]string{strings.Repeat("x", 30_000)}, 40))))
-	file, err := book.WriteToBuffer()
-	expect.NoError(t, err)
-	_, err = sheetAsCSV(file.Bytes(), "", 2<<20)
-	expect.NoError(t, err)
-	_, err = sheetAsCSV(file.Bytes(), "", 1<<20)
-	wantWithin(t, fmt.Sprint(err), "the sheet holds more than 1 MiB of text")
+	for _, c := range []struct {
+		rows, columns int
+		format, want  string
+	}{
+		{1, 40, "@", "<nil>"},
+		{2, 40, "@", "the sheet holds more than 2 MiB of text"},
+		{1, 1200, "@", "a row of the workbook could hold more than 32 MiB"},
+		{1, 40, strings.Repeat("@ ", 30), "a row of the workbook could hold more than 32 MiB"},
+	} {
+		book := excelize.NewFile()
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &c.format})
+		expect.NoError(t, err)
+		expect.NoError(t, book.SetRowStyle("Sheet1", 1, c.rows, style))
+		for row := range c.rows {
+			expect.NoError(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", row+1), new(slices.Repeat([]string{strings.Repeat("x", 30_000)}, c.columns))))
+		}
+		file, err := book.WriteToBuffer()
+		expect.NoError(t, err)
+		_, err = sheetAsCSV(file.Bytes(), "")
+		wantWithin(t, fmt.Sprint(err), c.want)
+	}
 }
