@@ -70,7 +70,7 @@ WHERE NOT EXISTS (SELECT FROM pseudonyms AS p WHERE p.player = @player AND p.pse
 -- name: TakePseudonyms :many
 DELETE FROM pseudonyms WHERE player = ANY(@players::bigint[]) RETURNING pseudonym, since;
 
--- Every column of free text that could speak of a player is here.
+-- Every column of free text that could speak of a player is here. Most of the log has none, and is spared the pattern.
 -- name: EraseNames :exec
 WITH
     logged AS (
@@ -78,7 +78,8 @@ WITH
         SET reason = without_names(audit_log.reason, audit_log.at, @patterns::text[], @since::timestamptz[]),
             after = jsonb_set_lax(audit_log.after, '{note}', to_jsonb(without_names(audit_log.after ->> 'note', audit_log.at, @patterns::text[], @since::timestamptz[])),
                                   false, 'return_target')
-        WHERE audit_log.reason ~ @any_pattern::text OR audit_log.after ->> 'note' ~ @any_pattern::text
+        WHERE (audit_log.reason <> '' OR audit_log.after ? 'note')
+          AND (audit_log.reason ~ @any_pattern::text OR audit_log.after ->> 'note' ~ @any_pattern::text)
     ),
     corrected AS (
         UPDATE corrections SET reason = without_names(corrections.reason, corrections.requested_at, @patterns::text[], @since::timestamptz[])

@@ -108,7 +108,8 @@ WITH
         SET reason = without_names(audit_log.reason, audit_log.at, $1::text[], $2::timestamptz[]),
             after = jsonb_set_lax(audit_log.after, '{note}', to_jsonb(without_names(audit_log.after ->> 'note', audit_log.at, $1::text[], $2::timestamptz[])),
                                   false, 'return_target')
-        WHERE audit_log.reason ~ $3::text OR audit_log.after ->> 'note' ~ $3::text
+        WHERE (audit_log.reason <> '' OR audit_log.after ? 'note')
+          AND (audit_log.reason ~ $3::text OR audit_log.after ->> 'note' ~ $3::text)
     ),
     corrected AS (
         UPDATE corrections SET reason = without_names(corrections.reason, corrections.requested_at, $1::text[], $2::timestamptz[])
@@ -128,7 +129,7 @@ type EraseNamesParams struct {
 	AnyPattern string
 }
 
-// Every column of free text that could speak of a player is here.
+// Every column of free text that could speak of a player is here. Most of the log has none, and is spared the pattern.
 func (q *Queries) EraseNames(ctx context.Context, arg EraseNamesParams) error {
 	_, err := q.db.Exec(ctx, eraseNames, arg.Patterns, arg.Since, arg.AnyPattern)
 	return err
