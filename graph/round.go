@@ -82,8 +82,7 @@ func (r queryResolver) RoundsRecorded(ctx context.Context, ids []string) ([]bool
 	if _, err := batchInput("ids", ids, func(id string) (string, error) { return id, domain.CheckID("", id) }); err != nil {
 		return nil, err
 	}
-	stored, err := r.league.Rounds.ByID(ctx, ids)
-	return slice.Map(ids, func(id string) bool { return stored[id] != nil }), err
+	return r.league.Rounds.Exist(ctx, ids)
 }
 
 func (r queryResolver) RoundsConflict(ctx context.Context, rounds []*model.RecordRoundInput) ([]bool, error) {

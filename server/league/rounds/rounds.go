@@ -45,6 +45,11 @@ func (s *Service) ByID(ctx context.Context, ids []string) (map[string]*play.Roun
 	return byID(ctx, s.db.Reader, ids)
 }
 
+// Exist reports of each id whether a round has it.
+func (s *Service) Exist(ctx context.Context, ids []string) ([]bool, error) {
+	return s.db.RoundsExist(ctx, ids)
+}
+
 func byID(ctx context.Context, from pg.Reader, ids []string) (map[string]*play.Round, error) {
 	return roundsByID(from.Rounds(ctx, ids))
 }

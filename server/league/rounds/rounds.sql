@@ -1,6 +1,10 @@
 -- name: Rounds :many
 SELECT * FROM rounds WHERE id = ANY(@ids::text[]);
 
+-- name: RoundsExist :many
+SELECT EXISTS (SELECT FROM rounds WHERE rounds.id = asked.id COLLATE "C" OFFSET 0)
+FROM unnest(@ids::text[]) WITH ORDINALITY AS asked (id, n) ORDER BY asked.n;
+
 -- A player's lock guards their rounds. The rounds are locked too, so that after
 -- a wait they are read as the other writer left them.
 -- name: LockPlay :many

@@ -548,6 +548,31 @@ func (q *Queries) Rounds(ctx context.Context, ids []string) ([]Round, error) {
 	return items, nil
 }
 
+const roundsExist = `-- name: RoundsExist :many
+SELECT EXISTS (SELECT FROM rounds WHERE rounds.id = asked.id COLLATE "C" OFFSET 0)
+FROM unnest($1::text[]) WITH ORDINALITY AS asked (id, n) ORDER BY asked.n
+`
+
+func (q *Queries) RoundsExist(ctx context.Context, ids []string) ([]bool, error) {
+	rows, err := q.db.Query(ctx, roundsExist, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []bool
+	for rows.Next() {
+		var exists bool
+		if err := rows.Scan(&exists); err != nil {
+			return nil, err
+		}
+		items = append(items, exists)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const roundsOf = `-- name: RoundsOf :many
 SELECT player, rating_delta, active_at, day, id, request_id, digest, round, number, mode, daily_score FROM rounds WHERE player = ANY($1::bigint[])
 `
