@@ -103,6 +103,10 @@ func TestMarquesAreCountedAndFoundByAnySpelling(t *testing.T) {
 	expect.Same(t, "after a question changed marque",
 		l.Must(`{ a: marque(id: "ALFA  ROMÉO") { verifiedQuestions } s: marque(id: "skoda") { verifiedQuestions } }`, nil),
 		`{"a":{"verifiedQuestions":2},"s":{"verifiedQuestions":1}}`)
+
+	l.upsert(question("a", "marque", "alfa-romeo", "retired", true), question("b", "marque", "skoda"), question("d", "marque", "skoda"), question("e", "marque", "skoda"))
+	expect.Same(t, "after one retired, one stayed and two came into play",
+		l.Must(`{ marques { nodes { verifiedQuestions } } }`, nil).Get("marques.nodes"), `[{"verifiedQuestions":1},{"verifiedQuestions":3}]`)
 }
 
 func TestUnseenFactsFollowShowingsAndEdits(t *testing.T) {

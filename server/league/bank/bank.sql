@@ -82,6 +82,12 @@ WHERE questions.id = new.id;
 -- name: LockBank :exec
 SELECT FROM bank_edition FOR UPDATE;
 
--- name: RecountMarques :exec
-UPDATE marques SET verified_questions = (SELECT count(*) FROM questions AS q WHERE q.marque = marques.id AND q.verified AND NOT q.retired)
-WHERE marques.id = ANY(@ids::text[]);
+-- Adds some questions to their marques' counts, or with a sign of -1 takes them out. OFFSET 0 keeps this to the index.
+-- name: CountInMarques :exec
+UPDATE marques SET verified_questions = verified_questions + counted.change
+FROM (
+    SELECT q.marque, count(*) * sqlc.arg(sign)::integer AS change FROM unnest(@ids::text[]) AS asked (id)
+    CROSS JOIN LATERAL (SELECT marque FROM questions WHERE questions.id = asked.id COLLATE "C" AND verified AND NOT retired OFFSET 0) AS q
+    GROUP BY q.marque
+) AS counted
+WHERE marques.id = counted.marque;

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/pitboard/pitboard/domain"
@@ -80,7 +78,7 @@ func (s *Service) saveQuestions(ctx context.Context, field string, ids []string,
 				oldKeys = append(oldKeys, before[q.ID])
 			}
 		}
-		save(ctx, tx, before, questions, marques)
+		save(ctx, tx, questions, marques)
 		if err := voidOldKeys(ctx, tx, oldKeys); err != nil {
 			return err
 		}
@@ -122,19 +120,20 @@ func Lock(ctx context.Context, tx *pg.Tx, ids []string) (map[string]quiz.Questio
 // Reset stores a locked question with its difficulty and its voiding, which an edit leaves alone.
 func Reset(ctx context.Context, tx *pg.Tx, q quiz.Question) {
 	tx.Check(tx.ResetQuestion(ctx, queries.ResetQuestionParams{ID: q.ID, Difficulty: q.Difficulty.Logits, Weight: q.Difficulty.Weight, VoidedBy: q.VoidedBy}))
-	save(ctx, tx, nil, []quiz.Question{q}, nil)
+	save(ctx, tx, []quiz.Question{q}, nil)
 }
 
-// save adds or edits locked questions and the marques that they name. Before holds those of them that exist.
-func save(ctx context.Context, tx *pg.Tx, before map[string]quiz.Question, questions []quiz.Question, marques []quiz.Marque) {
+// save adds or edits locked questions and the marques that they name.
+func save(ctx context.Context, tx *pg.Tx, questions []quiz.Question, marques []quiz.Marque) {
 	tx.Check(tx.CreateMarques(ctx, queries.CreateMarquesParams{
 		Ids:   slice.Map(marques, func(m quiz.Marque) string { return m.ID }),
 		Names: slice.Map(marques, func(m quiz.Marque) string { return m.Name }),
 	}))
+	// An edit may move a question to another marque, so it leaves the counts as it was and joins them as it is.
+	ids := slice.Map(questions, questionID)
+	tx.Check(tx.CountInMarques(ctx, queries.CountInMarquesParams{Ids: ids, Sign: -1}))
 	upsertQuestions(ctx, tx, questions)
-	// An edit may move a question to another marque, which changes the counts of both.
-	versions := slices.AppendSeq(slices.Clone(questions), maps.Values(before))
-	tx.Check(tx.RecountMarques(ctx, slice.Map(versions, func(q quiz.Question) string { return q.Marque })))
+	tx.Check(tx.CountInMarques(ctx, queries.CountInMarquesParams{Ids: ids, Sign: 1}))
 	tx.WakeSubscribers(ctx) // A marque's board may have opened or closed.
 }
 

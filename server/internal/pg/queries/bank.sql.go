@@ -10,6 +10,27 @@ import (
 	"time"
 )
 
+const countInMarques = `-- name: CountInMarques :exec
+UPDATE marques SET verified_questions = verified_questions + counted.change
+FROM (
+    SELECT q.marque, count(*) * $1::integer AS change FROM unnest($2::text[]) AS asked (id)
+    CROSS JOIN LATERAL (SELECT marque FROM questions WHERE questions.id = asked.id COLLATE "C" AND verified AND NOT retired OFFSET 0) AS q
+    GROUP BY q.marque
+) AS counted
+WHERE marques.id = counted.marque
+`
+
+type CountInMarquesParams struct {
+	Sign int32
+	Ids  []string
+}
+
+// Adds some questions to their marques' counts, or with a sign of -1 takes them out. OFFSET 0 keeps this to the index.
+func (q *Queries) CountInMarques(ctx context.Context, arg CountInMarquesParams) error {
+	_, err := q.db.Exec(ctx, countInMarques, arg.Sign, arg.Ids)
+	return err
+}
+
 const createMarques = `-- name: CreateMarques :exec
 INSERT INTO marques (id, name) SELECT unnest($1::text[]), unnest($2::text[]) ON CONFLICT DO NOTHING
 `
@@ -246,16 +267,6 @@ func (q *Queries) QuestionsShown(ctx context.Context, ids []string) ([]bool, err
 		return nil, err
 	}
 	return items, nil
-}
-
-const recountMarques = `-- name: RecountMarques :exec
-UPDATE marques SET verified_questions = (SELECT count(*) FROM questions AS q WHERE q.marque = marques.id AND q.verified AND NOT q.retired)
-WHERE marques.id = ANY($1::text[])
-`
-
-func (q *Queries) RecountMarques(ctx context.Context, ids []string) error {
-	_, err := q.db.Exec(ctx, recountMarques, ids)
-	return err
 }
 
 const resetQuestion = `-- name: ResetQuestion :exec
