@@ -18,7 +18,7 @@ import (
 type loader struct{ read *queries.Queries }
 
 func (r loader) PlayersByID(ctx context.Context, ids []domain.PlayerID) ([]board.PlayerResults, error) {
-	rows, err := r.read.Players(ctx, pg.Int64s(ids))
+	rows, err := r.read.PlayerResults(ctx, pg.Int64s(ids))
 	if err != nil {
 		return nil, pg.Translate(err)
 	}
@@ -26,16 +26,16 @@ func (r loader) PlayersByID(ctx context.Context, ids []domain.PlayerID) ([]board
 }
 
 func (r loader) PlayersAfter(ctx context.Context, after domain.PlayerID, limit int) ([]board.PlayerResults, error) {
-	rows, err := r.read.PlayersAfter(ctx, queries.PlayersAfterParams{After: int64(after), MaxRows: int32(limit)})
+	rows, err := r.read.PlayerResultsAfter(ctx, queries.PlayerResultsAfterParams{After: int64(after), MaxRows: int32(limit)})
 	if err != nil {
 		return nil, pg.Translate(err)
 	}
-	return r.playerResults(ctx, rows)
+	return r.playerResults(ctx, slice.Map(rows, func(row queries.PlayerResultsAfterRow) queries.PlayerResultsRow { return queries.PlayerResultsRow(row) }))
 }
 
 // playerResults decodes players, and loads their points in tournaments.
-func (r loader) playerResults(ctx context.Context, rows []queries.Player) ([]board.PlayerResults, error) {
-	totals, err := r.read.TournamentTotals(ctx, slice.Map(rows, func(row queries.Player) int64 { return row.ID }))
+func (r loader) playerResults(ctx context.Context, rows []queries.PlayerResultsRow) ([]board.PlayerResults, error) {
+	totals, err := r.read.TournamentTotals(ctx, slice.Map(rows, func(row queries.PlayerResultsRow) int64 { return row.ID }))
 	if err != nil {
 		return nil, pg.Translate(err)
 	}
@@ -47,7 +47,13 @@ func (r loader) playerResults(ctx context.Context, rows []queries.Player) ([]boa
 	found := make([]board.PlayerResults, len(rows))
 	for i, row := range rows {
 		found[i].Tournaments = running[row.ID]
-		if found[i].Player, err = players.Decode(row); err != nil {
+		found[i].Player, err = players.Decode(queries.Player{
+			ID: row.ID, GuestSeenAt: row.GuestSeenAt, Hidden: row.Hidden, Excluded: row.Excluded, Deleted: row.Deleted,
+			Pseudonym: row.Pseudonym, Country: row.Country, Club: row.Club, Quiz: row.Quiz,
+			LastRaceAt: row.LastRaceAt, Rating: row.Rating, Deviation: row.Deviation, Volatility: row.Volatility,
+			Races: row.Races, Grade: row.Grade, PromotedTo: row.PromotedTo,
+		})
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -1,5 +1,10 @@
--- name: PlayersAfter :many
-SELECT * FROM players WHERE id > @after ORDER BY id LIMIT @max_rows;
+-- name: PlayerResults :many
+SELECT id, guest_seen_at, hidden, excluded, deleted, pseudonym, country, club, last_race_at, rating, deviation, volatility, races, grade, promoted_to, quiz
+FROM players WHERE id = ANY(@ids::bigint[]);
+
+-- name: PlayerResultsAfter :many
+SELECT id, guest_seen_at, hidden, excluded, deleted, pseudonym, country, club, last_race_at, rating, deviation, volatility, races, grade, promoted_to, quiz
+FROM players WHERE id > @after ORDER BY id LIMIT @max_rows;
 
 -- name: TournamentTotals :many
 SELECT player, tournament, total, coalesce((SELECT c.terms ->> 'scoring' FROM contests AS c WHERE c.id = 'tournament:' || tournament), '')::text AS scoring

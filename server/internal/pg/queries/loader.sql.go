@@ -7,6 +7,7 @@ package queries
 
 import (
 	"context"
+	"time"
 )
 
 const creatureIDsAfter = `-- name: CreatureIDsAfter :many
@@ -117,59 +118,122 @@ func (q *Queries) MarquesWithQuestions(ctx context.Context, verifiedQuestions in
 	return items, nil
 }
 
-const playersAfter = `-- name: PlayersAfter :many
-SELECT id, last_race_at, guest_seen_at, rating, deviation, volatility, high_water, races, license_season, sequence, grade, top_grade, promoted_to, hidden, excluded, deleted, external_id, external_hash, pseudonym, pseudonym_key, country, club, form, quiz, excluded_until, wins, podiums, former, unentered_since, latest_at, excluded_since, past_exclusions, deleted_at, stand_in FROM players WHERE id > $1 ORDER BY id LIMIT $2
+const playerResults = `-- name: PlayerResults :many
+SELECT id, guest_seen_at, hidden, excluded, deleted, pseudonym, country, club, last_race_at, rating, deviation, volatility, races, grade, promoted_to, quiz
+FROM players WHERE id = ANY($1::bigint[])
 `
 
-type PlayersAfterParams struct {
-	After   int64
-	MaxRows int32
+type PlayerResultsRow struct {
+	ID          int64
+	GuestSeenAt *time.Time
+	Hidden      bool
+	Excluded    bool
+	Deleted     bool
+	Pseudonym   string
+	Country     string
+	Club        string
+	LastRaceAt  *time.Time
+	Rating      float64
+	Deviation   float64
+	Volatility  float64
+	Races       int32
+	Grade       int16
+	PromotedTo  int16
+	Quiz        []byte
 }
 
-func (q *Queries) PlayersAfter(ctx context.Context, arg PlayersAfterParams) ([]Player, error) {
-	rows, err := q.db.Query(ctx, playersAfter, arg.After, arg.MaxRows)
+func (q *Queries) PlayerResults(ctx context.Context, ids []int64) ([]PlayerResultsRow, error) {
+	rows, err := q.db.Query(ctx, playerResults, ids)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Player
+	var items []PlayerResultsRow
 	for rows.Next() {
-		var i Player
+		var i PlayerResultsRow
 		if err := rows.Scan(
 			&i.ID,
-			&i.LastRaceAt,
 			&i.GuestSeenAt,
-			&i.Rating,
-			&i.Deviation,
-			&i.Volatility,
-			&i.HighWater,
-			&i.Races,
-			&i.LicenseSeason,
-			&i.Sequence,
-			&i.Grade,
-			&i.TopGrade,
-			&i.PromotedTo,
 			&i.Hidden,
 			&i.Excluded,
 			&i.Deleted,
-			&i.ExternalID,
-			&i.ExternalHash,
 			&i.Pseudonym,
-			&i.PseudonymKey,
 			&i.Country,
 			&i.Club,
-			&i.Form,
+			&i.LastRaceAt,
+			&i.Rating,
+			&i.Deviation,
+			&i.Volatility,
+			&i.Races,
+			&i.Grade,
+			&i.PromotedTo,
 			&i.Quiz,
-			&i.ExcludedUntil,
-			&i.Wins,
-			&i.Podiums,
-			&i.Former,
-			&i.UnenteredSince,
-			&i.LatestAt,
-			&i.ExcludedSince,
-			&i.PastExclusions,
-			&i.DeletedAt,
-			&i.StandIn,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const playerResultsAfter = `-- name: PlayerResultsAfter :many
+SELECT id, guest_seen_at, hidden, excluded, deleted, pseudonym, country, club, last_race_at, rating, deviation, volatility, races, grade, promoted_to, quiz
+FROM players WHERE id > $1 ORDER BY id LIMIT $2
+`
+
+type PlayerResultsAfterParams struct {
+	After   int64
+	MaxRows int32
+}
+
+type PlayerResultsAfterRow struct {
+	ID          int64
+	GuestSeenAt *time.Time
+	Hidden      bool
+	Excluded    bool
+	Deleted     bool
+	Pseudonym   string
+	Country     string
+	Club        string
+	LastRaceAt  *time.Time
+	Rating      float64
+	Deviation   float64
+	Volatility  float64
+	Races       int32
+	Grade       int16
+	PromotedTo  int16
+	Quiz        []byte
+}
+
+func (q *Queries) PlayerResultsAfter(ctx context.Context, arg PlayerResultsAfterParams) ([]PlayerResultsAfterRow, error) {
+	rows, err := q.db.Query(ctx, playerResultsAfter, arg.After, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PlayerResultsAfterRow
+	for rows.Next() {
+		var i PlayerResultsAfterRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.GuestSeenAt,
+			&i.Hidden,
+			&i.Excluded,
+			&i.Deleted,
+			&i.Pseudonym,
+			&i.Country,
+			&i.Club,
+			&i.LastRaceAt,
+			&i.Rating,
+			&i.Deviation,
+			&i.Volatility,
+			&i.Races,
+			&i.Grade,
+			&i.PromotedTo,
+			&i.Quiz,
 		); err != nil {
 			return nil, err
 		}
