@@ -50,6 +50,7 @@ CREATE INDEX audit_log_by_action ON audit_log (action, number);
 CREATE INDEX audit_log_by_creature ON audit_log (subject, at) WHERE action = ANY (ARRAY['transferCreature'::text, 'renameCreature'::text]);
 CREATE INDEX audit_log_by_key ON audit_log (key_id, number);
 CREATE INDEX audit_log_by_player ON audit_log USING gin (players) WITH (fastupdate=off);
+CREATE INDEX audit_log_with_text ON audit_log (number) WHERE reason <> ''::text OR after ? 'note'::text;
 
 CREATE TABLE bank_edition (
     singleton boolean NOT NULL DEFAULT true,
