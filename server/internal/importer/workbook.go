@@ -15,8 +15,8 @@ import (
 
 const (
 	// A workbook once it is unpacked, and its sheet as text, are bounded by maxWorkbookBytes. Past
-	// smallWorkbookBytes they are also bounded by maxGrowth times the file, which a real one is far from.
-	maxWorkbookBytes, smallWorkbookBytes, maxGrowth = 256 << 20, 2 << 20, 100
+	// smallWorkbookBytes they are also bounded by maxGrowth times the file, which few real ones reach.
+	maxWorkbookBytes, smallWorkbookBytes, maxGrowth = 256 << 20, 32 << 20, 100
 	// maxRowBytes admits a thousand columns of the longest text that a spreadsheet allows.
 	maxRowBytes = 32 << 20
 )
@@ -74,35 +74,41 @@ func sheetAsCSV(file []byte, name string) ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-// rowBytes returns the widest row's cells times the longest shared text or format. A workbook stores
+// rowBytes returns the most that a row could take from the shared texts and formats. A workbook stores
 // each of those once, but excelize copies it for every cell, and builds a row whole before it can be measured.
 func rowBytes(book *excelize.File) int64 {
-	var widest, longest int64
+	longest, most := map[string]int64{}, map[string]int64{} // by the element's name
 	for _, part := range book.Pkg.Range {
 		data, _ := part.([]byte)
 		tokens := xml.NewDecoder(bytes.NewReader(data))
 		tokens.CharsetReader = book.CharsetReader
-		var row, lastRow, cells int64
+		var row, lastRow int64
+		inRow, hasRows := map[string]int64{}, false
 		for from := int64(0); ; from = tokens.InputOffset() {
 			token, err := tokens.Token()
 			if err != nil {
 				break // The part has ended, is no XML, or is spoiled where excelize stops too.
 			}
-			switch element, _ := token.(xml.StartElement); element.Name.Local {
+			element, _ := token.(xml.StartElement)
+			switch name := element.Name.Local; name {
 			case "si", "numFmt":
 				_ = tokens.Skip() // The next token fails likewise.
-				longest = max(longest, tokens.InputOffset()-from)
+				longest[name] = max(longest[name], tokens.InputOffset()-from)
 			case "row":
+				hasRows = true
 				if row = cmp.Or(rowNumber(element), row+1); row > lastRow { // Otherwise excelize joins it to the last.
-					lastRow, cells = row, 0
+					lastRow = row
+					clear(inRow)
 				}
-			case "c":
-				cells++
-				widest = max(widest, cells)
+			case "c", "v":
+				if hasRows { // Charts and the list of formulas use these names too.
+					inRow[name]++
+					most[name] = max(most[name], inRow[name])
+				}
 			}
 		}
 	}
-	return widest * longest
+	return most["c"]*longest["numFmt"] + most["v"]*longest["si"] // Only a cell with a value shows a shared text.
 }
 
 func rowNumber(row xml.StartElement) (n int64) {
