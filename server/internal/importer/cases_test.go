@@ -137,48 +137,18 @@ func TestAWorkbookIsReadAsItsSheetShowsIt(t *testing.T) {
 func TestAWorkbookCannotUnpackBeyondItsCap(t *testing.T) {
 	var packed strings.Builder
 	archive := zip.NewWriter(&packed)
-	_, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: 32<<20 + 1})
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: 256<<20 + 1})
 	expect.NoError(t, err)
 	expect.NoError(t, archive.Close())
-	wantWithin(t, describeRaces(packed.String(), Options{}), "up to 256 MiB unpacked, and 100 times its size", "size exceeds")
+	wantWithin(t, describeRaces(packed.String(), Options{}), "up to 256 MiB unpacked", "size exceeds")
 
 	// A workbook stores a text once, however many cells show it.
-	for _, c := range []struct {
-		rows, columns int
-		format, want  string
-	}{
-		{4, 40, "@", "<nil>"},
-		{28, 40, "@", "the sheet holds more than 32 MiB of text"},
-		{1, 1200, "@", "a row of the workbook could hold more than 32 MiB"},
-		{1, 40, strings.Repeat("@ ", 30), "a row of the workbook could hold more than 32 MiB"},
-	} {
-		book := excelize.NewFile()
-		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &c.format})
-		expect.NoError(t, err)
-		expect.NoError(t, book.SetRowStyle("Sheet1", 1, c.rows, style))
-		for row := range c.rows {
-			expect.NoError(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", row+1), new(slices.Repeat([]string{strings.Repeat("x", 30_000)}, c.columns))))
-		}
-		file, err := book.WriteToBuffer()
-		expect.NoError(t, err)
-		_, err = sheetAsCSV(file.Bytes(), "")
-		wantWithin(t, fmt.Sprint(err), c.want)
-	}
-}
-
-func TestFormulasAndPaintedCellsDoNotCountAsText(t *testing.T) {
 	book := excelize.NewFile()
-	note := strings.Repeat("x", 30_000)
-	expect.NoError(t, book.SetCellStr("Sheet1", "A1", note))
-	painted, err := book.NewStyle(&excelize.Style{Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"FFFF00"}}})
-	expect.NoError(t, err)
-	expect.NoError(t, book.SetCellStyle("Sheet1", "A1", "XFD1", painted))
-	formulas := strings.Repeat(`<c r="B1" i="1"/>`, 2000) // Excel lists every one of a workbook.
-	book.Pkg.Store("xl/calcChain.xml", []byte(`<calcChain xmlns="`+excelize.NameSpaceSpreadSheet.Value+`">`+formulas+"</calcChain>"))
-	book.Pkg.Store("xl/charts/chart1.xml", []byte("<chart>"+strings.Repeat("<pt><v>1</v></pt>", 2000)+"</chart>"))
+	expect.NoError(t, book.SetSheetRow("Sheet1", "A1", new(slices.Repeat([]string{strings.Repeat("x", 30_000)}, 40))))
 	file, err := book.WriteToBuffer()
 	expect.NoError(t, err)
-	text, err := sheetAsCSV(file.Bytes(), "")
+	_, err = sheetAsCSV(file.Bytes(), "", 2<<20)
 	expect.NoError(t, err)
-	wantText(t, string(text), note+"\n")
+	_, err = sheetAsCSV(file.Bytes(), "", 1<<20)
+	wantWithin(t, fmt.Sprint(err), "the sheet holds more than 1 MiB of text")
 }

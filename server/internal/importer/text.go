@@ -57,7 +57,7 @@ func (j *job) readSource(file File, labelled bool) (s source, err error) {
 		return s, fmt.Errorf("read the file: %w", err)
 	}
 	if isWorkbook(decoded) {
-		if decoded, err = sheetAsCSV(decoded, j.Sheet); err != nil {
+		if decoded, err = sheetAsCSV(decoded, j.Sheet, maxWorkbookBytes); err != nil {
 			return s, refuse(s.line(1), "%v", err)
 		}
 	}
