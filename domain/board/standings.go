@@ -10,12 +10,13 @@ import (
 
 // PlayerResults is all that decides where a player stands.
 type PlayerResults struct {
+	// Player has only the fields that [StandingsOf] reads. Any other must be added to the projection's loader.
 	domain.Player
 	// Tournaments holds the player's total in each that is running, in a fixed order.
 	Tournaments []Standing
 }
 
-// StandingsOf is all that the boards hold about one player. It is the zero value
+// PlayerStandings is all that the boards hold about one player. It is the zero value
 // for a player who is on none.
 type PlayerStandings struct {
 	Row       Row

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -102,7 +101,8 @@ func (s Showing) WhileOpen() Showing {
 // a digit.
 func MarqueID(name string) string {
 	plain := strings.ToLower(name)
-	if utf8.RuneCountInString(name) < len(name) { // ASCII needs no more, and a draw may wait for a whole bank's options.
+	// ASCII needs no more, and a draw may wait for a whole bank's options.
+	if strings.ContainsFunc(name, func(c rune) bool { return c > unicode.MaxASCII }) {
 		folded := strings.ToLower(cases.Fold().String(norm.NFKD.String(name))) // Fold alone swaps the two cases of Cherokee letters
 		plain = norm.NFC.String(strings.Map(dropAccent, folded))
 	}
