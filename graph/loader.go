@@ -86,12 +86,15 @@ func inList(ctx context.Context) bool {
 // aloneInEvent reports whether a field is a subscription's, and has no alias above it that could repeat it.
 // A stream runs its events one by one, so it would pay [batchWait] for each.
 func aloneInEvent(ctx context.Context) bool {
+	if graphql.GetOperationContext(ctx).Operation.Operation != ast.Subscription {
+		return false
+	}
 	for f := graphql.GetFieldContext(ctx); f != nil; f = f.Parent {
 		if field := f.Field.Field; field != nil && field.Alias != field.Name {
 			return false
 		}
 	}
-	return graphql.GetOperationContext(ctx).Operation.Operation == ast.Subscription
+	return true
 }
 
 // later adds a key to the batch, and returns a function that waits for its value.

@@ -90,7 +90,7 @@ func (q *inquiry) circleOf(first pilot) (members []pilot) {
 				outside[t.rival] += t.weight()
 			}
 		}
-		if tooWide(slices.Collect(maps.Values(outside)), MaxSize-len(members)) {
+		if tooWide(slice.Values(outside), MaxSize-len(members)) {
 			return nil
 		}
 		outsiders, weight := slices.Sorted(maps.Keys(outside)), 0.0
