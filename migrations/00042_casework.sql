@@ -14,5 +14,6 @@ CREATE INDEX deleted_and_excluded ON players (id) WHERE deleted AND excluded;
 
 CREATE INDEX audit_log_by_action ON audit_log (action, number);
 CREATE INDEX audit_log_by_key ON audit_log (key_id, number);
+-- An erasure looks for a player's names in these entries alone.
 CREATE INDEX audit_log_with_text ON audit_log (number) WHERE reason <> '' OR after ? 'note';
 CREATE INDEX payouts ON correction_races (correction, race) WHERE needs_payout;
